@@ -1,0 +1,3 @@
+from snakeleague.cli import main
+
+main()

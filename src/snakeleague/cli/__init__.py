@@ -1,0 +1,47 @@
+"""The `snakeleague` command.
+
+Each command lives in its own module and imports what it needs when it runs, so that `--help`
+loads neither NumPy nor Numba nor JAX.
+"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from snakeleague.cli.output import printable
+from snakeleague.errors import SnakeleagueError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"snakeleague {version('snakeleague')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Learn Battlesnake by self-play, rate every player, and serve the result."""
+
+
+def main() -> None:
+    """Run the command line. Bad input ends in one message and exit code 1, bad usage in 2."""
+    try:
+        app(prog_name="snakeleague")
+    except (SnakeleagueError, OSError) as error:
+        lines = [printable(line) for line in str(error).split("\n")]
+        sys.exit("error: " + "\n".join(lines))

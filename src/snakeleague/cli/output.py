@@ -1,0 +1,44 @@
+"""Printing for all commands. Users' text is never read as markup or as terminal codes."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which a terminal would otherwise obey."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console without markup, which folds lines only on a terminal."""
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else 10_000
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+def print_table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], *, text_columns: int = 1
+) -> None:
+    """Print a table whose first `text_columns` columns are aligned left and the rest right."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, header in enumerate(headers):
+        side = index < text_columns
+        table.add_column(printable(header), justify="left" if side else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    console().print(table)
+
+
+def print_json(document: object) -> None:
+    """Print one strict JSON document."""
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def warn(message: str) -> None:
+    """Tell the user on standard error of something that does not stop the command."""
+    print(f"warning: {printable(message)}", file=sys.stderr, flush=True)

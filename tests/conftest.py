@@ -1,0 +1,32 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The full reference data, where it lies beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "conformance").is_dir():
+        pytest.skip("no reference data beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the real command. It must end as `ok` says, and never in a traceback."""
+
+    def run(*args, ok=True, **options):
+        command = [sys.executable, "-m", "snakeleague", *map(str, args)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert (done.returncode == 0) == ok, done.stdout + done.stderr
+        return done
+
+    return run
