@@ -1,0 +1,114 @@
+"""Collecting results: who met whom, and how it ended."""
+
+import math
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.elo import Floats
+
+MAX_PLAYERS = 5_000  # the fit keeps a few players x players matrices
+MAX_SEATS = 256
+MAX_COUNT = 1e9
+
+
+class Game(NamedTuple):
+    """A game of three or more seats, best first. Players are indices into `Results.names`."""
+
+    players: tuple[int, ...]
+    places: tuple[float, ...]
+
+
+def check_counts(wins: float, draws: float, losses: float) -> None:
+    """Refuse counts that are negative, absurd or not numbers."""
+    if not (0 <= wins <= MAX_COUNT and 0 <= draws <= MAX_COUNT and 0 <= losses <= MAX_COUNT):
+        raise SnakeleagueError(
+            f"wins, draws and losses must lie between 0 and {MAX_COUNT:,.0f}, "
+            f"not {wins}, {draws} and {losses}"
+        )
+
+
+class _Numbering(dict[str, int]):
+    """Gives each new name the next number."""
+
+    def __missing__(self, name: str) -> int:
+        if len(self) == MAX_PLAYERS:
+            raise SnakeleagueError(f"more than {MAX_PLAYERS:,} players, which is the limit")
+        self[name] = number = len(self)
+        return number
+
+
+class Results:
+    """Games to be rated. A game against oneself is accepted, and says nothing about strength."""
+
+    def __init__(self) -> None:
+        self._numbers = _Numbering()
+        self._pairs = array("d")  # a, b, wins, draws, losses, row after row
+        self._games: list[Game] = []
+        self._pairs_before: list[int] = []  # per game, to restore the order of play
+
+    @property
+    def names(self) -> list[str]:
+        """Every player, in order of first appearance."""
+        return list(self._numbers)
+
+    def add_pair(
+        self, a: str, b: str, wins: float = 0, draws: float = 0, losses: float = 0
+    ) -> None:
+        """Add two-player games, counted from `a`'s side."""
+        check_counts(wins, draws, losses)
+        self._pairs.fromlist([self._numbers[a], self._numbers[b], wins, draws, losses])
+
+    def add_game(self, players: Sequence[str], places: Sequence[float]) -> None:
+        """Add one game. Lower places are better, equal ones tied; a name may hold many seats."""
+        if len(players) != len(places):
+            raise SnakeleagueError(f"a game has {len(players)} players but {len(places)} places")
+        if not 1 <= len(players) <= MAX_SEATS:
+            raise SnakeleagueError(f"a game has 1 to {MAX_SEATS} seats, not {len(players):,}")
+        if not all(map(math.isfinite, places)):
+            raise SnakeleagueError(f"places must be finite numbers, not {list(places)}")
+        if len(players) <= 2:
+            x, y = float(places[0]), float(places[-1])
+            self.add_pair(players[0], players[-1], x < y, x == y, x > y)
+            return
+        seats = sorted(zip(places, (self._numbers[name] for name in players), strict=True))
+        self._games.append(Game(tuple(n for _, n in seats), tuple(place for place, _ in seats)))
+        self._pairs_before.append(len(self._pairs) // 5)
+
+
+# The package's own views of a `Results`. They are not part of the public interface.
+
+
+def pair_rows(results: Results) -> Floats:
+    """Shape (rows, 5): a, b, wins, draws, losses."""
+    return np.array(results._pairs).reshape(-1, 5)
+
+
+def larger_games(results: Results) -> Sequence[Game]:
+    """The games of three or more seats."""
+    return results._games
+
+
+def in_order(results: Results) -> Iterator[Game]:
+    """Every single game in the order added, for the methods that depend on it."""
+    start = 0
+    rows = pair_rows(results)
+    if not np.isin(rows[:, 2:], (0, 1)).all() or (rows[:, 2:].sum(axis=1) > 1).any():
+        raise SnakeleagueError(
+            "an online method needs the games one by one in the order played, and this input "
+            "holds totals; use the joint fit"
+        )
+    for stop, game in zip(
+        [*results._pairs_before, len(rows)], [*results._games, None], strict=True
+    ):
+        for a, b, win, draw, loss in map(np.ndarray.tolist, rows[start:stop]):
+            if win or draw:
+                yield Game((int(a), int(b)), (0, win))
+            elif loss:
+                yield Game((int(b), int(a)), (0, 1))
+        if game is not None:
+            yield game
+        start = stop
