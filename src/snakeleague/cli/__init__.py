@@ -10,6 +10,8 @@ from typing import Annotated
 import typer
 
 from snakeleague.cli.output import printable
+from snakeleague.cli.rate import rate
+from snakeleague.cli.serve import serve
 from snakeleague.errors import SnakeleagueError
 
 app = typer.Typer(
@@ -36,6 +38,10 @@ def _root(
     ] = False,
 ) -> None:
     """Learn Battlesnake by self-play, rate every player, and serve the result."""
+
+
+app.command()(serve)
+app.command()(rate)
 
 
 def main() -> None:

@@ -1,0 +1,195 @@
+"""One position, for people: built from a request or a fresh start, stepped, and read back."""
+
+import functools
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+
+from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.batch import Simulator, blank_states
+from snakeleague.battlesnake.positions import XY, body_of, food_of, hazards_of, record_of
+from snakeleague.battlesnake.settings import Rules, Settings
+from snakeleague.battlesnake.state import CAUSES, MOVES, NO_MOVE, NOBODY
+from snakeleague.errors import SnakeleagueError
+from snakeleague.jit.records import Array
+
+
+@dataclass(frozen=True)
+class Snake:
+    """A snake as it is, or as it died."""
+
+    id: str
+    name: str
+    health: int
+    body: list[XY]
+    """Head first. Stacked segments repeat."""
+    cause: str
+    """The official name of its cause of death, or "" while it lives."""
+    killer: str | None
+    """The id of the snake that it ran into, which may be its own."""
+
+
+def _stream(seed: int | None) -> int:
+    return random.getrandbits(64) if seed is None else seed % 2**64
+
+
+def _wire_points(points: Sequence[XY]) -> list[wire.Point]:
+    return [wire.Point(x, y) for x, y in points]
+
+
+class Board:
+    """An immutable position. Make one with `Board.new` or `Board.from_request`."""
+
+    def __init__(
+        self, rules: Rules, states: Array, game: wire.GameInfo, entrants: Sequence[wire.SnakeBody]
+    ) -> None:
+        """`states` is an array of one record; `entrants` lend each snake its id, name and looks."""
+        self._rules, self._states, self._game, self._entrants = rules, states, game, entrants
+
+    @classmethod
+    def new(
+        cls,
+        mode: str = "standard",
+        *,
+        size: int | tuple[int, int] = 11,
+        snakes: int | Sequence[str] | None = None,
+        seed: int | None = None,
+        food_spawn_chance: int = 15,
+        minimum_food: int = 1,
+        hazard_damage: int = 14,
+        shrink_every: int = 25,
+    ) -> Self:
+        """An official start. `size` may be (width, height), and `snakes` a number or their ids."""
+        width, height = size if isinstance(size, tuple | list) else (size, size)
+        settings = Settings(
+            mode=mode,
+            size=width,
+            height=height,
+            snakes=len(snakes) if isinstance(snakes, Sequence) else snakes,
+            food_spawn_chance=food_spawn_chance,
+            minimum_food=minimum_food,
+            hazard_damage=hazard_damage,
+            shrink_every=shrink_every,
+        )
+        ids = (
+            snakes
+            if isinstance(snakes, Sequence)
+            else [f"snake-{i}" for i in range(settings.seats)]
+        )
+        if len(set(ids)) < len(ids):
+            raise SnakeleagueError("two snakes have the same id")
+        rules, seed = settings.rules, _stream(seed)
+        simulator = Simulator(rules, blank_states(rules, len(ids), 1))
+        simulator.reset(np.arange(1), np.array([seed], np.uint64))
+        entrants = [wire.SnakeBody(id=name, name=name, health=0, body=[]) for name in ids]
+        return cls(rules, simulator.states, wire.game_info(rules, f"game-{seed}"), entrants)
+
+    @classmethod
+    def from_request(cls, body: dict[str, Any] | wire.Request, *, seed: int | None = None) -> Self:
+        """The position in a /start, /move or /end body. `seed` fixes the chance events to come."""
+        request = body if isinstance(body, wire.Request) else wire.parse_request(body)
+        rules = request.rules
+        states = record_of(request, rules)
+        states["random"] = _stream(seed)
+        game = wire.game_info(rules, request.game.id, request.game.timeout)
+        game.ruleset.version, game.source = request.game.ruleset.version, request.game.source
+        return cls(rules, states, game, request.board.snakes)
+
+    @property
+    def width(self) -> int:
+        return self._rules.width
+
+    @property
+    def height(self) -> int:
+        return self._rules.height
+
+    @property
+    def turn(self) -> int:
+        return int(self._states[0]["turn"])
+
+    @property
+    def food(self) -> list[XY]:
+        return food_of(self._states[0])
+
+    @property
+    def hazards(self) -> list[XY]:
+        """One entry per copy. In snail mode next turn's trails are listed at (x, y + height)."""
+        return hazards_of(self._states[0])
+
+    @functools.cached_property
+    def snakes(self) -> list[Snake]:
+        """All snakes in their first order, the dead included."""
+        g, snakes = self._states[0], []
+        for index, entrant in enumerate(self._entrants):
+            killer = g["killer"][index]
+            snakes.append(
+                Snake(
+                    id=entrant.id,
+                    name=entrant.name or "",
+                    health=int(g["health"][index]),
+                    body=body_of(g, index),
+                    cause=CAUSES[g["cause"][index]],
+                    killer=None if killer == NOBODY else self._entrants[killer].id,
+                )
+            )
+        return snakes
+
+    @property
+    def over(self) -> bool:
+        """Whether at most one snake is left; or none, if the board never had more than one."""
+        return sum(not snake.cause for snake in self.snakes) <= (len(self.snakes) > 1)
+
+    def seat(self, snake_id: str) -> int:
+        """A snake's position in `snakes`."""
+        ids = [entrant.id for entrant in self._entrants]
+        if snake_id not in ids:
+            raise SnakeleagueError(f"there is no snake {snake_id!r} on the board, only {ids}")
+        return ids.index(snake_id)
+
+    def simulator(self) -> Simulator:
+        """A batch of one game that holds a copy of this position."""
+        simulator = Simulator(self._rules, self._states.copy())
+        simulator.status.over[0], simulator.status.turn[0] = False, self.turn
+        living = self._states[0]["cause"][: len(self._entrants)] == 0
+        simulator.status.live[0] = simulator.status.acting[0] = living
+        return simulator
+
+    def step(self, moves: Mapping[str, object], *, spawn: bool = True) -> Self:
+        """The position one turn later. Without `spawn`, no random food is added.
+
+        A snake whose move is missing, or is not one of the four lower-case words, goes straight on.
+        """
+        numbers = np.full((1, len(self._entrants)), NO_MOVE, np.int8)
+        for snake_id, move in moves.items():
+            numbers[0, self.seat(snake_id)] = MOVES.index(move) if move in MOVES else NO_MOVE
+        simulator = self.simulator()
+        simulator.step(numbers, spawn=bool(spawn))
+        return type(self)(self._rules, simulator.states, self._game, self._entrants)
+
+    def to_request(self, snake_id: str) -> dict[str, Any]:
+        """The body that the official engine would send to a snake, which may be dead."""
+        bodies = [
+            msgspec.structs.replace(
+                entrant,
+                health=snake.health,
+                body=_wire_points(snake.body),
+                head=wire.Point(*snake.body[0]),
+                length=len(snake.body),
+            )
+            for entrant, snake in zip(self._entrants, self.snakes, strict=True)
+        ]
+        living = [body for body, snake in zip(bodies, self.snakes, strict=True) if not snake.cause]
+        board = wire.BoardBody(
+            self.height, self.width, living, _wire_points(self.food), _wire_points(self.hazards)
+        )
+        you = bodies[self.seat(snake_id)]
+        request = wire.Request(game=self._game, turn=self.turn, board=board, you=you)
+        return dict(msgspec.to_builtins(request))
+
+    def __repr__(self) -> str:
+        living = [snake.id for snake in self.snakes if not snake.cause]
+        return f"<Board {self.width}x{self.height}, turn {self.turn}, alive {living}>"

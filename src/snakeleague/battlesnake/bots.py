@@ -1,0 +1,88 @@
+"""The built-in players. Both are fixed for good: `heuristic` anchors every run's ratings."""
+
+from snakeleague.battlesnake.rules import health_after, safe_moves
+from snakeleague.battlesnake.state import UP, State, alive
+from snakeleague.battlesnake.territory import (
+    ACTIONS,
+    UNREACHED,
+    Survey,
+    area_size,
+    can_enter,
+    move_of,
+    survey_board,
+    survey_snake,
+    wait_for_exit,
+)
+from snakeleague.jit import inline, kernel
+from snakeleague.jit.records import Array
+from snakeleague.jit.simd import lowest_bit
+
+
+@inline
+def _random_move(g: State, snake: int, noise: float) -> int:
+    moves = safe_moves(g, snake)
+    if moves == 0:
+        return UP
+    count = (moves & 1) + (moves >> 1 & 1) + (moves >> 2 & 1) + (moves >> 3)
+    for _ in range(int(noise * count)):
+        moves &= moves - 1
+    return lowest_bit(moves)
+
+
+@inline
+def _appeal(g: State, w: Survey, me: int, action: int) -> float:
+    """Territory, in cells, with bonuses for food and penalties for mortal danger."""
+    area = area_size(w, action, me)
+    appeal = float(area)
+    if area < g.length[me] and area < wait_for_exit(g, w, action, me):
+        appeal -= 2000
+    outgrown = False
+    for other in range(g.snakes):
+        if other != me and alive(g, other) and g.length[other] + 1 >= g.length[me]:
+            outgrown = True
+            if g.length[other] >= g.length[me] and can_enter(g, other, w.target[action]):
+                appeal -= 1000
+    health = health_after(g, me, w.target[action])
+    appeal -= max(g.health[me] - 1 - health, 0)
+    distance = w.food_distance[action, me]
+    if distance != UNREACHED and not g.constrictor:
+        if g.health[me] < 30:
+            appeal += 300 / (distance + 1)
+        elif outgrown:
+            appeal += 60 / (distance + 1)
+    return appeal
+
+
+@inline
+def _heuristic_move(g: State, w: Survey, me: int, noise: float) -> int:
+    survey_board(g, w)
+    survey_snake(g, w, me)
+    best, best_appeal = 1, -1e9
+    for turn in range(ACTIONS):
+        action = (turn + int(noise * ACTIONS)) % ACTIONS  # the noise breaks ties
+        if w.safe[action]:
+            appeal = _appeal(g, w, me, action)
+            if appeal > best_appeal:
+                best, best_appeal = action, appeal
+    return move_of(w.heading, best)
+
+
+@kernel
+def random_moves(
+    states: Array, _surveys: Array, games: Array, seats: Array, noise: Array, moves: Array
+) -> None:
+    """Any move that is not certain death."""
+    for row in range(len(games)):
+        moves[row] = _random_move(states[games[row]], seats[row], noise[row])
+
+
+@kernel
+def heuristic_moves(
+    states: Array, surveys: Array, games: Array, seats: Array, noise: Array, moves: Array
+) -> None:
+    """The move that looks best one turn ahead."""
+    for row in range(len(games)):
+        moves[row] = _heuristic_move(states[games[row]], surveys[0], seats[row], noise[row])
+
+
+BOTS = {"heuristic": heuristic_moves, "random": random_moves}

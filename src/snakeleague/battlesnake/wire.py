@@ -1,0 +1,123 @@
+"""The JSON bodies of the Battlesnake API. Unknown fields are ignored and missing ones default."""
+
+from typing import Any
+
+import msgspec
+
+from snakeleague.battlesnake.settings import Rules
+from snakeleague.errors import SnakeleagueError
+
+_DEFAULTS = Rules()
+
+
+class Point(msgspec.Struct, gc=False):
+    x: int
+    y: int
+
+
+class Customizations(msgspec.Struct):
+    color: str | None = "#888888"
+    head: str | None = "default"
+    tail: str | None = "default"
+
+
+class SnakeBody(msgspec.Struct, kw_only=True):
+    id: str
+    name: str | None = ""
+    latency: str | float | None = "0"
+    health: int
+    body: list[Point]
+    head: Point | None = None
+    length: int | None = None
+    shout: str | None = ""
+    squad: str | None = ""
+    customizations: Customizations | None = msgspec.field(default_factory=Customizations)
+
+
+class Royale(msgspec.Struct, rename="camel"):
+    shrink_every_n_turns: int = _DEFAULTS.shrink_every
+
+
+class Squad(msgspec.Struct, rename="camel"):
+    """Obsolete, but the official engine sends it and strict clients require it."""
+
+    allow_body_collisions: bool = False
+    shared_elimination: bool = False
+    shared_health: bool = False
+    shared_length: bool = False
+
+
+class RulesetSettings(msgspec.Struct, rename="camel"):
+    food_spawn_chance: int = _DEFAULTS.food_spawn_chance
+    minimum_food: int = _DEFAULTS.minimum_food
+    hazard_damage_per_turn: int = _DEFAULTS.hazard_damage
+    hazard_map: str | None = ""
+    hazard_map_author: str | None = ""
+    royale: Royale | None = msgspec.field(default_factory=Royale)
+    squad: Squad | None = msgspec.field(default_factory=Squad)
+
+
+class Ruleset(msgspec.Struct):
+    name: str = _DEFAULTS.ruleset
+    version: str | None = "cli"
+    settings: RulesetSettings | None = None
+
+
+class GameInfo(msgspec.Struct):
+    id: str = ""
+    ruleset: Ruleset = msgspec.field(default_factory=Ruleset)
+    map: str | None = _DEFAULTS.map
+    timeout: int = 500
+    source: str | None = ""
+
+
+class BoardBody(msgspec.Struct):
+    height: int
+    width: int
+    snakes: list[SnakeBody]
+    food: list[Point] | None = None
+    hazards: list[Point] | None = None
+
+
+class Request(msgspec.Struct, kw_only=True):
+    """The body of /start, /move and /end."""
+
+    game: GameInfo = msgspec.field(default_factory=GameInfo)
+    turn: int = 0
+    board: BoardBody
+    you: SnakeBody | None = None
+
+    @property
+    def rules(self) -> Rules:
+        settings = self.game.ruleset.settings or RulesetSettings()
+        return Rules(
+            ruleset=self.game.ruleset.name,
+            map=self.game.map or _DEFAULTS.map,
+            width=self.board.width,
+            height=self.board.height,
+            food_spawn_chance=settings.food_spawn_chance,
+            minimum_food=settings.minimum_food,
+            hazard_damage=settings.hazard_damage_per_turn,
+            shrink_every=(settings.royale or Royale()).shrink_every_n_turns,
+        )
+
+
+def game_info(rules: Rules, game_id: str, timeout: int = 500) -> GameInfo:
+    """The `game` object that the official engine sends under these rules."""
+    settings = RulesetSettings(
+        rules.food_spawn_chance,
+        rules.minimum_food,
+        rules.hazard_damage,
+        royale=Royale(rules.shrink_every),
+    )
+    return GameInfo(game_id, Ruleset(rules.ruleset, settings=settings), rules.map, timeout)
+
+
+def parse_request(body: bytes | dict[str, Any]) -> Request:
+    """A request from its JSON text or from the decoded object."""
+    try:
+        if isinstance(body, bytes):
+            return msgspec.json.decode(body, type=Request)
+        return msgspec.convert(body, Request)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise SnakeleagueError(f"not a Battlesnake request: {error}") from error

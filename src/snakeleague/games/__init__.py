@@ -1,0 +1,5 @@
+"""What the league needs to know of a game: many copies of it, stepped together."""
+
+from snakeleague.games.protocol import Batch, Encoding, Game, Status, View
+
+__all__ = ["Batch", "Encoding", "Game", "Status", "View"]

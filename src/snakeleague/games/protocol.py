@@ -1,0 +1,108 @@
+"""The `Game` protocol. Shapes are written with G games, S seats, N rows and A actions.
+
+A *move* is what the game understands. An *action* is what a network chooses; each encoder says
+which move each of its actions stands for. So networks with different encoders can share a game.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """What an encoder produces for one game."""
+
+    name: str
+    """With its version. An encoder that has shipped never changes."""
+    shape: tuple[int, ...]
+    """Of one observation: (features,) or (planes, height, width)."""
+    actions: int
+    scale: float = 1.0
+    """A network sees the stored features times this."""
+
+
+class View(NamedTuple):
+    """What some seats see."""
+
+    features: NDArray[Any]
+    """[N, features] int8 or float32, flattened."""
+    moves: NDArray[np.int8]
+    """[N, A] the move that each action stands for, or -1 where the action is masked."""
+
+
+class Status(NamedTuple):
+    """Where the games of a batch stand. `reset` and `step` update these arrays in place."""
+
+    acting: NDArray[np.bool_]
+    """[G, S] the seat must move now."""
+    live: NDArray[np.bool_]
+    """[G, S] the seat has not yet won, lost or drawn. Still true when a turn limit cut the game."""
+    score: NDArray[np.float32]
+    """[G, S] orders the seats, higher being better. Seats that are out keep their rank."""
+    over: NDArray[np.bool_]
+    """[G] the game is decided, cut by a turn limit, or not yet reset."""
+    turn: NDArray[np.int32]
+    """[G] steps played."""
+
+    @classmethod
+    def blank(cls, games: int, seats: int) -> Self:
+        """The status of games that have not been reset."""
+        return cls(
+            np.zeros((games, seats), np.bool_),
+            np.zeros((games, seats), np.bool_),
+            np.zeros((games, seats), np.float32),
+            np.ones(games, np.bool_),
+            np.zeros(games, np.int32),
+        )
+
+
+class Batch(Protocol):
+    """G games in progress. Row n of a request is seat `seats[n]` of game `games[n]`."""
+
+    @property
+    def status(self) -> Status: ...
+
+    def reset(self, games: Indices, seeds: NDArray[np.uint64]) -> None:
+        """Start these games anew. A game's chance events depend on its seed and moves alone."""
+
+    def observe(self, encoder: str, games: Indices, seats: Indices) -> View:
+        """What these live seats see. At least one action of each is unmasked."""
+
+    def bot_moves(
+        self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
+    ) -> NDArray[np.int8]:
+        """[N] a built-in player's moves. `noise` is [N] uniform in [0, 1), its only chance."""
+
+    def step(self, moves: NDArray[np.int8]) -> NDArray[np.float32]:
+        """Play [G, S] moves in every game that is not over, and return [G, S] rewards."""
+
+    def arrays(self) -> Mapping[str, NDArray[Any]]:
+        """The arrays that, with `status`, hold the whole state. Writing to them restores it."""
+
+
+class Game(Protocol):
+    """A game with fixed rules and a fixed number of seats."""
+
+    @property
+    def seats(self) -> int: ...
+
+    @property
+    def encoders(self) -> Sequence[str]:
+        """The encoders' names, the default first."""
+
+    @property
+    def bots(self) -> Sequence[str]:
+        """The built-in players' names. The first one anchors the ratings."""
+
+    def encoding(self, encoder: str) -> Encoding: ...
+
+    def describe(self) -> dict[str, Any]:
+        """The rules as JSON values, for checkpoints to carry."""
+
+    def batch(self, games: int) -> Batch: ...

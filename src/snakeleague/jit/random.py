@@ -1,0 +1,21 @@
+"""Random numbers from a 64-bit counter (SplitMix64), so that each game carries its own stream."""
+
+import numpy as np
+
+from snakeleague.jit import inline
+
+STRIDE = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inline
+def scramble(counter: np.uint64) -> np.uint64:
+    """64 random-looking bits that depend on the counter alone."""
+    bits = (counter ^ (counter >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inline
+def below(counter: np.uint64, limit: int) -> int:
+    """A whole number from 0 to `limit` - 1."""
+    return int((np.int64(scramble(counter) >> np.uint64(32)) * limit) >> 32)

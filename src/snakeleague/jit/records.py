@@ -1,0 +1,22 @@
+"""Named fields for compiled code: a class's annotations become a NumPy record type."""
+
+from typing import Annotated, Any, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Int = Annotated[int, "i4"]
+Flag = Annotated[bool, "?"]
+
+
+def record_type(fields: type, **symbols: int | str) -> np.dtype[np.void]:
+    """The record whose fields are those of a class, each `Annotated[..., element, *shape]`.
+
+    An element type or a dimension may be a name, which is looked up in `symbols`.
+    """
+    layout: list[Any] = []
+    for name, hint in get_type_hints(fields, include_extras=True).items():
+        element, *shape = (symbols.get(part, part) for part in hint.__metadata__)
+        layout.append((name, element, tuple(shape)))
+    return np.dtype(layout, align=True)

@@ -1,0 +1,94 @@
+"""A network: an optional convolutional trunk, dense layers, and a head of logits and a value."""
+
+import functools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games import Encoding
+from snakeleague.model import conv
+from snakeleague.model.dense import DenseStack
+
+Weights = Mapping[str, NDArray[np.float32]]
+"""`LAYER.weight`, with the outputs on its last axis, and `LAYER.bias` for each layer."""
+
+Width = Annotated[int, msgspec.Meta(ge=1, le=2048)]
+
+
+class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The `[network]` table of a config."""
+
+    kind: Literal["mlp", "cnn"] = "mlp"
+    hidden: Annotated[tuple[Width, ...], msgspec.Meta(max_length=8)] = (128, 64)
+    channels: Annotated[int, msgspec.Meta(ge=1, le=256)] = 16
+    """Of a CNN's trunk."""
+    blocks: Annotated[int, msgspec.Meta(ge=0, le=20)] = 2
+    """Residual blocks in a CNN's trunk, of two 3x3 convolutions each."""
+
+    @property
+    def dense_layers(self) -> list[str]:
+        return [*(f"dense{index}" for index in range(len(self.hidden))), "head"]
+
+    def layers(self, encoding: Encoding) -> dict[str, tuple[int, ...]]:
+        """Each layer's name and the shape of its weight."""
+        layers: dict[str, tuple[int, ...]] = {}
+        inputs = math.prod(encoding.shape)
+        if self.kind == "cnn":
+            if len(encoding.shape) != 3:
+                raise SnakeleagueError(f"a CNN needs planes, and {encoding.name} gives none")
+            layers = conv.layers(encoding.shape[0], self.channels, self.blocks)
+            inputs = conv.SQUEEZED * math.prod(encoding.shape[1:])
+        for name, outputs in zip(
+            self.dense_layers, [*self.hidden, encoding.actions + 1], strict=True
+        ):
+            layers[name], inputs = (inputs, outputs), outputs
+        return layers
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Weights and all that is needed to use them. It never changes."""
+
+    shape: Shape
+    encoding: Encoding
+    game: dict[str, Any]
+    """`Game.describe()` of the game it was trained on."""
+    weights: Weights = field(repr=False)
+
+    def __post_init__(self) -> None:
+        for array in self.weights.values():
+            array.flags.writeable = False
+
+    @classmethod
+    def untrained(
+        cls, shape: Shape, encoding: Encoding, game: dict[str, Any], rng: np.random.Generator
+    ) -> Self:
+        """He-initialised weights. The head is tiny, so that every action starts equally likely."""
+        weights = {}
+        for name, size in shape.layers(encoding).items():
+            spread = math.sqrt(2 / math.prod(size[:-1])) * (0.01 if name == "head" else 1)
+            weights[f"{name}.weight"] = rng.normal(0, spread, size).astype(np.float32)
+            weights[f"{name}.bias"] = np.zeros(size[-1], np.float32)
+        return cls(shape, encoding, game, weights)
+
+    @functools.cached_property
+    def dense(self) -> DenseStack:
+        scale = self.encoding.scale if self.shape.kind == "mlp" else 1.0
+        names = self.shape.dense_layers
+        return DenseStack.pack(
+            [(self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]) for name in names],
+            scale,
+        )
+
+    def forward(self, features: NDArray[Any], outputs: NDArray[np.float32]) -> None:
+        """Fill [N, actions + 1] with the logits and, last, the value of [N, features]."""
+        if self.shape.kind == "cnn":
+            planes = features.reshape(-1, *self.encoding.shape) * np.float32(self.encoding.scale)
+            features = conv.forward(self.weights, self.shape.blocks, planes)
+        self.dense.forward(features, outputs)
