@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar, cast, overload
+from typing import TypeAlias, TypeVar, overload
 
 import numpy as np
+import scipy  # loads each subpackage on first use
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import brentq
-from scipy.special import expit
 
 from snakeleague.errors import SnakeleagueError
 
@@ -27,7 +26,7 @@ def expected_score(a: Floats, b: Floats | float) -> Floats: ...
 def expected_score(a: float, b: Floats) -> Floats: ...
 def expected_score(a: Floats | float, b: Floats | float) -> Floats | float:
     """What a player rated `a` scores against one rated `b`: 1 / (1 + 10^((b - a) / 400))."""
-    score = expit((a - b) / ELO_PER_LOGIT)
+    score = scipy.special.expit((a - b) / ELO_PER_LOGIT)
     return score if isinstance(score, np.ndarray) else float(score)
 
 
@@ -59,7 +58,7 @@ class Elo:
         self, a: Points, b: Points, score: Points | float, games_a: int = 0, games_b: int = 0
     ) -> tuple[Points, Points]:
         """Both new ratings after `a` scored 1, 0.5 or 0. Arrays are updated side by side."""
-        surprise = cast(Points, score - expected_score(a, b))
+        surprise = score - expected_score(a, b)
         return a + self.k_after(games_a) * surprise, b - self.k_after(games_b) * surprise
 
     def play(self, a: str, b: str, score: float) -> None:
@@ -96,6 +95,6 @@ def performance(
     def excess(elo: float) -> float:
         return float(played @ expected_score(elo, elos)) - total
 
-    elo = float(brentq(excess, elos.min() - 20_000, elos.max() + 20_000))
+    elo = float(scipy.optimize.brentq(excess, elos.min() - 20_000, elos.max() + 20_000))
     information = float(played @ (expected_score(elo, elos) * expected_score(elos, elo)))
     return elo, Z95 * ELO_PER_LOGIT / math.sqrt(max(information, 1e-12))

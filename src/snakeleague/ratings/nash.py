@@ -6,9 +6,8 @@ of a player.
 """
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.linalg import null_space
-from scipy.optimize import linprog
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.elo import Floats
@@ -53,7 +52,7 @@ def _widest_equilibrium(table: Floats) -> Floats:
     nobody_gains, weight_or_loss = [table, zeros], [table - np.eye(size), ones]
     # On a nearly singular table the solver can lose the one feasible point, so allow it a little.
     for slack in (0, 1e-7, 1e-5, 1e-3):
-        solution = linprog(
+        solution = scipy.optimize.linprog(
             c=np.append(np.zeros(size), -1),
             A_ub=np.block([nobody_gains, weight_or_loss]),
             b_ub=np.full(2 * size, slack),
@@ -71,7 +70,7 @@ def _most_even(mixture: Floats, insiders: Floats, outsiders: Floats) -> Floats:
 
     This is Newton's method, with a barrier in front of the outsiders that is lowered step by step.
     """
-    moves = null_space(np.vstack([insiders, np.ones(len(mixture))]), rcond=_TINY)
+    moves = scipy.linalg.null_space(np.vstack([insiders, np.ones(len(mixture))]), rcond=_TINY)
     if not moves.size:
         return mixture
     loss = np.maximum(-outsiders @ mixture, _TINY)

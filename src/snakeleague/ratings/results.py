@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.elo import Floats
@@ -52,7 +53,7 @@ class Results:
 
     @property
     def names(self) -> list[str]:
-        """Every player, in order of first appearance."""
+        """Every player so far."""
         return list(self._numbers)
 
     def add_pair(
@@ -61,6 +62,28 @@ class Results:
         """Add two-player games, counted from `a`'s side."""
         check_counts(wins, draws, losses)
         self._pairs.fromlist([self._numbers[a], self._numbers[b], wins, draws, losses])
+
+    def add_pairs(
+        self,
+        a: Sequence[str],
+        b: Sequence[str],
+        wins: ArrayLike = 0,
+        draws: ArrayLike = 0,
+        losses: ArrayLike = 0,
+    ) -> None:
+        """`add_pair` for whole columns, and much faster. One number stands for every row."""
+        rows = np.empty((len(a), 5))
+        try:
+            rows[:, 2], rows[:, 3], rows[:, 4] = wins, draws, losses
+        except ValueError:
+            raise SnakeleagueError("give each count as one number, or one for every row") from None
+        if len(a) != len(b):
+            raise SnakeleagueError(f"there are {len(a)} first players but {len(b)} second ones")
+        for extreme in (np.min, np.max):
+            check_counts(*(extreme(column, initial=0) for column in rows.T[2:]))
+        for column, names in enumerate((a, b)):
+            rows[:, column] = np.fromiter(map(self._numbers.__getitem__, names), np.intp, len(a))
+        self._pairs.frombytes(rows.view(np.uint8).ravel().data)
 
     def add_game(self, players: Sequence[str], places: Sequence[float]) -> None:
         """Add one game. Lower places are better, equal ones tied; a name may hold many seats."""
@@ -83,8 +106,8 @@ class Results:
 
 
 def pair_rows(results: Results) -> Floats:
-    """Shape (rows, 5): a, b, wins, draws, losses."""
-    return np.array(results._pairs).reshape(-1, 5)
+    """Shape (rows, 5): a, b, wins, draws, losses. Nothing can be added while this view lives."""
+    return np.frombuffer(results._pairs).reshape(-1, 5)
 
 
 def larger_games(results: Results) -> Sequence[Game]:
@@ -95,7 +118,7 @@ def larger_games(results: Results) -> Sequence[Game]:
 def in_order(results: Results) -> Iterator[Game]:
     """Every single game in the order added, for the methods that depend on it."""
     start = 0
-    rows = pair_rows(results)
+    rows = pair_rows(results).copy()
     if not np.isin(rows[:, 2:], (0, 1)).all() or (rows[:, 2:].sum(axis=1) > 1).any():
         raise SnakeleagueError(
             "an online method needs the games one by one in the order played, and this input "

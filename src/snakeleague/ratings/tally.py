@@ -8,7 +8,7 @@ import numpy as np
 from snakeleague.ratings.elo import Floats, Ints
 from snakeleague.ratings.results import Game, Results, larger_games, pair_rows
 
-_BATCH_CELLS = 1 << 18  # games x seats x seats handled at once, which bounds the memory used
+_BATCH_CELLS = 1 << 16  # numbers handled at once, which bounds the memory used
 
 
 @dataclass(frozen=True)
@@ -37,41 +37,39 @@ def tally(results: Results) -> Tally:
     """Sum up `results`."""
     names = results.names
     size = len(names)
-    a, b, duels = _sum_pairs(pair_rows(results), size)
-    games = duels.sum(axis=0)
-    played = np.zeros(size) + np.bincount(a, games, size) + np.bincount(b, games, size)
+    ahead, level = _count_duels(pair_rows(results), size)
+    duels = ahead + ahead.T + level
+    played = duels.sum(axis=1) - duels.diagonal()
     batches = _batches(Counter(larger_games(results)))
-    if not batches:
-        return Tally(names, played, a, b, duels, duels, [])
-
-    # Entry [i, j] counts how often i finished ahead of j, or level with j.
-    ahead, level = np.zeros((size, size)), np.zeros((size, size))
-    ahead[a, b], level[a, b], ahead[b, a] = duels
+    all_ahead, all_level = (ahead.copy(), level.copy()) if batches else (ahead, level)
     for batch in batches:
         cells = batch.players[:, :, None], batch.players[:, None, :]
         mine, theirs = batch.places[:, :, None], batch.places[:, None, :]
-        np.add.at(ahead, cells, (mine < theirs) * batch.counts[:, None, None])
-        np.add.at(level, cells, (mine == theirs) * batch.counts[:, None, None])
+        np.add.at(all_ahead, cells, (mine < theirs) * batch.counts[:, None, None])
+        np.add.at(all_level, cells, (mine == theirs) * batch.counts[:, None, None])
         seated = np.sort(batch.players, axis=1)
         first_seat = np.diff(seated, axis=1, prepend=-1) > 0
         np.add.at(played, seated, first_seat * batch.counts[:, None])
-    i, j = np.nonzero(np.triu(ahead + ahead.T + level, 1))
-    all_duels = np.zeros((3, len(i)))
-    all_duels[:, np.searchsorted(i * size + j, a * size + b)] = duels
-    meetings = np.array([ahead[i, j], level[i, j], ahead[j, i]])
-    return Tally(names, played, i, j, all_duels, meetings, batches)
+
+    met = (all_ahead > 0) | (all_level > 0)
+    a, b = np.nonzero(np.triu(met | met.T, 1))
+    a, b = a.copy(), b.copy()  # contiguous, which makes them faster to index with
+    duels = np.array([ahead[a, b], level[a, b], ahead[b, a]])
+    meetings = np.array([all_ahead[a, b], all_level[a, b], all_ahead[b, a]]) if batches else duels
+    return Tally(names, played, a, b, duels, meetings, batches)
 
 
-def _sum_pairs(rows: Floats, size: int) -> tuple[Ints, Ints, Floats]:
-    first, second = rows[:, 0].astype(np.intp), rows[:, 1].astype(np.intp)
-    wins, draws, losses = rows[:, 2:].T
-    swapped = first > second
-    cell = np.minimum(first, second) * size + np.maximum(first, second)
-    games = np.bincount(cell, (wins + draws + losses) * (first != second))
-    met = np.flatnonzero(games)
-    columns = np.where(swapped, losses, wins), draws, np.where(swapped, wins, losses)
-    sums = np.array([np.bincount(cell, column)[met] for column in columns], float)
-    return met // max(size, 1), met % max(size, 1), sums
+def _count_duels(rows: Floats, size: int) -> tuple[Floats, Floats]:
+    """Entry [i, j] counts how often i finished ahead of j, and how often level with j."""
+    ahead, level = np.zeros(size * size), np.zeros(size * size)
+    for start in range(0, len(rows), _BATCH_CELLS):
+        a, b, wins, draws, losses = rows[start : start + _BATCH_CELLS].T
+        for first, second, won in (a, b, wins), (b, a, losses):
+            cells = (first * size + second).astype(np.intp)
+            np.add.at(ahead, cells, won)
+            if draws.any():
+                np.add.at(level, cells, draws)
+    return ahead.reshape(size, size), level.reshape(size, size)
 
 
 def _batches(counts: Counter[Game]) -> list[Batch]:

@@ -1,0 +1,52 @@
+"""Ratings that follow the games one by one, and so depend on their order."""
+
+from collections import Counter, defaultdict
+from itertools import combinations
+from statistics import fmean
+
+from snakeleague.ratings.elo import Elo, expected_score
+from snakeleague.ratings.results import Results, in_order
+
+
+def replay_elo(results: Results, rule: Elo) -> dict[str, float]:
+    """Everyone's online Elo after the last game.
+
+    A game of n seats counts as a duel between every two of them, each at 1 / (n - 1) of K.
+    """
+    names = results.names
+    ratings = [rule.initial] * len(names)
+    played = [0] * len(names)
+    for game in in_order(results):
+        surprises: dict[int, float] = defaultdict(float)
+        for (a, place_a), (b, place_b) in combinations(zip(*game, strict=True), 2):
+            if a != b:
+                score = 1.0 if place_a < place_b else 0.5  # seats come best first
+                surprise = score - expected_score(ratings[a], ratings[b])
+                surprises[a] += surprise
+                surprises[b] -= surprise
+        for player, surprise in surprises.items():
+            ratings[player] += rule.k_after(played[player]) * surprise / (len(game.players) - 1)
+            played[player] += 1
+    return dict(zip(names, ratings, strict=True))
+
+
+def replay_weng_lin(results: Results) -> dict[str, tuple[float, float]]:
+    """Everyone's mu and sigma after the last game, by openskill's Plackett-Luce defaults.
+
+    A player who holds several seats of a game takes the mean of those seats' updates.
+    """
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+    names = results.names
+    skills = [(model.mu, model.sigma)] * len(names)
+    for game in in_order(results):
+        seats = Counter(game.players)
+        if len(seats) == 1:
+            continue
+        teams = [[model.rating(*skills[player])] for player in game.players]
+        rated = model.rate(teams, ranks=[game.places.index(place) for place in game.places])
+        for player in seats:
+            own = [team[0] for p, team in zip(game.players, rated, strict=True) if p == player]
+            skills[player] = fmean(r.mu for r in own), fmean(r.sigma for r in own)
+    return dict(zip(names, skills, strict=True))

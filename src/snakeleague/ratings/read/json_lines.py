@@ -1,0 +1,76 @@
+"""JSON files: one match per line or in one list, or the official CLI's games."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import msgspec
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.read.cells import quoted
+from snakeleague.ratings.read.columns import find_columns, no_columns
+from snakeleague.ratings.read.official import read_official, starts_official
+from snakeleague.ratings.read.reading import Reading
+from snakeleague.ratings.read.rows import AddRow, Rows
+
+
+def starts_json(line: str) -> bool:
+    """Is this the first line of a JSON file, and not a CSV header or title?"""
+    return re.match(r"\s*(\{|\[\s*(\{|\]|$))", line) is not None
+
+
+def read_json(lines: Iterator[str], reading: Reading) -> None:
+    """Add the games in a JSON file."""
+    filled = ((line, text) for line, text in enumerate(lines, 1) if text.strip())
+    line, text = next(filled)
+    if text.lstrip().startswith("["):
+        document = _decode(text + "".join(rest for _, rest in filled), "")
+        assert isinstance(document, list)
+        _read_records(enumerate(document, 1), reading, "record")
+        return
+    first = _decode(text, f"line {line}: ")
+    rest = ((line, _decode(text, f"line {line}: ")) for line, text in filled)
+    records = chain([(line, first)], rest)
+    if starts_official(first):
+        read_official(records, reading)
+    else:
+        _read_records(records, reading, "line")
+
+
+def _decode(text: str, where: str) -> object:
+    try:
+        return msgspec.json.decode(text.lstrip("\ufeff"))
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise SnakeleagueError(
+            f"{where}{error}; expected one JSON object on each line, or one list of objects"
+        ) from None
+
+
+def _read_records(records: Iterable[tuple[int, object]], reading: Reading, unit: str) -> None:
+    rows = Rows(reading, ".", unit)
+    by_keys: dict[tuple[str, ...], tuple[AddRow, list[int]]] = {}
+    for line, record in records:
+        try:
+            if not isinstance(record, dict):
+                raise SnakeleagueError(f"expected a JSON object, not {quoted(str(record))}")
+            keys = tuple(record)
+            if keys not in by_keys:
+                at = find_columns(keys, reading)
+                if at is None:
+                    raise no_columns(keys, reading)
+                by_keys[keys] = rows.adder(keys, at), list(at.values())
+            add, used = by_keys[keys]
+            cells = list(record.values())
+            for i in used:
+                if not isinstance(cells[i], str):
+                    cells[i] = _as_cell(keys[i], cells[i])
+            add(cells, line)
+        except SnakeleagueError as error:
+            raise SnakeleagueError(f"{unit} {line}: {error}") from None
+    rows.finish()
+
+
+def _as_cell(key: str, value: object) -> str:
+    if isinstance(value, list | dict):
+        raise SnakeleagueError(f"{quoted(key)} must be one text or number")
+    return "" if value is None else str(value).removesuffix(".0")

@@ -1,0 +1,126 @@
+"""Square tables: the players along the top and down the side, and a number for each pairing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.elo import Floats
+from snakeleague.ratings.read.cells import decimal_mark, number, player_name, quoted, tidy
+from snakeleague.ratings.read.delimited import find_table
+from snakeleague.ratings.read.reading import Reading
+from snakeleague.ratings.results import MAX_COUNT
+
+MAX_SIDE = 1_000
+_MARGINS = {"total", "totals", "grand total", "sum"}
+_BLANKS = {"", "-", "--", "\u2013", "\u2014", "x", "*", "na", "n/a", "nan"}
+
+
+@dataclass(frozen=True)
+class Square:
+    """A table of numbers about pairs of players."""
+
+    names: list[str]
+    values: Floats  # (players, players) the row against the column
+    lines: list[int]  # where each row stands in the file
+
+
+def _label_column(cells: list[str]) -> int:
+    """Where a row's name stands: a spreadsheet may leave empty columns to its left."""
+    return next((i for i, cell in enumerate(cells) if cell.strip()), 0)
+
+
+def _is_header(cells: list[str], below: list[str]) -> bool:
+    """The first row's player must be among those along the top."""
+    names = [tidy(cell).casefold() for cell in cells if cell.strip()]
+    return (
+        len(names) > 1 and len(below) > 1 and tidy(below[_label_column(below)]).casefold() in names
+    )
+
+
+def _explain(cells: list[str]) -> SnakeleagueError:
+    return SnakeleagueError(
+        "a square table has the same players along its top and down its first column; found "
+        + ", ".join(map(quoted, cells[:12]))
+    )
+
+
+def read_square(lines: Iterator[str], reading: Reading, *, blank_is_zero: bool) -> Square:
+    """Read the table. Rows and columns are matched by name, so their order may differ."""
+    table = find_table(lines, reading, _is_header, _explain)
+    top = [tidy(text) for text in table.headings]
+    if sum(map(bool, top)) > MAX_SIDE + 1:
+        raise SnakeleagueError(f"a square table is limited to {MAX_SIDE:,} players")
+    rows: dict[str, tuple[int, list[str]]] = {}
+    left = None
+    for line, cells in table.rows():
+        if left is None:
+            left = _label_column(cells)
+            if len(cells) == len(top) + 1 and cells[-1].strip():  # R leaves out the corner
+                top.insert(0, "")
+            top[: left + 1] = [""] * (left + 1)
+        cells += [""] * (len(top) - len(cells))
+        try:
+            name = _match_name(player_name(cells[left]), top)
+            if name.casefold() in _MARGINS:
+                raise SnakeleagueError(f"{quoted(name)} is not a player; remove its row and column")
+            if name in rows:
+                raise SnakeleagueError(f"{quoted(name)} has a second row")
+            if any(c.strip() for i, c in enumerate(cells) if i > left and not any(top[i : i + 1])):
+                raise SnakeleagueError("a cell has no player above it")
+        except SnakeleagueError as error:
+            raise SnakeleagueError(f"line {line}: {error}") from None
+        rows[name] = line, cells
+        if name != tidy(cells[left]):  # only the case differs, and the rows' spelling is kept
+            rows[tidy(cells[left])] = rows.pop(name)
+            top[top.index(name)] = tidy(cells[left])
+
+    position = {name: i for i, name in enumerate(top) if name}
+    for i, name in enumerate(top):
+        if name and (name not in rows or position[name] != i):
+            problem = "has no row" if name not in rows else "appears twice"
+            raise SnakeleagueError(f"the column {quoted(name)} {problem}")
+    marks = {decimal_mark(cells[i]) for _, cells in rows.values() for i in position.values()}
+    marks -= {None}
+    decimal = reading.decimal or (marks.pop() if len(marks) == 1 else table.decimal)
+    values = np.zeros((len(rows), len(rows)))
+    for i, (line, cells) in enumerate(rows.values()):
+        for j, name in enumerate(rows):
+            text = cells[position[name]]
+            try:
+                if not ((blank_is_zero or i == j) and text.strip().lower() in _BLANKS):
+                    values[i, j] = number(text, decimal)
+                if abs(values[i, j]) > MAX_COUNT:
+                    raise SnakeleagueError(f"{quoted(text)} is past the limit of {MAX_COUNT:,.0f}")
+            except SnakeleagueError as error:
+                raise SnakeleagueError(f"line {line}, under {quoted(name)}: {error}") from None
+    return Square(list(rows), values, [line for line, _ in rows.values()])
+
+
+def _match_name(name: str, top: list[str]) -> str:
+    """The heading that stands for this row's player."""
+    if name in top:
+        return name
+    alike = [text for text in top if text.casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise SnakeleagueError(f"{quoted(name)} has a row but no column")
+    return alike[0]
+
+
+def add_wins(table: Square, reading: Reading) -> None:
+    """Add a table of wins. A half on both sides is a draw."""
+    wins = table.values
+    halves = wins % 1 == 0.5
+    odd = (wins < 0) | ((wins % 1 != 0) & ~(halves & halves.T))
+    np.fill_diagonal(odd, False)
+    if odd.any():
+        i, j = np.argwhere(odd)[0]
+        raise SnakeleagueError(
+            f"line {table.lines[i]}, under {quoted(table.names[j])}: {wins[i, j]:g} is not a "
+            "number of wins; for rates or returns use --matrix payoffs"
+        )
+    whole, drawn = np.floor(wins).tolist(), halves.tolist()
+    for i, a in enumerate(table.names):
+        for j, b in enumerate(table.names[:i]):
+            reading.results.add_pair(a, b, whole[i][j], drawn[i][j], whole[j][i])

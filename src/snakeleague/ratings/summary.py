@@ -1,0 +1,149 @@
+"""Everything that `snakeleague rate` reports, as plain data that is ready for JSON."""
+
+import math
+import unicodedata
+from collections import defaultdict
+from dataclasses import asdict, dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.elo import Elo
+from snakeleague.ratings.joint import Ratings, fit
+from snakeleague.ratings.match import Sprt, elo_difference
+from snakeleague.ratings.matchups import HeadToHead, compare_payoffs, head_to_head
+from snakeleague.ratings.online import replay_elo, replay_weng_lin
+from snakeleague.ratings.read import Square
+from snakeleague.ratings.results import Results, pair_rows
+from snakeleague.ratings.tally import tally
+
+Record: TypeAlias = dict[str, Any]  # a JSON object
+
+SMALL_FIELD = 100  # up to this many players, the pairings are examined without being asked for
+
+
+@dataclass
+class Summary:
+    """The parts of the JSON document, which docs/ratings.md describes."""
+
+    players: list[Record]
+    method: str
+    anchor: str | None = None
+    prior: float | None = None
+    groups: int = 1
+    match: Record | None = None
+    cyclic_share: float | None = None
+    cycles: list[Record] | None = None
+    head_to_head: Record | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def summarise(results: Results, anchor: str | None, prior: float) -> Summary:
+    """The joint fit."""
+    ratings = fit(results, anchor=anchor, prior=prior)
+    if not ratings.players:
+        raise SnakeleagueError("found no game between two different players")
+    players = [asdict(player) for player in ratings.players]
+    warnings = _warnings(results, ratings)
+    return Summary(players, "joint", anchor, prior, ratings.groups, warnings=warnings)
+
+
+def use_elo(summary: Summary, results: Results, rule: Elo) -> None:
+    """Put online Elo in place of the joint fit. It has no intervals."""
+    ratings = replay_elo(results, rule)
+    zero = ratings[summary.anchor] if summary.anchor else 0.0
+    for player in summary.players:
+        player.update(elo=ratings[player["name"]] - zero, low=None, high=None)
+    summary.players.sort(key=lambda player: (player["group"], -player["elo"]))
+    summary.method, summary.prior = "elo", None
+
+
+def use_weng_lin(summary: Summary, results: Results) -> None:
+    """Add the ladder's numbers to the joint fit, and rank as the ladder does."""
+    skills = replay_weng_lin(results)
+    for player in summary.players:
+        mu, sigma = skills[player["name"]]
+        player.update(mu=mu, sigma=sigma, ordinal=mu - 3 * sigma)
+    summary.players.sort(key=lambda player: (player["group"], -player["ordinal"]))
+    summary.method = "weng-lin"
+
+
+def add_match(summary: Summary, results: Results, test: Sprt | None) -> None:
+    """With two players, add the match statistics: against the anchor, or else the weaker."""
+    games = tally(results) if len(summary.players) == 2 else None
+    if games is None or games.batches:
+        if test is not None:
+            raise SnakeleagueError("--sprt needs two-player games between exactly two players")
+        return
+    a, b = games.names[games.a[0]], games.names[games.b[0]]
+    wins, draws, losses = (round(n) for n in games.duels[:, 0].tolist())
+    if a == (summary.anchor or summary.players[1]["name"]):
+        a, b, wins, losses = b, a, losses, wins
+    summary.match = {"a": a, "b": b, "wins": wins, "draws": draws, "losses": losses}
+    summary.match |= asdict(elo_difference(wins, draws, losses))
+    if test is not None:
+        summary.match["sprt"] = asdict(test) | {
+            "llr": test.llr(wins, draws, losses),
+            "bounds": test.bounds,
+            "accepted": {True: "H1", False: "H0", None: None}[test.decide(wins, draws, losses)],
+        }
+
+
+def add_pairings(summary: Summary, results: Results) -> None:
+    """Add the head-to-head table, its cycles and Nash averaging."""
+    _add_table(summary, head_to_head(results))
+
+
+def summarise_payoffs(table: Square) -> Summary:
+    """Rank by mean payoff. Payoffs have no Elo scale, and the table does not count games."""
+    means = table.values.mean(axis=1)
+    order = sorted(range(len(means)), key=lambda i: (-round(means[i], 9), table.names[i]))
+    names = [table.names[i] for i in order]
+    blank = dict.fromkeys(["elo", "low", "high", "games"])
+    players = [
+        {"name": name, **blank, "group": 1, "mean_payoff": float(mean)}
+        for name, mean in zip(names, means[order], strict=True)
+    ]
+    summary = Summary(players, "payoffs")
+    _add_table(summary, compare_payoffs(names, table.values[np.ix_(order, order)]))
+    return summary
+
+
+def _add_table(summary: Summary, table: HeadToHead) -> None:
+    order = [table.names.index(player["name"]) for player in summary.players]
+    for player, i in zip(summary.players, order, strict=True):
+        player.update(nash=float(table.nash[i]), nash_average=float(table.nash_average[i]))
+    cells = np.ix_(order, order)
+    summary.cyclic_share = table.cyclic_share
+    summary.cycles = [asdict(cycle) for cycle in table.cycles]
+    summary.head_to_head = {
+        "names": [player["name"] for player in summary.players],
+        "scores": [
+            [None if math.isnan(x) else x for x in row] for row in table.scores[cells].tolist()
+        ],
+        "games": None if table.games is None else table.games[cells].astype(int).tolist(),
+    }
+
+
+def _warnings(results: Results, ratings: Ratings) -> list[str]:
+    warnings = []
+    if ratings.groups > 1:
+        warnings.append(
+            f"the players form {ratings.groups} groups that never met; ratings compare only "
+            "within a group"
+        )
+    if ratings.unrated:
+        warnings.append("not rated, having met no other player: " + ", ".join(ratings.unrated))
+    rows = pair_rows(results)
+    if alone := rows[rows[:, 0] == rows[:, 1], 2:].sum():
+        warnings.append(f"games with no other player in them, which do not count: {alone:,.0f}")
+    spellings = defaultdict(list)
+    for name in sorted(results.names):
+        spellings[unicodedata.normalize("NFKC", name).casefold().strip(".,;*\0")].append(name)
+    warnings += [
+        f"{' and '.join(map(repr, names))} look alike, but are rated as different players"
+        for names in spellings.values()
+        if len(names) > 1
+    ]
+    return warnings

@@ -1,0 +1,133 @@
+import csv
+import io
+import json
+
+import pytest
+from openskill.models import PlackettLuce
+from typer.testing import CliRunner
+
+from snakeleague.cli import app
+from snakeleague.errors import SnakeleagueError
+
+
+def rate(*args):
+    return CliRunner().invoke(app, ["rate", *map(str, args)], catch_exceptions=False).stdout
+
+
+def column(document, key):
+    return {player["name"]: player[key] for player in json.loads(document)["players"]}
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text):
+        (tmp_path / "games.csv").write_text(text, encoding="utf-8")
+        return tmp_path / "games.csv"
+
+    return write
+
+
+def test_the_real_command(cli, file):
+    done = cli("rate", file("winner,loser\nAda,Bo\nx,y\n"), "--json")
+    document = json.loads(done.stdout)
+    assert [player["name"] for player in document["players"]] == ["Ada", "Bo", "x", "y"]
+    assert {"name", "elo", "low", "high", "games"} <= set(document["players"][0])
+    assert "2 groups that never met" in done.stderr
+    assert "games.csv: line 2" in cli("rate", file("winner,loser\nAda,\n"), ok=False).stderr
+
+
+def test_a_match_and_its_sprt(file):
+    path = file("a,b,wins,draws,losses\nold,new,96,111,136\n")
+    text = rate(path, "--anchor", "old", "--sprt", 0, 30)
+    assert "new against old: 136 won, 111 drawn, 96 lost; +40.7 Elo" in text
+    assert "99.60%" in text
+    assert "H1 accepted" in text
+    assert "H0 accepted" in rate(path, "--anchor", "new", "--sprt", 0, 30)
+
+
+def test_cycles_are_shown(file):
+    text = rate(file("winner,loser\n" + "r,s\ns,p\np,r\n" * 20), "--head-to-head")
+    assert "Cycle: p > r > s > p" in text
+    assert "Cyclic share beyond noise: 100%" in text
+    assert text.count("0.3333") == 3
+
+
+def test_names_that_look_alike_are_flagged(file):
+    document = json.loads(rate(file("winner,loser\nAda,Bo\nada.,Bo\nBo,Bo\n"), "--json"))
+    assert document["warnings"] == [
+        "games with no other player in them, which do not count: 1",
+        "'Ada' and 'ada.' look alike, but are rated as different players",
+    ]
+
+
+def test_names_stay_text(file):
+    path = file("winner,loser\n=1+1,[red]x\x1b[2J\n")
+    names = [row["name"] for row in csv.DictReader(io.StringIO(rate(path, "--csv")))]
+    assert names == ["'=1+1", r"[red]x\x1b[2J"]
+    assert r"[red]x\x1b[2J" in rate(path)
+    assert "\x1b" not in rate(path, "--head-to-head")
+
+
+def test_online_elo_follows_the_order(file):
+    elo = column(rate(file("winner,loser\na,b\nb,a\n"), "--method", "elo", "--json"), "elo")
+    assert elo == pytest.approx({"b": 1001.47, "a": 998.53}, abs=0.01)
+
+
+def test_weng_lin_is_openskill(file):
+    path = file("game,player,place\n1,a,1\n1,b,2\n1,c,2\n2,c,1\n2,a,2\n")
+    model = PlackettLuce()
+    a, b, c = model.rate([[model.rating()] for _ in "abc"], ranks=[1, 2, 2])
+    c, a = model.rate([c, a])
+    expected = {"a": a[0].ordinal(), "b": b[0].ordinal(), "c": c[0].ordinal()}
+    document = rate(path, "--method", "weng-lin", "--json")
+    assert column(document, "ordinal") == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--method", "elo"], "holds totals"),
+        (["--k", "10"], "needs --method elo"),
+        (["--sprt", "0", "5"], "needs --anchor"),
+        (["--sprt", "0", "5", "--anchor", "x"], "exactly two players"),
+        (["--json", "--csv"], "choose one"),
+    ],
+)
+def test_flags_that_cannot_be_obeyed(file, flags, message):
+    with pytest.raises(SnakeleagueError, match=message):
+        rate(file("a,b,wins,losses\nx,y,3,2\ny,z,1,1\n"), *flags)
+
+
+def test_payoffs(file):
+    path = file(",r,r2,p,s\nr,0,0,-1,1\nr2,0,0,-1,1\np,1,1,0,-1\ns,-1,-1,1,0\n")
+    nash = column(rate(path, "--matrix", "payoffs", "--json"), "nash")
+    assert nash == pytest.approx({"r": 1 / 6, "r2": 1 / 6, "p": 1 / 3, "s": 1 / 3})
+    assert list(nash) == ["p", "r", "r2", "s"]
+
+
+def test_agrestis_baseball_season(shared):
+    flags = "--matrix", "wins", "--prior", 0, "--anchor", "Baltimore", "--json"
+    document = rate(shared / "ratings/baseball_wins.csv", *flags)
+    elo = column(document, "elo")
+    assert list(elo)[:3] == ["Milwaukee", "Detroit", "Toronto"]
+    expected = [274.7, 249.5, 224.9, 216.7, 192.4, 118.8, 0]
+    assert list(elo.values()) == pytest.approx(expected, abs=0.05)
+    error = (column(document, "high")["Boston"] - elo["Boston"]) / 1.96 / 173.7
+    assert error == pytest.approx(0.33, abs=0.01)
+
+
+def test_roshambo_bots(shared):
+    document = rate(shared / "ratings/roshambo_payoffs.csv", "--matrix", "payoffs", "--json")
+    means = dict(list(column(document, "mean_payoff").items())[:3])
+    expected = {"greenberg": 288.153, "iocainebot": 255.003, "phasenbott": 232.245}
+    assert means == pytest.approx(expected, abs=5e-4)
+    used = {name: weight for name, weight in column(document, "nash").items() if weight}
+    expected = {"randbot": 0.8917, "markovbails": 0.0459, "shofar": 0.0377}
+    assert used == pytest.approx(expected | {"iocainebot": 0.0197, "greenberg": 0.005}, abs=5e-5)
+
+
+def test_world_cup_and_official_games(shared):
+    games = column(rate(shared / "ratings/world_cup.csv", "--json"), "games")
+    assert (next(iter(games)), len(games), sum(games.values())) == ("Brazil", 82, 2 * 964)
+    games = column(rate(*(shared / "wire").glob("game_*.jsonl"), "--json"), "games")
+    assert list(games.items()) == [("Ada", 2), ("Bo", 2), ("Cy", 1), ("Di", 1)]
