@@ -82,3 +82,23 @@ def test_larger_games_and_pairs_who_never_met():
     assert table.scores[[a, b, d], [b, c, c]].tolist() == [1, 0.5, 0.25]
     assert np.isnan(table.scores[a, d])
     assert table.games[c, d] == 4
+
+
+def test_a_large_field_of_equals_shows_no_cycle():
+    rng, results = np.random.default_rng(0), Results()
+    for a, b in itertools.combinations(range(60), 2):
+        wins = rng.binomial(30, 0.5)
+        results.add_pair(str(a), str(b), wins, 0, 30 - wins)
+    assert head_to_head(results).cycles == ()
+    for a, b in ("01", "12", "20"):
+        results.add_pair(a, b, 60)
+    assert [set(cycle.players) for cycle in head_to_head(results).cycles] == [set("012")]
+
+
+def test_a_player_who_comes_first_or_last_makes_no_cycle():
+    results = Results()
+    for order in itertools.permutations("abc"):
+        for _ in range(100):
+            results.add_game(["gambler", *order], range(4))
+            results.add_game([*order, "gambler"], range(4))
+    assert head_to_head(results).cyclic_share == 0

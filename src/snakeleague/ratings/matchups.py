@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtri, ndtri
@@ -15,8 +15,7 @@ from snakeleague.ratings.results import Results
 from snakeleague.ratings.tally import Tally, tally
 
 _CYCLES_SHOWN = 5
-_FALSE_ALARMS = 0.01  # how often luck alone may pass for a cyclic share
-_CLEAR = float(ndtri(0.95))  # standard errors by which each link of a listed cycle must be won
+_FALSE_ALARMS = 0.01  # how often luck alone may pass for a cyclic share, or for a cycle
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,9 @@ def head_to_head(results: Results) -> HeadToHead:
     """Compare every two players, best first. In a larger game, the better place wins."""
     games = tally(results)
     _check_size(np.count_nonzero(games.played))
-    ratings = fit_tally(games, None, DEFAULT_PRIOR)
+    # Rate the pairings themselves. Plackett-Luce marks down a player who comes first or last,
+    # and the gap between that rating and the table would pass for a cycle.
+    ratings = fit_tally(replace(games, duels=games.meetings, batches=[]), None, DEFAULT_PRIOR)
     names = tuple(player.name for player in ratings.players)
     wins, draws = _square(games, names)
     played = wins + draws + wins.T
@@ -62,7 +63,8 @@ def head_to_head(results: Results) -> HeadToHead:
         average[members] = 0.5 + table @ nash[members]
 
     clarity = (wins - wins.T) / np.sqrt(np.maximum(wins + wins.T, 1))
-    cycles = _clearest_cycles(names, scores, np.where(clarity > _CLEAR, clarity, 0))
+    clarity[clarity <= _clear_lead(played)] = 0
+    cycles = _clearest_cycles(names, scores, clarity)
     share = _cyclic_share(scores, played, draws, fitted, ratings)
     return HeadToHead(names, scores, played, share, cycles, nash, average)
 
@@ -115,6 +117,16 @@ def _cyclic_share(
     if unexplained <= luck * chdtri(degrees, _FALSE_ALARMS) / degrees:
         return 0.0
     return (unexplained - luck) / (unexplained - luck + explained)
+
+
+def _clear_lead(played: Floats) -> float:
+    """The standard errors by which each link of a listed cycle must be won.
+
+    Luck gets two tries at every triangle, one each way round, so a large field needs more.
+    """
+    met = (played > 0).astype(float)
+    tries = max(float((met @ met * met).sum()) / 3, 1)
+    return -float(ndtri(min(0.05, (_FALSE_ALARMS / tries) ** (1 / 3))))
 
 
 def _clearest_cycles(names: Sequence[str], scores: Floats, clarity: Floats) -> tuple[Cycle, ...]:
