@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 
 import pytest
 from openskill.models import PlackettLuce
@@ -66,6 +67,18 @@ def test_names_stay_text(file):
     assert names == ["'=1+1", r"[red]x\x1b[2J"]
     assert r"[red]x\x1b[2J" in rate(path)
     assert "\x1b" not in rate(path, "--head-to-head")
+
+
+def test_csv_is_utf8_whatever_the_locale(cli, file):
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = cli("rate", file("winner,loser\n蛇,Zoé\n"), "--csv", env=narrow, encoding="utf-8")
+    assert [row["name"] for row in csv.DictReader(io.StringIO(done.stdout))] == ["蛇", "Zoé"]
+
+
+def test_online_elo_of_a_larger_game_with_a_falling_k(file):
+    path = file("game,player,place\n1,a,1\n1,b,2\n1,c,3\n2,b,1\n2,d,2\n")
+    elo = column(rate(path, "--method", "elo", "--k", 20, "--k-halving", 1, "--json"), "elo")
+    assert elo == pytest.approx({"a": 1010, "b": 1005, "c": 990, "d": 990})
 
 
 def test_online_elo_follows_the_order(file):

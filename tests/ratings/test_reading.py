@@ -85,6 +85,19 @@ def test_a_skipped_title_is_reported(read):
     assert "line 1: skipped 'Spring cup'" in read("Spring cup\n" + CLEAN).warnings[0]
 
 
+def test_a_reused_game_id_is_reported(read):
+    text = "game,player,place\n1,x,1\n1,y,2\n2,x,1\n2,y,2\n"
+    assert read(text).warnings == []
+    assert "line 4: game '2' lists a player more" in read(text + "2,y,1\n2,x,2\n").warnings[0]
+
+
+def test_a_half_filled_win_table_is_reported(read):
+    reading = read(",x,y,z\nx,,3,\ny,,,1\nz,,2,\n", read_wins)
+    assert meetings(reading) == {("x", "y"): [3, 0, 0], ("y", "z"): [1, 0, 2]}
+    assert "line 3, under 'x': no number" in reading.warnings[0]
+    assert "such cells: 1" in reading.warnings[0]
+
+
 def test_players_named_like_results(read):
     assert meetings(read("a,b,winner\nB,A,A\nD,A,D\n")) == {
         ("A", "B"): [1, 0, 0],

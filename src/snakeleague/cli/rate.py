@@ -1,7 +1,7 @@
 """`snakeleague rate`: ratings from result files."""
 
 import csv
-import sys
+import io
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -129,7 +129,8 @@ def _refuse(condition: object, message: str) -> None:
 
 
 def _print_csv(players: "list[Record]") -> None:
-    writer = csv.DictWriter(sys.stdout, list(players[0]), lineterminator="\n")
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(players[0]), lineterminator="\n")
     writer.writeheader()
     for player in players:
         name = printable(player["name"])
@@ -137,6 +138,7 @@ def _print_csv(players: "list[Record]") -> None:
         name = "'" + name if name.startswith(("=", "+", "-", "@")) else name
         cells = {key: f"{x:z.4f}" if isinstance(x, float) else x for key, x in player.items()}
         writer.writerow(cells | {"name": name})
+    typer.echo(text.getvalue().encode(), nl=False)  # UTF-8 whatever the locale
 
 
 def _print_players(summary: "Summary", *, with_nash: bool) -> None:

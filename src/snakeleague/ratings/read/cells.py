@@ -24,6 +24,7 @@ def heading(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", text).casefold())
 
 
+@lru_cache(maxsize=1 << 14)
 def tidy(text: str) -> str:
     """Remove the differences that cannot be seen: spacing, and how an accent is composed."""
     visible = text.replace("\u200b", "").replace("\ufeff", "")
@@ -92,6 +93,7 @@ def count(text: str, decimal: str | None) -> float:
     return value
 
 
+@lru_cache(maxsize=1 << 14)
 def place(text: str, decimal: str | None) -> float:
     """A finishing place, such as 2, 2nd, =2 or T2."""
     dressed = re.fullmatch(r"(?:t-?|=|#)?(\d+)(?:st|nd|rd|th)?=?", text.strip().lower())

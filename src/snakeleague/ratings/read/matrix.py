@@ -14,6 +14,7 @@ from snakeleague.ratings.results import MAX_COUNT
 
 MAX_SIDE = 1_000
 _MARGINS = {"total", "totals", "grand total", "sum"}
+_SHAPE = "a square table has the same players along its top and down its first column"
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "x", "*", "na", "n/a", "nan"}
 
 
@@ -40,10 +41,7 @@ def _is_header(cells: list[str], below: list[str]) -> bool:
 
 
 def _explain(cells: list[str]) -> SnakeleagueError:
-    return SnakeleagueError(
-        "a square table has the same players along its top and down its first column; found "
-        + ", ".join(map(quoted, cells[:12]))
-    )
+    return SnakeleagueError(f"{_SHAPE}; found " + ", ".join(map(quoted, cells[:12])))
 
 
 def read_square(lines: Iterator[str], reading: Reading, *, blank_is_zero: bool) -> Square:
@@ -80,11 +78,11 @@ def read_square(lines: Iterator[str], reading: Reading, *, blank_is_zero: bool) 
     for i, name in enumerate(top):
         if name and (name not in rows or position[name] != i):
             problem = "has no row" if name not in rows else "appears twice"
-            raise SnakeleagueError(f"the column {quoted(name)} {problem}")
+            raise SnakeleagueError(f"the column {quoted(name)} {problem}; {_SHAPE}")
     marks = {decimal_mark(cells[i]) for _, cells in rows.values() for i in position.values()}
     marks -= {None}
     decimal = reading.decimal or (marks.pop() if len(marks) == 1 else table.decimal)
-    values = np.zeros((len(rows), len(rows)))
+    values = np.full((len(rows), len(rows)), np.nan)
     for i, (line, cells) in enumerate(rows.values()):
         for j, name in enumerate(rows):
             text = cells[position[name]]
@@ -95,7 +93,15 @@ def read_square(lines: Iterator[str], reading: Reading, *, blank_is_zero: bool) 
                     raise SnakeleagueError(f"{quoted(text)} is past the limit of {MAX_COUNT:,.0f}")
             except SnakeleagueError as error:
                 raise SnakeleagueError(f"line {line}, under {quoted(name)}: {error}") from None
-    return Square(list(rows), values, [line for line, _ in rows.values()])
+    names, row_lines = list(rows), [line for line, _ in rows.values()]
+    # A pivot table leaves no wins blank, but so does someone who filled in only one triangle.
+    if len(lone := np.argwhere(np.isnan(values) & (values.T > 0))):
+        i, j = lone[0]
+        reading.warn(
+            f"line {row_lines[i]}, under {quoted(names[j])}: no number, though the two have met; "
+            f"read as 0 wins (such cells: {len(lone):,})"
+        )
+    return Square(names, np.nan_to_num(values), row_lines)
 
 
 def _match_name(name: str, top: list[str]) -> str:
@@ -104,7 +110,7 @@ def _match_name(name: str, top: list[str]) -> str:
         return name
     alike = [text for text in top if text.casefold() == name.casefold()]
     if len(alike) != 1:
-        raise SnakeleagueError(f"{quoted(name)} has a row but no column")
+        raise SnakeleagueError(f"{quoted(name)} has a row but no column; {_SHAPE}")
     return alike[0]
 
 

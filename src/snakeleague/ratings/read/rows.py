@@ -28,6 +28,7 @@ class Rows:
 
     def __init__(self, reading: Reading, decimal: str | None, unit: str = "line") -> None:
         self._results = reading.results
+        self._warn = reading.warn
         self._decimal = reading.decimal or decimal
         self._unit = unit
         # One game's rows need not be adjacent, so they wait here: first line, players, places.
@@ -66,14 +67,24 @@ class Rows:
 
     def finish(self) -> None:
         """Add the games that were given seat by seat."""
-        for game, (line, players, places) in self._games.items():
-            where = f"{self._unit} {line}: game {quoted(game)}"
+        shared = []
+        for game, (_, players, places) in self._games.items():
             if len(players) == 1:
-                raise SnakeleagueError(f"{where} has only one player")
+                raise SnakeleagueError(f"{self._where(game)} has only one player")
             try:
                 self._results.add_game(players, places)
             except SnakeleagueError as error:
-                raise SnakeleagueError(f"{where}: {error}") from None
+                raise SnakeleagueError(f"{self._where(game)}: {error}") from None
+            if len(set(players)) < len(players):
+                shared.append(game)
+        if shared:
+            self._warn(
+                f"{self._where(shared[0])} lists a player more than once (games that do: "
+                f"{len(shared):,}); each row counts as a seat, so give separate games their own ids"
+            )
+
+    def _where(self, game: str) -> str:
+        return f"{self._unit} {self._games[game][0]}: game {quoted(game)}"
 
     def _add_seat(self, game: str, player: str, finish: str, line: int) -> None:
         if not game:
