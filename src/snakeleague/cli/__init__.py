@@ -9,9 +9,11 @@ from typing import Annotated
 
 import typer
 
+from snakeleague.cli.lab import lab
 from snakeleague.cli.output import printable
 from snakeleague.cli.rate import rate
 from snakeleague.cli.serve import serve
+from snakeleague.cli.train import train
 from snakeleague.errors import SnakeleagueError
 
 app = typer.Typer(
@@ -40,8 +42,10 @@ def _root(
     """Learn Battlesnake by self-play, rate every player, and serve the result."""
 
 
+app.command()(train)
 app.command()(serve)
 app.command()(rate)
+app.add_typer(lab, name="lab")
 
 
 def main() -> None:

@@ -68,8 +68,8 @@ def _list_nonzero(x: Array, width: int, active: Array) -> int:
 
 
 @inline
-def evaluate(values: Array, widths: Array, inputs: Array, work: Array, active: Array) -> Array:
-    """One position's outputs, as a row of `work`, which like `active` is scratch memory."""
+def evaluate(values: Array, widths: Array, inputs: Array, work: Array, active: Array) -> None:
+    """Leave one position's outputs in `work[1]`. The rest of it, and `active`, is scratch."""
     x, y = work[0], work[1]
     for index in range(len(inputs)):
         x[index] = inputs[index]
@@ -88,7 +88,6 @@ def evaluate(values: Array, widths: Array, inputs: Array, work: Array, active: A
                 total = total + row * splat(row, x[source])
             store(y, block, total)
             start += FLOAT_LANES * (1 + widths[layer])
-    return y  # type: ignore[no-any-return]
 
 
 @kernel
@@ -96,6 +95,6 @@ def _forward(
     values: Array, widths: Array, inputs: Array, outputs: Array, work: Array, active: Array
 ) -> None:
     for row in range(len(inputs)):
-        result = evaluate(values, widths, inputs[row], work, active)
+        evaluate(values, widths, inputs[row], work, active)
         for index in range(outputs.shape[1]):
-            outputs[row, index] = result[index]
+            outputs[row, index] = work[1, index]

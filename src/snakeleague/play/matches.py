@@ -10,7 +10,7 @@ from snakeleague.games import Game
 from snakeleague.parallel import on_all_cores
 from snakeleague.play.agents import Agent, choose_moves
 
-_BATCH = 256
+_BATCH = 128
 """Games that one thread plays together. It is fixed, so results do not depend on the cores."""
 
 

@@ -1,0 +1,45 @@
+"""The options that `train`, `imitate` and `exploit` share."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from snakeleague.errors import SnakeleagueError
+
+Mode = Annotated[
+    str | None,
+    typer.Option(
+        help="standard (four snakes), duel, royale, constrictor, wrapped, wrapped-constrictor, "
+        "snail or solo."
+    ),
+]
+Size = Annotated[int | None, typer.Option(help="The board's side, from 3 to 25.")]
+Snakes = Annotated[int | None, typer.Option(help="How many snakes play, from 1 to 8.")]
+Minutes = Annotated[float | None, typer.Option(help="Train for this long.")]
+Iterations = Annotated[int | None, typer.Option(help="Train for this many iterations instead.")]
+Seed = Annotated[int | None, typer.Option(help="Fixes all chance. The default is 0.")]
+Preset = Annotated[str | None, typer.Option(help="A ready config: tutorial.")]
+ConfigFile = Annotated[Path | None, typer.Option("--config", help="A TOML file of settings.")]
+NetworkKind = Annotated[str | None, typer.Option("--network", help="mlp or cnn.")]
+Encoder = Annotated[str | None, typer.Option(help="features-1 or planes-1.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Any setting, such as learn.gamma=0.99."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def settings_of(assignments: list[str] | None, flags: dict[str, Any]) -> dict[str, Any]:
+    """Settings by dotted key. A value is written as in TOML, where a word needs no quotes."""
+    settings = {}
+    for assignment in assignments or ():
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise SnakeleagueError(f"--set takes KEY=VALUE, not {assignment!r}")
+        try:
+            settings[key.strip()] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            settings[key.strip()] = text.strip()
+    return settings | {key: value for key, value in flags.items() if value is not None}

@@ -1,0 +1,69 @@
+"""Training's progress: a live display on a terminal, and plain lines anywhere else."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from snakeleague.cli.output import console, printable, warn
+
+if TYPE_CHECKING:
+    from snakeleague.league.meter import Progress
+
+_SECONDS_PER_LINE = 5
+
+
+def _clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    return f"{minutes}:{seconds:02d}"
+
+
+def _figures(progress: "Progress") -> tuple[str, str]:
+    rating, games = progress.rating, progress.outcomes.games
+    shares = "/".join(f"{count / games:.0%}" if games else "-" for count in progress.outcomes)
+    elo = f"rating {rating.elo:+.0f} +/- {rating.high - rating.elo:.0f}  " if rating else ""
+    return (
+        f"iteration {progress.iteration}  {progress.decisions_per_second:,.0f} decisions/s  "
+        f"{_clock(progress.seconds_left)} left",
+        f"{elo}won/drawn/lost {shares}  length {progress.game_length:.0f}  "
+        f"entropy {progress.entropy:.2f}",
+    )
+
+
+@contextlib.contextmanager
+def showing_progress() -> Iterator[Callable[["Progress"], None]]:
+    """A function that shows each report on standard error."""
+    starting = "Starting; the first time, compiling takes up to a minute."
+    if not sys.stderr.isatty():
+        next_line = 0.0
+
+        def print_line(progress: "Progress") -> None:
+            nonlocal next_line
+            for message in progress.warnings:
+                warn(message)
+            if progress.seconds >= next_line or progress.fraction == 1:
+                next_line = progress.seconds + _SECONDS_PER_LINE
+                print(*_figures(progress), sep="  ", file=sys.stderr, flush=True)
+
+        print(starting, file=sys.stderr, flush=True)
+        yield print_line
+        return
+
+    from rich.console import Group
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.spinner import Spinner
+
+    with Live(Spinner("dots", starting), console=console(stderr=True)) as live:
+
+        def redraw(progress: "Progress") -> None:
+            for message in progress.warnings:
+                live.console.print(f"warning: {printable(message)}", style="yellow")
+            bar = ProgressBar(1, progress.fraction, width=72)
+            live.update(Group(*_figures(progress), bar))
+
+        try:
+            yield redraw
+        finally:
+            if isinstance(live.get_renderable(), Spinner):
+                live.update("")

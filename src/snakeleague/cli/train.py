@@ -1,0 +1,89 @@
+"""`snakeleague train`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from snakeleague.cli import options
+from snakeleague.cli.output import print_table, printable
+from snakeleague.cli.progress import showing_progress
+
+if TYPE_CHECKING:
+    from snakeleague.training import Trained
+
+_ROWS = 12
+
+
+def _print_ratings(trained: "Trained") -> None:
+    """The best and the last snapshot, the anchor, and others spread evenly among them."""
+    players = trained.ratings.players
+    last = max(player.name for player in players if player.name.startswith("snapshot-"))
+    notes = {"heuristic": "anchor", last: "final", trained.best_name: "best"}
+    if last == trained.best_name:
+        notes[last] = "best, final"
+    spread = {round(row * (len(players) - 1) / (_ROWS - 1)) for row in range(_ROWS)}
+    rows = [
+        (p.name, notes.get(p.name, ""), f"{p.elo:+.0f}", f"{p.low:+.0f} to {p.high:+.0f}", p.games)
+        for index, p in enumerate(players)
+        if index in spread or p.name in notes
+    ]
+    print_table(("Player", "", "Elo", "95% interval", "Games"), rows, text_columns=2)
+    print(f"\n{len(rows)} of {len(players)} players. In rated games networks play greedily.")
+
+
+def train(
+    out: Annotated[Path, typer.Option(help="The run folder. A run that is there is resumed.")],
+    mode: options.Mode = None,
+    size: options.Size = None,
+    snakes: options.Snakes = None,
+    minutes: options.Minutes = None,
+    iterations: options.Iterations = None,
+    seed: options.Seed = None,
+    preset: options.Preset = None,
+    config: options.ConfigFile = None,
+    algorithm: Annotated[str | None, typer.Option(help="ppo, a2c or reinforce.")] = None,
+    network: options.NetworkKind = None,
+    encoder: options.Encoder = None,
+    init: Annotated[str | None, typer.Option(help="Start from this checkpoint or run.")] = None,
+    matchmaking: Annotated[
+        str | None,
+        typer.Option(help="mixed, latest, uniform, recent, pfsp, pfsp-even or nash."),
+    ] = None,
+    member: Annotated[
+        list[str] | None, typer.Option(help="A bot, checkpoint or run that joins the pool.")
+    ] = None,
+    assignments: options.Assignments = None,
+) -> None:
+    """Learn by self-play against a league. By default: four snakes on 11x11, three minutes."""
+    flags = {
+        "game.mode": mode,
+        "game.size": size,
+        "game.snakes": snakes,
+        "minutes": minutes,
+        "iterations": iterations,
+        "seed": seed,
+        "learn.algorithm": algorithm,
+        "network.kind": network,
+        "encoder": encoder,
+        "init": init,
+        "league.matchmaking": matchmaking,
+        "league.members": member or None,
+    }
+    settings = options.settings_of(assignments, flags)
+    try:
+        with showing_progress() as show:
+            from snakeleague import training
+
+            trained = training.train(
+                out, preset=preset, config=config, settings=settings, progress=show
+            )
+    except KeyboardInterrupt:
+        print("\nStopped. The same command resumes from the last snapshot.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    print()
+    _print_ratings(trained)
+    program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
+    print("To play live games:\n\n    " + printable(shlex.join([program, "serve", str(out)])))

@@ -1,0 +1,133 @@
+"""A run's config: defaults, a preset, a TOML file and single settings, laid over each other."""
+
+import difflib
+import functools
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from snakeleague.battlesnake.encoders import FEATURES, PLANES
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.errors import SnakeleagueError
+from snakeleague.league.settings import Recipe
+from snakeleague.learn.settings import ALGORITHMS
+from snakeleague.parallel import cores
+
+Tree = dict[str, Any]
+"""Settings as nested tables, like a parsed TOML file."""
+
+FORMAT_VERSION = 1
+MAX_BYTES = 2**16
+BUDGET = ("minutes", "iterations")
+_GAMES_PER_SHARD = 128
+
+
+class Config(Recipe, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A recipe and the game that it is for."""
+
+    game: Settings = Settings()
+
+
+def read_toml(path: Path) -> Tree:
+    if path.stat().st_size > MAX_BYTES:
+        raise SnakeleagueError(f"{path}: a config may have at most {MAX_BYTES:,} bytes")
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise SnakeleagueError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SnakeleagueError(f"{path} is not valid TOML: {error}") from error
+
+
+def read_preset(name: str) -> Tree:
+    presets = {path.stem: path for path in Path(__file__).with_name("presets").glob("*.toml")}
+    if name not in presets:
+        raise SnakeleagueError(f"unknown preset {name!r}; there is {', '.join(sorted(presets))}")
+    return read_toml(presets[name])
+
+
+def nested(settings: Mapping[str, Any]) -> Tree:
+    """Tables from keys like `learn.gamma`. Settings that are None are left out."""
+    layers = []
+    for key, value in settings.items():
+        if value is not None:
+            for part in reversed(key.split(".")):
+                value = {part: value}
+            layers.append(value)
+    return functools.reduce(_merged, layers, {})
+
+
+def _merged(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> Tree:
+    tree = dict(lower)
+    for key, value in upper.items():
+        both_tables = isinstance(value, Mapping) and isinstance(tree.get(key), Mapping)
+        tree[key] = _merged(tree[key], value) if both_tables else value
+    return tree
+
+
+def layered(*layers: Tree) -> Tree:
+    """Each layer over those before it. Its minutes replace their iterations, and the reverse."""
+    tree: Tree = {}
+    for layer in layers:
+        if layer.keys() & BUDGET:
+            tree = {key: value for key, value in tree.items() if key not in BUDGET}
+        tree = _merged(tree, layer)
+    return tree
+
+
+def flattened(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each setting under its dotted key."""
+    for key, value in tree.items():
+        if isinstance(value, Mapping):
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def as_tree(settings: msgspec.Struct) -> Tree:
+    """Without the settings that are None, which TOML cannot hold."""
+    return nested(dict(flattened(msgspec.json.decode(msgspec.json.encode(settings)))))
+
+
+_BASE = Config(minutes=3.0, encoder=FEATURES)
+
+
+def _checked(tree: Tree) -> Config:
+    try:
+        return msgspec.convert(tree, Config)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$")
+        place = place.strip(".`")
+        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+            key = f"{place}.{unknown[1]}".lstrip(".")
+            known = [name for name, _ in flattened(msgspec.to_builtins(_BASE))]
+            known += {name.rpartition(".")[0] for name in known}
+            near = [name for name in known if name.endswith(f".{unknown[1]}")]
+            near += difflib.get_close_matches(key, known, 1)
+            hint = f"; did you mean {near[0]}?" if near else ""
+            raise SnakeleagueError(f"unknown setting {key}{hint}") from None
+        raise SnakeleagueError(f"bad setting{place and ' '}{place}: {problem}") from None
+
+
+def resolve(wishes: Tree) -> Config:
+    """The full config. What is not wished for has the default that suits the rest."""
+    version = wishes.get("version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise SnakeleagueError(
+            f"the config has format version {version}, and this snakeleague reads {FORMAT_VERSION}"
+        )
+    asked = dict(flattened(wishes))
+    seats = _checked(layered(as_tree(_BASE), {"game": wishes.get("game", {})})).game.seats
+    defaults = [as_tree(_BASE), {"learn": {"gamma": 0.997 if seats <= 2 else 0.999}}]
+    defaults.append({"learn": ALGORITHMS.get(str(asked.get("learn.algorithm")), {})})
+    if asked.get("network.kind") == "cnn":
+        learn = {"games": 64, "minibatch": 256}
+        defaults.append({"encoder": PLANES, "learn": learn, "league": {"gate_games": 256}})
+    config = _checked(layered(*defaults, wishes))
+    shards = max(1, min(cores(), config.learn.games // _GAMES_PER_SHARD))
+    rest = {"learn": {"shards": shards}}
+    return _checked(layered(*defaults, rest, wishes, {"game": as_tree(config.game.resolved())}))

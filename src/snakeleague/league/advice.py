@@ -1,0 +1,58 @@
+"""Signs that self-play is going wrong, each with its remedy."""
+
+from collections.abc import Sequence
+
+from snakeleague.league.pool import Member
+from snakeleague.play import Tally
+from snakeleague.ratings import score_interval
+
+LOPSIDED = 0.9
+DRAWISH = 0.3
+COLLAPSED = 0.05
+"""In nats. A fair choice between two actions has 0.69."""
+ENOUGH_GAMES = 20
+
+
+def _interval(member: Member) -> tuple[float, float]:
+    return score_interval(member.points, 0, max(member.games - member.points, 0))
+
+
+def warnings(members: Sequence[Member], outcomes: Tally, entropy: float) -> dict[str, str]:
+    """Messages by kind, from training since the last snapshot. It also updates `Member.beaten`."""
+    found = {}
+    met = [member for member in members if member.games >= ENOUGH_GAMES]
+    scores = [member.points / member.games for member in met]
+    if scores and max(scores) < 1 - LOPSIDED:
+        found["too-strong"] = (
+            f"all opponents are too strong (the learner scores at most {max(scores):.0%}), so wins "
+            "are too rare to learn from; raise league.self_play, use --matchmaking pfsp-even, or "
+            "start from `snakeleague imitate`"
+        )
+    # At first the learner rightly runs away from its untrained self.
+    if scores and min(scores) > LOPSIDED and max(member.snapshot for member in members) >= 2:
+        found["too-weak"] = (
+            f"all opponents are too weak (the learner scores at least {min(scores):.0%}); lower "
+            "league.snapshot_every, raise league.self_play, or use --matchmaking pfsp"
+        )
+    if outcomes.games >= ENOUGH_GAMES and outcomes.draws > DRAWISH * outcomes.games:
+        found["draws"] = (
+            f"{outcomes.draws / outcomes.games:.0%} of games are drawn; make a draw worth less "
+            "(game.rewards.draw), or raise game.turn_limit if games run into it"
+        )
+    if entropy < COLLAPSED:
+        found["entropy"] = (
+            f"entropy has collapsed to {entropy:.3f}, so the learner tries nothing new; raise "
+            "learn.entropy or lower learn.learning_rate"
+        )
+    forgotten = []
+    for member in members:
+        low, high = _interval(member)
+        member.beaten |= low > 0.5
+        if member.beaten and high < 0.5:
+            forgotten.append(member.name)
+    if forgotten:
+        found["forgetting"] = (
+            f"the learner now loses to {', '.join(forgotten)}, which it used to beat; use "
+            "--matchmaking pfsp, lower league.self_play, or lower learn.learning_rate"
+        )
+    return found

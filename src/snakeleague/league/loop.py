@@ -1,0 +1,194 @@
+"""The one training loop: seat, play, update; and now and then snapshot, rate and save."""
+
+import dataclasses
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.games import Game
+from snakeleague.league import advice
+from snakeleague.league.exploit import best_response, check_exploitable
+from snakeleague.league.folder import BEST, FINAL, RunFolder, State
+from snakeleague.league.gate import challenge
+from snakeleague.league.meter import Meter, Progress
+from snakeleague.league.pool import Kind, Member, Pool
+from snakeleague.league.settings import Budget, Recipe
+from snakeleague.league.standings import Result, Standings
+from snakeleague.learn.trainer import Trainer
+from snakeleague.model import Network, save_network
+from snakeleague.play import Policy, Tally, play_matches
+from snakeleague.ratings import Ratings
+
+_RECENT = 100
+"""The ratings shown during a run are fitted to the pool and this many of the latest players."""
+_GAMES_PER_RIVAL = 8
+_PLAY, _RATE, _EXPLOIT = range(3)
+
+
+class League:
+    """A run in progress. Call `begin` or `resume`, and then `train`."""
+
+    def __init__(
+        self, game: Game, recipe: Recipe, folder: RunFolder, state: State, network: Network
+    ) -> None:
+        if recipe.league.exploiter_every:
+            check_exploitable(game)
+        self.game, self.recipe, self.folder, self.state = game, recipe, folder, state
+        self.settings = recipe.league
+        self.trainer = Trainer(game, network, recipe.learn)
+        self.pool = Pool(game, recipe.league)
+        self.standings = Standings(game.bots[0])
+        self._met_games: Counter[str] = Counter()
+        self._met_points: dict[str, float] = {}
+
+    def _rng(self, purpose: int) -> np.random.Generator:
+        """Chance depends on the seed and the iteration alone, so a resumed run repeats it."""
+        return np.random.default_rng([self.recipe.seed, self.state.iteration, purpose])
+
+    def begin(self, outsiders: Mapping[str, Network]) -> None:
+        """Start a run, with the first network as its first snapshot."""
+        self.folder.rewind(-1)
+        rng = self._rng(_RATE)
+        for name, network in outsiders.items():
+            self._admit(name, "outside", network, rng)
+        self._snapshot(rng)
+        self._commit()
+
+    def resume(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        """Go on from the folder's last commit."""
+        self.trainer.restore(arrays)
+        self.pool.members = {member.number: member for member in self.state.members}
+        for member in self.state.members:
+            if member.kind != "bot":
+                self.pool.networks[member.number] = self.folder.network(member.name)
+        self.standings.results = self.folder.results(self.state.iteration)
+        self.folder.rewind(self.state.iteration)
+        self._refit()
+        self._publish_best()
+
+    def train(self) -> Iterator[Progress]:
+        """Spend what is left of the budget, reporting after each iteration."""
+        state, meter = self.state, Meter(self.state.seconds)
+        began = time.perf_counter() - state.seconds
+        moment = self.recipe.moment(state.iteration, state.seconds)
+        while moment.fraction < 1:
+            lineup = self.pool.lineup(self._payoffs)
+            iteration = self.trainer.iterate(lineup, moment, self._rng(_PLAY))
+            for member, games, points in self.pool.note(iteration.endings):
+                self._met_games[member.name] += games
+                self._met_points[member.name] = self._met_points.get(member.name, 0) + points
+            state.iteration, state.seconds = state.iteration + 1, time.perf_counter() - began
+            self.folder.add_row("metrics", **meter.add(iteration, state.iteration, state.seconds))
+            moment = self.recipe.moment(state.iteration, state.seconds)
+            progress, news = meter.progress(moment), []
+
+            if state.iteration % self.settings.snapshot_every == 0 or moment.fraction == 1:
+                news = self._review(progress)
+                self._snapshot(self._rng(_RATE))
+                every = self.settings.exploiter_every
+                if every and (state.snapshots - 1) % every == 0 and moment.fraction < 1:
+                    self._exploit(self._rng(_EXPLOIT))
+                self._commit()
+            rating = self.ratings[self.pool.newest.name]
+            yield dataclasses.replace(progress, rating=rating, warnings=tuple(news))
+        save_network(self.trainer.network, self.folder.path / FINAL)
+
+    def final_ratings(self) -> Ratings:
+        """One fit over every rated game of the run."""
+        results = self.folder.results(self.state.iteration)
+        return Standings(self.standings.anchor, results).ratings()
+
+    def _review(self, progress: Progress) -> list[str]:
+        """Record whom the learner met since the last snapshot, and return the new warnings."""
+        for name, games in self._met_games.items():
+            self._add_row("opponents", name=name, games=games, points=self._met_points[name])
+        self._met_games, self._met_points = Counter(), {}
+        found = advice.warnings([*self.pool.members.values()], progress.outcomes, progress.entropy)
+        news = {kind: text for kind, text in found.items() if kind not in self.state.warnings}
+        for kind, message in news.items():
+            self._add_row("warnings", kind=kind, message=message)
+        self.state.warnings = list(found)
+        self.pool.fade()
+        return list(news.values())
+
+    def _snapshot(self, rng: np.random.Generator) -> None:
+        """The learner joins the pool as it is now, and may become the best."""
+        state, network = self.state, self.trainer.network
+        name, promoted = f"snapshot-{state.iteration:06d}", True
+        if state.snapshots:
+            rival = self._best() if self.settings.gate == "sprt" else self.pool.newest
+            candidate, holder = Policy(network), self.pool.agent(rival)
+            promoted, tally = challenge(self.game, candidate, holder, self.settings, rng)
+            self._add_result(name, rival, tally)
+        state.best = name if promoted else state.best
+        self._admit(name, "snapshot", network, rng)
+        state.snapshots += 1
+
+    def _exploit(self, rng: np.random.Generator) -> None:
+        """A copy of the newest snapshot trains against the original, and then joins."""
+        target = self.pool.agent(self.pool.newest, greedy=self.settings.greedy_opponents)
+        trainer = Trainer(self.game, self.trainer.network, self.recipe.learn)
+        budget = Budget(iterations=self.settings.exploiter_iterations)
+        for _ in best_response(self.game, target, trainer, budget, rng):
+            pass
+        self._admit(f"exploiter-{self.state.iteration:06d}", "exploiter", trainer.network, rng)
+
+    def _admit(self, name: str, kind: Kind, network: Network, rng: np.random.Generator) -> None:
+        """Rate a network against the anchor and some of the pool, and make it a member."""
+        anchor = self.pool.members[0]
+        anchor_games = max(2, self.settings.rating_games // 4)
+        pool_games = self.settings.rating_games - anchor_games
+        others = [member for member in self.pool.active if member is not anchor]
+        drawn = rng.permutation(len(others))[: -(-pool_games // _GAMES_PER_RIVAL)]
+        rivals = [(others[index], pool_games // len(drawn)) for index in sorted(drawn)]
+        rivals.append((anchor, anchor_games))
+        matches = [(self.pool.agent(rival), games) for rival, games in rivals]
+        for (rival, _), tally in zip(
+            rivals, play_matches(self.game, Policy(network), matches, rng), strict=True
+        ):
+            self._add_result(name, rival, tally)
+            if kind == "snapshot":
+                rival.games += tally.games
+                rival.points += tally.games * tally.score
+
+        self.pool.add(name, kind, network, self.state.snapshots)
+        self.folder.add_network(name, network)
+        self.state.recent = [*self.state.recent, name][-_RECENT:]
+        self._refit()
+        _, elo, low, high, *_ = dataclasses.astuple(self.ratings[name])
+        promoted = name == self.state.best
+        self._add_row(
+            "players", name=name, kind=kind, elo=elo, low=low, high=high, promoted=promoted
+        )
+
+    def _add_result(self, name: str, rival: Member, tally: Tally) -> None:
+        result = Result(self.state.iteration, name, rival.name, *tally)
+        self.standings.results.append(result)
+        self.folder.add_row("results", **result._asdict())
+
+    def _add_row(self, table: str, **row: object) -> None:
+        self.folder.add_row(table, iteration=self.state.iteration, **row)
+
+    def _refit(self) -> None:
+        names = [member.name for member in self.pool.active]
+        self.standings.forget_all_but({*names, *self.state.recent})
+        self.ratings = self.standings.ratings()
+        self._payoffs = self.standings.payoffs(names, self.ratings)
+
+    def _best(self) -> Member:
+        return next(member for member in self.pool.active if member.name == self.state.best)
+
+    def _publish_best(self) -> None:
+        save_network(self.pool.networks[self._best().number], self.folder.path / BEST)
+
+    def _commit(self) -> None:
+        self.pool.evict(self._payoffs, keep={self.state.best})
+        self.pool.release(self.trainer.seated())
+        self._refit()
+        self.state.members = list(self.pool.members.values())
+        self.folder.commit(self.state, self.trainer.arrays())
+        self._publish_best()

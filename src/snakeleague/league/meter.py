@@ -1,0 +1,73 @@
+"""The numbers of each iteration, and their recent means for a progress display."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from snakeleague.learn.rollout import LEARNER, Endings
+from snakeleague.learn.settings import Moment
+from snakeleague.learn.trainer import Iteration
+from snakeleague.play import Tally
+from snakeleague.ratings import Rating
+
+_WINDOW = 20
+"""In iterations."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where training stands. Rates and means are those of the last 20 iterations."""
+
+    iteration: int
+    fraction: float
+    """Of the run's minutes or iterations."""
+    seconds: float
+    seconds_left: float
+    decisions_per_second: float
+    """Moves chosen in training games by all seats, over all the time that passed."""
+    outcomes: Tally
+    """Of the learner's seats: alone in first place, sharing it, or behind."""
+    game_length: float
+    entropy: float
+    rating: Rating | None = None
+    """Of the newest snapshot."""
+    warnings: tuple[str, ...] = ()
+    """Those that are new with this iteration."""
+
+
+def _outcomes(endings: Endings) -> Tally:
+    if endings.score.shape[1] == 1:
+        return Tally()
+    first = endings.score == endings.score.max(1, keepdims=True)
+    alone, mine = first.sum(1, keepdims=True) == 1, endings.seating == LEARNER
+    return Tally(*(int(np.sum(mine & case)) for case in (first & alone, first & ~alone, ~first)))
+
+
+class Meter:
+    def __init__(self, seconds: float = 0.0) -> None:
+        self._seconds = seconds
+        self._recent: deque[dict[str, float]] = deque(maxlen=_WINDOW)
+
+    def add(self, iteration: Iteration, number: int, seconds: float) -> dict[str, float]:
+        """Take in an iteration that ended at this time, and return its row of metrics."""
+        endings = iteration.endings
+        row = {"iteration": number, "seconds": seconds, "duration": seconds - self._seconds}
+        row |= {"games": len(endings.turns), "turns": int(endings.turns.sum())}
+        row |= _outcomes(endings)._asdict() | iteration.metrics
+        self._seconds = seconds
+        self._recent.append(row)
+        return row
+
+    def progress(self, moment: Moment) -> Progress:
+        total = {name: sum(row[name] for row in self._recent) for name in self._recent[0]}
+        return Progress(
+            iteration=moment.iteration,
+            fraction=moment.fraction,
+            seconds=self._seconds,
+            seconds_left=self._seconds * (1 / moment.fraction - 1),
+            decisions_per_second=total["decisions"] / total["duration"],
+            outcomes=Tally(*(int(total[name]) for name in Tally._fields)),
+            game_length=total["turns"] / max(total["games"], 1),
+            entropy=total["entropy"] / len(self._recent),
+        )

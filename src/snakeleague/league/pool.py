@@ -1,0 +1,133 @@
+"""The opponents that the learner may meet, and who is seated against it."""
+
+from collections.abc import Collection
+from typing import Literal
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.games import Game
+from snakeleague.league.matchmaking import Standing, chances
+from snakeleague.league.settings import LeagueSettings
+from snakeleague.learn.rollout import LEARNER, Endings, Lineup
+from snakeleague.model import Network
+from snakeleague.play import Agent, Bot, Policy
+
+Kind = Literal["snapshot", "exploiter", "outside", "bot"]
+
+
+class Member(msgspec.Struct):
+    """One player of the league."""
+
+    number: int
+    """Its key in a seating. No number is used twice in a run."""
+    name: str
+    kind: Kind
+    snapshot: int
+    """How many snapshots had been taken before it joined."""
+    active: bool = True
+    """Whether matchmaking may draw it. An evicted member only finishes its games."""
+    games: float = 0.0
+    points: float = 0.0
+    """The learner's games and points against it. Both halve with each snapshot."""
+    beaten: bool = False
+    """Whether the learner has at some time been clearly ahead of it."""
+
+    @property
+    def learner_score(self) -> float:
+        return (self.points + 1) / (self.games + 2)
+
+
+class Pool:
+    """The members, with their networks in memory. The game's bots have the first numbers."""
+
+    def __init__(self, game: Game, settings: LeagueSettings) -> None:
+        self.game, self.settings = game, settings
+        self.members = {
+            number: Member(number, name, "bot", 0, active=name in settings.members)
+            for number, name in enumerate(game.bots)
+        }
+        self.networks: dict[int, Network] = {}
+
+    @property
+    def active(self) -> list[Member]:
+        return [member for member in self.members.values() if member.active]
+
+    @property
+    def newest(self) -> Member:
+        """The latest snapshot."""
+        return [member for member in self.members.values() if member.kind == "snapshot"][-1]
+
+    def agent(self, member: Member, *, greedy: bool = True) -> Agent:
+        if member.kind == "bot":
+            return Bot(member.name)
+        return Policy(self.networks[member.number], greedy)
+
+    def add(self, name: str, kind: Kind, network: Network, snapshot: int) -> Member:
+        member = Member(max(self.members) + 1, name, kind, snapshot)
+        self.members[member.number], self.networks[member.number] = member, network
+        return member
+
+    def lineup(self, payoffs: NDArray[np.float64]) -> Lineup:
+        """Opponents for new games. `payoffs` is among the active members, as in `Standing`."""
+        settings, active, now = self.settings, self.active, self.newest.snapshot
+        age = np.array([now - m.snapshot if m.kind == "snapshot" else np.nan for m in active])
+        scores = np.array([member.learner_score for member in active])
+        bounds = np.cumsum(chances(settings.matchmaking, Standing(age, scores, payoffs)))[:-1]
+        numbers = np.array([member.number for member in active], np.int32)
+
+        def deal(rng: np.random.Generator, games: int) -> NDArray[np.int32]:
+            draws, kind = rng.random((games, self.game.seats)), rng.random(games)
+            seating = numbers[bounds.searchsorted(draws, "right")]
+            against_bots = kind > 1 - settings.bots
+            seating[against_bots] = draws[against_bots] * len(self.game.bots)
+            seating[kind < settings.self_play] = LEARNER
+            seating[np.arange(games), rng.integers(self.game.seats, size=games)] = LEARNER
+            return seating
+
+        greedy = settings.greedy_opponents
+        return Lineup({n: self.agent(m, greedy=greedy) for n, m in self.members.items()}, deal)
+
+    def note(self, endings: Endings) -> list[tuple[Member, int, float]]:
+        """Count finished games, and return the learner's games and points against each member.
+
+        The learner meets every other seat of a game, and the better placed of two has the point.
+        """
+        mine = endings.seating == LEARNER
+        own_score = np.where(mine, endings.score, -np.inf).max(1, keepdims=True)
+        won = ((np.sign(own_score - endings.score) + 1) / 2)[~mine]
+        numbers, index = np.unique(endings.seating[~mine], return_inverse=True)
+        sums = (x.tolist() for x in (numbers, np.bincount(index), np.bincount(index, won)))
+        met = [(self.members[n], games, points) for n, games, points in zip(*sums, strict=True)]
+        for member, games, points in met:
+            member.games, member.points = member.games + games, member.points + points
+        return met
+
+    def fade(self) -> None:
+        """Let older games count for less: the learner has changed since."""
+        for member in self.members.values():
+            member.games, member.points = member.games / 2, member.points / 2
+
+    def evict(self, payoffs: NDArray[np.float64], keep: Collection[str]) -> None:
+        """Bring the pool down to its size, sparing the newcomers and those named.
+
+        To stay diverse it gives up the member whose results are most like another member's.
+        """
+        active = self.active
+        distance = np.array([np.linalg.norm(payoffs - row, axis=1) for row in payoffs])
+        np.fill_diagonal(distance, np.inf)
+        trained = [i for i, m in enumerate(active) if m.kind in ("snapshot", "exploiter")]
+        spared = {*keep, self.newest.name, active[-1].name}
+        candidates = [i for i in trained if active[i].name not in spared]
+        for _ in range(min(len(trained) - self.settings.pool_size, len(candidates))):
+            # Of two that are alike, argmin takes the older.
+            diverse = self.settings.eviction == "diverse"
+            index = candidates.pop(int(distance[candidates].min(1).argmin()) if diverse else 0)
+            active[index].active, distance[:, index] = False, np.inf
+
+    def release(self, seated: Collection[int]) -> None:
+        """Forget the evicted members that have finished their games."""
+        for number in self.networks.keys() - seated:
+            if not self.members[number].active:
+                del self.members[number], self.networks[number]

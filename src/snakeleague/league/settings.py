@@ -1,0 +1,74 @@
+"""The recipe of a run: everything in its config but the game."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.league.matchmaking import Scheme
+from snakeleague.learn.settings import Learning, Moment, Share
+from snakeleague.model import Shape
+
+Games = Annotated[int, msgspec.Meta(ge=2, le=100_000)]
+
+
+class LeagueSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The `[league]` table of a config."""
+
+    matchmaking: Scheme = "mixed"
+    self_play: Share = 0.5
+    """The share of games in which the current network takes every seat."""
+    bots: Share = 0.0
+    """The share of games against the built-in bots. The rest are against the pool."""
+    greedy_opponents: bool = False
+    members: Annotated[tuple[str, ...], msgspec.Meta(max_length=64)] = ()
+    """Bots, checkpoints and run folders that stay in the pool for the whole run."""
+    pool_size: Annotated[int, msgspec.Meta(ge=1, le=512)] = 24
+    """How many snapshots and exploiters the pool holds. The newest and the best always stay."""
+    eviction: Literal["diverse", "oldest"] = "diverse"
+    snapshot_every: Annotated[int, msgspec.Meta(ge=1)] = 50
+    """In iterations."""
+    rating_games: Games = 256
+    """Played by each newcomer: a quarter against the anchor, the rest against the pool."""
+    gate: Literal["sprt", "threshold"] = "sprt"
+    gate_games: Games = 1024
+    """The threshold gate plays this many; the SPRT at most this many."""
+    gate_score: Share = 0.55
+    """The threshold gate asks for more than this against the previous snapshot."""
+    gate_elo: Annotated[float, msgspec.Meta(gt=0, le=2000)] = 50.0
+    """The SPRT tests "no better than the best so far" against "better by this much"."""
+    exploiter_every: Annotated[int, msgspec.Meta(ge=0)] = 0
+    """In snapshots; 0 for no exploiters."""
+    exploiter_iterations: Annotated[int, msgspec.Meta(ge=1)] = 25
+
+    def __post_init__(self) -> None:
+        if self.self_play + self.bots > 1 + 1e-9:
+            raise SnakeleagueError("the shares self_play and bots add up to more than 1")
+
+
+class Budget(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How long to train. One of the two is set."""
+
+    minutes: Annotated[float, msgspec.Meta(gt=0, le=1e7)] | None = None
+    iterations: Annotated[int, msgspec.Meta(ge=1, le=10**9)] | None = None
+
+    def __post_init__(self) -> None:
+        if (self.minutes is None) == (self.iterations is None):
+            raise SnakeleagueError("give either minutes or iterations, not both")
+
+    def moment(self, iteration: int, seconds: float) -> Moment:
+        """Where training stands after this much of it."""
+        spent = seconds / 60 / self.minutes if self.minutes else iteration / (self.iterations or 1)
+        return Moment(iteration, min(spent, 1.0))
+
+
+class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    version: int = 1
+    """Of the config format."""
+    seed: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] = 0
+    init: str | None = None
+    """A checkpoint or run folder to start from, in place of an untrained network."""
+    encoder: str
+    network: Shape = Shape()
+    learn: Learning = Learning()
+    league: LeagueSettings = LeagueSettings()

@@ -1,0 +1,101 @@
+"""A network under training, and its optimiser."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import jax
+import numpy as np
+import optax
+from numpy.typing import NDArray
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games import Encoding
+from snakeleague.learn.losses import Dials, Parameters, forward, loss
+from snakeleague.learn.settings import Learning
+from snakeleague.learn.targets import Samples
+from snakeleague.model import Network, Shape
+
+
+def _optimizer(learning: Learning) -> Any:
+    """AdamW up to its learning rate, which follows a schedule."""
+    limit = learning.max_gradient_norm
+    return optax.chain(
+        optax.clip_by_global_norm(limit) if limit else optax.identity(),
+        optax.scale_by_adam(),
+        optax.add_decayed_weights(learning.weight_decay),
+    )
+
+
+@functools.lru_cache(8)
+def _gradient_step(shape: Shape, encoding: Encoding, learning: Learning) -> Callable[..., Any]:
+    def objective(weights: Parameters, samples: Any, share: jax.Array, dials: Dials) -> Any:
+        outputs = forward(weights, shape, encoding, samples.features)
+        return loss(outputs, samples, share, learning, dials)
+
+    def step(state: Any, samples: Samples, count: int, dials: Dials) -> Any:
+        weights, moments = state
+        share = (jax.numpy.arange(len(samples.action)) < count) / count
+        gradient, parts = jax.grad(objective, has_aux=True)(weights, samples, share, dials)
+        direction, moments = _optimizer(learning).update(gradient, moments, weights)
+        weights = jax.tree.map(lambda w, d: w - dials.learning_rate * d, weights, direction)
+        return (weights, moments), parts
+
+    return jax.jit(step, donate_argnums=0)
+
+
+def _padded_size(count: int) -> int:
+    """The next of 256, 384, 512, 768, ... Each size is compiled apart, so there must be few."""
+    size = max(256, 1 << (count - 1).bit_length())
+    return size * 3 // 4 if 256 < count <= size * 3 // 4 else size
+
+
+class Learner:
+    """`network` is replaced after each update; the one before it stays as it was."""
+
+    def __init__(self, network: Network, learning: Learning) -> None:
+        self.network, self.learning = network, learning
+        weights = {name: jax.numpy.array(array) for name, array in network.weights.items()}
+        self._state = weights, _optimizer(learning).init(weights)
+        self._step = _gradient_step(network.shape, network.encoding, learning)
+
+    def update(self, samples: Samples, dials: Dials, rng: np.random.Generator) -> dict[str, float]:
+        """Fit the samples in shuffled minibatches, and return the mean of each part of the loss."""
+        count = len(samples.action)
+        size = min(self.learning.minibatch or _padded_size(count), _padded_size(count))
+        history = []
+        for _ in range(self.learning.epochs):
+            for rows in np.array_split(rng.permutation(count), -(-count // size)):
+                padded = np.resize(rows, size)
+                minibatch = Samples(*(column.take(padded, 0) for column in samples))
+                self._state, parts = self._step(self._state, minibatch, len(rows), dials)
+                history.append(parts)
+        means = {name: float(np.mean([np.asarray(p[name]) for p in history])) for name in parts}
+        network = self._frozen()
+        if not all(np.isfinite(x).all() for x in (*means.values(), *network.weights.values())):
+            raise SnakeleagueError(
+                "the loss is no longer a number (NaN or infinite), so training has stopped and "
+                "nothing of this update is saved; use a lower learning rate or smaller rewards"
+            )
+        self.network = network
+        return means
+
+    def _frozen(self) -> Network:
+        weights = {name: np.array(array) for name, array in self._state[0].items()}
+        return dataclasses.replace(self.network, weights=weights)
+
+    def _tree(self) -> tuple[dict[str, Any], Any]:
+        leaves, structure = jax.tree.flatten_with_path(self._state)
+        return {
+            jax.tree_util.keystr(p, simple=True, separator="/"): x for p, x in leaves
+        }, structure
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """A copy of the weights and of the optimiser's state."""
+        return {name: np.array(leaf) for name, leaf in self._tree()[0].items()}
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        leaves, structure = self._tree()
+        self._state = jax.tree.unflatten(structure, [jax.numpy.array(arrays[n]) for n in leaves])
+        self.network = self._frozen()

@@ -1,0 +1,73 @@
+"""The network in JAX, and the losses of REINFORCE, A2C and PPO."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+
+from snakeleague.games import Encoding
+from snakeleague.learn.settings import Learning
+from snakeleague.learn.targets import Samples
+from snakeleague.model import Shape, conv
+
+Parameters = Mapping[str, jax.Array]
+
+
+class Dials(NamedTuple):
+    """The settings that follow a schedule, at one moment."""
+
+    learning_rate: float
+    entropy_weight: float
+    epsilon: float
+
+
+def _convolve(x: jax.Array, weight: jax.Array) -> jax.Array:
+    layout = ("NHWC", "HWIO", "NHWC")
+    return jax.lax.conv_general_dilated(x, weight, (1, 1), "SAME", dimension_numbers=layout)
+
+
+def forward(
+    weights: Parameters, shape: Shape, encoding: Encoding, features: jax.Array
+) -> jax.Array:
+    """[N, actions + 1] logits and value: `Network.forward`, in a form that has a gradient."""
+    x = features.astype(jnp.float32) * encoding.scale
+    if shape.kind == "cnn":
+        planes = x.reshape(-1, *encoding.shape)
+        x = conv.trunk(weights, shape.blocks, planes, _convolve, jax.nn.relu)
+    for name in shape.dense_layers:
+        x = x @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
+        x = x if name == "head" else jax.nn.relu(x)
+    return x
+
+
+def loss(
+    outputs: jax.Array, samples: Samples, share: jax.Array, learning: Learning, dials: Dials
+) -> tuple[jax.Array, dict[str, jax.Array]]:
+    """The loss and its parts. `share` is each sample's weight in a mean, and 0 for padding."""
+    log_policy = jax.nn.log_softmax(jnp.where(samples.allowed, outputs[:, :-1], -1e9))
+    entropy = -jnp.sum(jnp.exp(log_policy) * log_policy, 1)
+
+    # The action came from the policy mixed with epsilon, so that mixture is what we
+    # differentiate. It weights the usual gradient by the chance that the policy chose the action.
+    played = jax.nn.one_hot(samples.action, log_policy.shape[1])
+    log_chance = jnp.logaddexp(
+        jnp.log1p(-dials.epsilon) + jnp.sum(played * log_policy, 1),
+        jnp.log(dials.epsilon / jnp.sum(samples.allowed, 1)),
+    )
+    log_ratio = log_chance - samples.log_chance
+    if learning.algorithm == "ppo":
+        ratio = jnp.exp(log_ratio)
+        clipped = jnp.clip(ratio, 1 - learning.clip, 1 + learning.clip)
+        gain = jnp.minimum(ratio * samples.advantage, clipped * samples.advantage)
+    else:
+        gain = log_chance * samples.advantage
+
+    parts = {
+        "policy_loss": -share @ gain,
+        "value_loss": share @ (outputs[:, -1] - samples.value) ** 2 * learning.has_critic,
+        "entropy": share @ entropy,
+        "kl": share @ (jnp.expm1(log_ratio) - log_ratio),
+    }
+    total = parts["policy_loss"] + learning.value_weight * parts["value_loss"]
+    return total - dials.entropy_weight * parts["entropy"], parts

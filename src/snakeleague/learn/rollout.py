@@ -1,0 +1,114 @@
+"""Playing games with the learner in some of the seats, and noting what happens to it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.games import Game
+from snakeleague.games.protocol import Indices
+from snakeleague.model import Network
+from snakeleague.play import Agent, Policy, choose_moves
+from snakeleague.play.agents import Choices
+
+LEARNER = -1
+"""The learner's number in a seating. Opponents have numbers from 0."""
+
+
+class Lineup(NamedTuple):
+    """The learner's opponents."""
+
+    agents: Mapping[int, Agent]
+    """By number. It must hold all who still sit in a game."""
+    deal: Callable[[np.random.Generator, int], NDArray[np.int32]]
+    """Draws [games, seats] numbers for so many new games, each with a LEARNER in it."""
+
+
+class Step(NamedTuple):
+    """One turn of G games with S seats."""
+
+    choices: Choices | None
+    """The learner's, if any of its seats had to move."""
+    rewards: NDArray[np.float32]
+    """[G, S]"""
+    stopped: Indices
+    """The games of which nothing follows in this rollout."""
+    worth: NDArray[np.float32]
+    """[stopped, S] what the future is worth there: the critic's guess, or 0 for a seat that
+    has won or lost."""
+
+
+class Endings(NamedTuple):
+    """E games that are over for the learner."""
+
+    seating: NDArray[np.int32]
+    """[E, S]"""
+    score: NDArray[np.float32]
+    """[E, S] as in `Status`."""
+    turns: NDArray[np.int32]
+    """[E]"""
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+class Rollout(NamedTuple):
+    steps: list[Step]
+    endings: Endings
+    decisions: int
+    """Moves chosen, by the learner and by its opponents."""
+
+
+class Shard:
+    """Some games that one thread plays. They go on from one rollout to the next."""
+
+    def __init__(self, game: Game, games: int) -> None:
+        self.batch = game.batch(games)
+        self.seating = np.full((games, game.seats), LEARNER, np.int32)
+        self.playing = np.zeros(games, np.bool_)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """The whole state. Writing to these arrays restores it."""
+        own = {"seating": self.seating, "playing": self.playing}
+        return {**self.batch.arrays(), **self.batch.status._asdict(), **own}
+
+    def _start_games(self, lineup: Lineup, rng: np.random.Generator) -> None:
+        games = np.flatnonzero(~self.playing)
+        if len(games):
+            self.seating[games], self.playing[games] = lineup.deal(rng, len(games)), True
+            self.batch.reset(games, rng.integers(2**64, size=len(games), dtype=np.uint64))
+
+    def _worth(self, network: Network, games: Indices) -> NDArray[np.float32]:
+        worth = np.zeros((len(games), self.seating.shape[1]), np.float32)
+        rows, seats = np.nonzero(self.batch.status.live[games] & (self.seating[games] == LEARNER))
+        if len(rows):
+            view = self.batch.observe(network.encoding.name, games[rows], seats)
+            outputs = np.empty((len(rows), network.encoding.actions + 1), np.float32)
+            network.forward(view.features, outputs)
+            worth[rows, seats] = outputs[:, -1]
+        return worth
+
+    def play(
+        self, learner: Policy, lineup: Lineup, horizon: int, rng: np.random.Generator
+    ) -> Rollout:
+        """Play `horizon` turns, replacing games as they end; with 0, one game in each place."""
+        agents, status = {**lineup.agents, LEARNER: learner}, self.batch.status
+        steps: list[Step] = []
+        endings, decisions = [], 0
+        while len(steps) < horizon if horizon else not steps or self.playing.any():
+            if horizon or not steps:
+                self._start_games(lineup, rng)
+            decisions += np.count_nonzero(status.acting)
+            noise = rng.random(self.seating.shape)
+            moves, choices = choose_moves(self.batch, agents, self.seating, noise, LEARNER)
+            rewards = self.batch.step(moves)
+
+            learner_is_in = (status.live & (self.seating == LEARNER)).any(1)
+            ended = np.flatnonzero(self.playing & (status.over | ~learner_is_in))
+            self.playing[ended] = False
+            endings.append(Endings(self.seating[ended], status.score[ended], status.turn[ended]))
+            stopped = np.arange(len(moves)) if len(steps) + 1 == horizon else ended
+            steps.append(Step(choices, rewards, stopped, self._worth(learner.network, stopped)))
+        return Rollout(steps, Endings.join(endings), int(decisions))

@@ -1,0 +1,95 @@
+"""The `[learn]` table of a config, and values that change over a run."""
+
+import math
+from typing import Annotated, Any, Literal, NamedTuple
+
+import msgspec
+
+from snakeleague.errors import SnakeleagueError
+
+Amount = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class Moment(NamedTuple):
+    """How far a run has come."""
+
+    iteration: int
+    fraction: float
+    """Of its minutes or iterations, from 0 to 1."""
+
+
+class Schedule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A value that goes from `start` to `end` and stays there."""
+
+    start: Amount
+    end: Amount
+    shape: Literal["linear", "cosine", "exponential"] = "linear"
+    iterations: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    """How long it takes; by default the whole run. If exponential, the time to fall by e."""
+
+    def __post_init__(self) -> None:
+        if self.shape == "exponential" and self.end > self.start:
+            raise SnakeleagueError("an exponential schedule cannot end above its start")
+
+    def at(self, moment: Moment) -> float:
+        time = moment.iteration / self.iterations if self.iterations else moment.fraction
+        if self.shape == "exponential" and self.iterations:
+            return max(self.end, self.start * math.exp(-time))
+        time = min(time, 1.0)
+        if self.shape == "exponential":
+            floor = max(self.end, self.start / 1000)
+            return max(self.end, math.pow(self.start, 1 - time) * math.pow(floor, time))
+        left = 1 - time if self.shape == "linear" else (1 + math.cos(math.pi * time)) / 2
+        return self.end + (self.start - self.end) * left
+
+
+def value_at(setting: float | Schedule, moment: Moment) -> float:
+    return setting.at(moment) if isinstance(setting, Schedule) else setting
+
+
+class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How the network learns. The defaults are PPO's; `ALGORITHMS` has those of the others."""
+
+    algorithm: Literal["ppo", "a2c", "reinforce"] = "ppo"
+    games: Annotated[int, msgspec.Meta(ge=1, le=65_536)] = 1024
+    """Played side by side."""
+    horizon: Annotated[int, msgspec.Meta(ge=0, le=4096)] = 32
+    """Turns between updates. With 0, each iteration plays all its games to their end."""
+    shards: Annotated[int, msgspec.Meta(ge=1, le=1024)] = 1
+    """Groups of games, each played on one thread with its own random numbers."""
+    minibatch: Annotated[int, msgspec.Meta(ge=0, le=2**20)] = 2048
+    """Samples per gradient step. With 0, all of an iteration's."""
+    epochs: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
+    gamma: Share = 0.997
+    gae_lambda: Share = 0.88
+    normalize: bool = True
+    """Bring each iteration's advantages to mean 0 and deviation 1."""
+    clip: Share = 0.2
+    value_weight: Amount = 0.5
+    learning_rate: Amount | Schedule = Schedule(start=2e-3, end=0)
+    entropy: Amount | Schedule = Schedule(start=0.035, end=0.005)
+    epsilon: Share | Schedule = 0.0
+    """The chance of a uniformly random unmasked action."""
+    weight_decay: Amount = 0.0
+    max_gradient_norm: Amount = 1.0
+    """0 turns clipping off."""
+
+    def __post_init__(self) -> None:
+        if self.algorithm == "reinforce" and self.horizon:
+            raise SnakeleagueError("REINFORCE needs whole games: its horizon must be 0")
+        if self.shards > self.games:
+            raise SnakeleagueError(f"{self.games} games cannot fill {self.shards} shards")
+        if isinstance(self.epsilon, Schedule) and max(self.epsilon.start, self.epsilon.end) > 1:
+            raise SnakeleagueError("epsilon is a chance, and cannot be above 1")
+
+    @property
+    def has_critic(self) -> bool:
+        return self.algorithm != "reinforce"
+
+
+ALGORITHMS: dict[str, dict[str, Any]] = {
+    "ppo": {},
+    "a2c": {"games": 512, "horizon": 8, "minibatch": 0},
+    "reinforce": {"games": 64, "horizon": 0, "minibatch": 0, "gamma": 0.99},
+}
