@@ -12,6 +12,8 @@ import numpy as np
 from snakeleague.ratings.elo import Floats
 from snakeleague.ratings.tally import Batch, Tally
 
+_PAIRS_AT_ONCE = 8192  # few enough to stay in the processor's cache
+
 
 @dataclass(frozen=True)
 class Likelihood:
@@ -25,15 +27,13 @@ class Likelihood:
 def likelihood(tally: Tally, strength: Floats, points: Floats, games: Floats) -> Likelihood:
     """Evaluate the larger games, and duels in which each pair's `a` took `points` of `games`."""
     size = len(strength)
-    lead = strength[tally.a] - strength[tally.b]
-    # The underdog's odds never overflow, and keep their precision however large the lead.
-    odds = np.exp(-np.abs(lead))
-    upset = odds / (1 + odds)
-    underdog_points = np.where(lead < 0, points, games - points)
-    value = -float(underdog_points @ np.abs(lead) + games @ np.log1p(odds))
-    surprise = np.where(lead < 0, 1.0, -1.0) * (underdog_points - games * upset)
+    value, surprise, information = 0.0, np.empty(len(games)), np.empty(len(games))
+    for start in range(0, len(games), _PAIRS_AT_ONCE):
+        some = slice(start, start + _PAIRS_AT_ONCE)
+        lead = strength[tally.a[some]] - strength[tally.b[some]]
+        part, surprise[some], information[some] = _bradley_terry(lead, points[some], games[some])
+        value += part
     gradient = np.bincount(tally.a, surprise, size) - np.bincount(tally.b, surprise, size)
-    information = games * upset * (1 - upset)
 
     if tally.batches:
         rivalry = np.zeros(size * size)
@@ -45,6 +45,19 @@ def likelihood(tally: Tally, strength: Floats, points: Floats, games: Floats) ->
             np.add.at(rivalry, cells.ravel(), by_seat_pair.ravel())
         information += rivalry[tally.a * size + tally.b]
     return Likelihood(value, gradient.astype(float), information)
+
+
+def _bradley_terry(lead: Floats, points: Floats, games: Floats) -> tuple[float, Floats, Floats]:
+    """The log-likelihood, and by pair its gradient in `lead` and the information."""
+    # The underdog's odds never overflow, and keep their precision however large the lead.
+    gap = np.abs(lead)
+    odds = np.exp(-gap)
+    upset = odds / (1 + odds)
+    expected = games * upset
+    side = np.copysign(1, -lead)  # 1 where `a` is the underdog, and -1 where `b` is
+    underdog_points = side * points + (side < 0) * games
+    value = -float(underdog_points @ gap + games @ np.log1p(odds))
+    return value, side * (underdog_points - expected), expected * (1 - upset)
 
 
 def _plackett_luce(batch: Batch, strength: Floats) -> tuple[float, Floats, Floats]:

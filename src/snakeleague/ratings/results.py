@@ -97,8 +97,9 @@ class Results:
             x, y = float(places[0]), float(places[-1])
             self.add_pair(players[0], players[-1], x < y, x == y, x > y)
             return
-        seats = sorted(zip(places, (self._numbers[name] for name in players), strict=True))
-        self._games.append(Game(tuple(n for _, n in seats), tuple(place for place, _ in seats)))
+        seats = sorted(zip(places, map(self._numbers.__getitem__, players), strict=True))
+        ranked, numbers = zip(*seats, strict=True)
+        self._games.append(Game(numbers, ranked))
         self._pairs_before.append(len(self._pairs) // 5)
 
 

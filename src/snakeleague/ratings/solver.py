@@ -38,6 +38,7 @@ class Solver:
         held = np.bincount(self.games.a, information, size)
         held += np.bincount(self.games.b, information, size)
         share = information / np.minimum(held[self.games.a], held[self.games.b])
+        self.strength = self._first_guess()
         self._add_draws(0.01 * prior * share)
         self._climb(_ROUGH)
         for _ in range(2):
@@ -59,6 +60,15 @@ class Solver:
             steadied = self._laplacian(self._steadied_by_draws())
             variance -= np.einsum("ij,ij->j", steadied @ response, response)
         return np.sqrt(np.maximum(variance, 0))
+
+    def _first_guess(self) -> Floats:
+        """The log-odds of each player's own record, which saves a step or two."""
+        a, b, size = self.games.a, self.games.b, len(self.group)
+        wins, draws, losses = self.games.meetings
+        for_a, for_b = wins + draws / 2, losses + draws / 2
+        taken = np.bincount(a, for_a, size) + np.bincount(b, for_b, size)
+        given = np.bincount(a, for_b, size) + np.bincount(b, for_a, size)
+        return np.clip(np.log((taken + 2) / (given + 2)), -3, 3)
 
     def _leads(self, strength: Floats) -> Floats:
         return strength[self.games.a] - strength[self.games.b]
@@ -95,7 +105,7 @@ class Solver:
         """The matrix whose quadratic form is the sum of by_pair * (x[a] - x[b])^2."""
         a, b, size = self.games.a, self.games.b, len(self.group)
         matrix = np.zeros((size, size))
-        matrix[a, b] = matrix[b, a] = -by_pair
+        matrix.ravel()[a * size + b] = matrix.ravel()[b * size + a] = -by_pair
         np.fill_diagonal(matrix, -matrix.sum(axis=1))
         return matrix
 
