@@ -1,8 +1,9 @@
 """Speed and honesty of the ratings. The figures are in docs/ratings.md.
 
 OMP_NUM_THREADS=1 python benchmarks/ratings.py speed      # against choix
-OMP_NUM_THREADS=1 python benchmarks/ratings.py coverage   # intervals, long chains, cycles
+OMP_NUM_THREADS=1 python benchmarks/ratings.py coverage   # intervals, long chains
 OMP_NUM_THREADS=1 python benchmarks/ratings.py sprt       # error rates
+OMP_NUM_THREADS=1 python benchmarks/ratings.py cycles     # false alarms
 """
 
 import argparse
@@ -26,7 +27,6 @@ from snakeleague.ratings import (
     expected_score,
     fit,
     head_to_head,
-    nash_mixture,
     score_interval,
 )
 
@@ -41,52 +41,80 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
 """
 
 
-def timed(label, work):
+def timed(label, work, repeats=1):
     def clocks():
         children = resource.getrusage(resource.RUSAGE_CHILDREN)
         cpu = time.process_time() + children.ru_utime + children.ru_stime
         return np.array([time.perf_counter(), cpu])
 
-    start = clocks()
-    value = work()
-    wall, cpu = clocks() - start
+    costs = []
+    for _ in range(repeats):
+        start = clocks()
+        value = work()
+        costs.append(clocks() - start)
+    wall, cpu = cost = np.median(costs, axis=0)
     print(f"{label:58} {wall:6.2f} s wall {cpu:6.2f} s CPU", flush=True)
-    return value
+    return value, cost
 
 
-def write_matches(path, rows, rng):
+def write_duels(path, rows, rng, header="winner,loser\n", row="p{winner},p{loser}\n"):
     elo = rng.normal(0, 200, PLAYERS)
     with path.open("w") as file:
-        file.write("winner,loser\n")
+        file.write(header)
         for _ in range(rows // 100_000):
             a = rng.integers(PLAYERS, size=100_000)
             b = (a + rng.integers(1, PLAYERS, len(a))) % PLAYERS
-            won = rng.random(len(a)) < expected_score(elo[a], elo[b])
-            pairs = zip(np.where(won, a, b).tolist(), np.where(won, b, a).tolist(), strict=True)
-            file.writelines(f"p{winner},p{loser}\n" for winner, loser in pairs)
+            won = (rng.random(len(a)) < expected_score(elo[a], elo[b])).astype(int)
+            columns = np.array([a, b, won, np.where(won, a, b), np.where(won, b, a)]).tolist()
+            file.writelines(
+                row.format(a=x, b=y, result=result, winner=winner, loser=loser)
+                for x, y, result, winner, loser in zip(*columns, strict=True)
+            )
 
 
-def rate_file(path, rows):
+def write_four_seats(path, rows, rng):
+    strength = rng.normal(0, 200, PLAYERS) / ELO_PER_LOGIT
+    tables = np.concatenate([rng.permutation(PLAYERS) for _ in range(rows // PLAYERS)])
+    seats = tables.reshape(-1, 4)
+    order = np.argsort(-strength[seats] - rng.gumbel(size=seats.shape))
+    with path.open("w") as file:
+        file.write("game,player,place\n")
+        for game, players in enumerate(np.take_along_axis(seats, order, 1).tolist()):
+            file.writelines(f"{game},p{p},{place}\n" for place, p in enumerate(players, 1))
+
+
+def rate_file(path, label):
     command = [sys.executable, "-c", LAUNCHER, path]
-    done = timed(
-        f"snakeleague rate, {rows:,} rows, start to exit",
+    done, cost = timed(
+        f"snakeleague rate, {label}",
         lambda: subprocess.run(command, capture_output=True, text=True, check=True),
     )
     unit = 1 if sys.platform == "darwin" else 1024
     print(f"  peak memory {int(done.stderr.split()[-1]) * unit / 1e6:.0f} MB")
-    return {player["name"]: player["elo"] for player in json.loads(done.stdout)["players"]}
+    return {player["name"]: player["elo"] for player in json.loads(done.stdout)["players"]}, cost
+
+
+def ratio(label, slow, fast):
+    wall, cpu = slow / fast
+    print(f"{label:58} {wall:6.1f} x wall {cpu:6.1f} x CPU")
 
 
 def speed(options, rng):
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "matches.csv"
-        for rows in [100_000, *([10_000_000] if options.ten_million else []), 1_000_000]:
-            write_matches(path, rows, rng)
-            ours = rate_file(path, rows)
+        path = Path(folder) / "matches"
+        write_duels(path, 1_000_000, rng, "a,b,result\n", "p{a},p{b},{result}\n")
+        rate_file(path, "1,000,000 rows of a,b,result")
+        write_duels(path, 1_000_000, rng, "", '{{"a":"p{a}","b":"p{b}","result":{result}}}\n')
+        rate_file(path, "1,000,000 lines of JSON")
+        write_four_seats(path, 1_000_000, rng)
+        rate_file(path, "1,000,000 rows of game,player,place")
+        costs = {}
+        for rows in (10_000_000, 100_000, 1_000_000):
+            write_duels(path, rows, rng)
+            ours, costs[rows] = rate_file(path, f"{rows:,} rows of winner,loser")
         with path.open() as file:
             named = [tuple(row) for row in csv.reader(file)][1:]
     pairs = [(int(winner[1:]), int(loser[1:])) for winner, loser in named]
-
     winners, losers = zip(*named, strict=True)
 
     def library():
@@ -99,15 +127,17 @@ def speed(options, rng):
         np.add.at(wins, tuple(np.array(pairs).T), 1)
         return choix.ilsr_pairwise_dense(wins)
 
-    timed("add_pairs and fit, with intervals, on rows in memory", library)
-    theirs = timed(
-        "choix.ilsr_pairwise on rows in memory", lambda: choix.ilsr_pairwise(PLAYERS, pairs)
+    _, in_memory = timed("add_pairs and fit, with intervals, on rows in memory", library, 3)
+    theirs, by_choix = timed(
+        "choix.ilsr_pairwise on rows in memory", lambda: choix.ilsr_pairwise(PLAYERS, pairs), 3
     )
-    timed("NumPy counting, then choix.ilsr_pairwise_dense", counted)
+    _, dense = timed("NumPy counting, then choix.ilsr_pairwise_dense", counted, 3)
+    ratio("choix.ilsr_pairwise over add_pairs and fit", by_choix, in_memory)
+    ratio("choix.ilsr_pairwise over the whole command", by_choix, costs[1_000_000])
+    ratio("choix.ilsr_pairwise_dense over add_pairs and fit", dense, in_memory)
+    ratio("10,000,000 rows over 1,000,000", costs[10_000_000], costs[1_000_000])
     gap = np.array([ours[f"p{i}"] for i in range(PLAYERS)]) - ELO_PER_LOGIT * theirs
     print(f"largest difference from choix: {np.abs(gap).max():.2f} Elo")
-    tables = rng.normal(size=(100, 64, 64))
-    timed("100 Nash mixtures of random 64 x 64 tables", lambda: [nash_mixture(t) for t in tables])
 
 
 def chances(score, draw_rate):
@@ -190,8 +220,17 @@ def coverage(options, rng):
         error = np.std(tops, ddof=1) / np.sqrt(len(tops))
         print(f"top of a 2,500 Elo chain, prior {prior}: {np.mean(tops):.0f} ± {error:.0f} (s.e.)")
 
-    tables = [head_to_head(round_robin(rng.normal(0, 150, 8), rng, 20, 0.2)) for _ in range(500)]
-    print(f"cyclic share by luck alone: {np.mean([t.cyclic_share > 0 for t in tables]):.1%}")
+
+def cycles(options, rng):
+    fields = {
+        "8 players, 20 games a pair": lambda: round_robin(rng.normal(0, 150, 8), rng, 20, 0.2),
+        "30 equal players, 20 games a pair": lambda: round_robin(np.zeros(30), rng, 20),
+        "8 players, 100 games of four": lambda: four_seats(rng.normal(0, 150, 8), rng, 100, 0.5),
+    }
+    for label, play in fields.items():
+        tables = [head_to_head(play()) for _ in range(500)]
+        share, cycle = np.mean([(t.cyclic_share > 0, bool(t.cycles)) for t in tables], axis=0)
+        print(f"{label:42} by luck alone: a cyclic share {share:.1%}, a cycle {cycle:.1%}")
 
 
 def sprt(options, rng):
@@ -214,10 +253,9 @@ def sprt(options, rng):
 
 
 if __name__ == "__main__":
-    parts = {"speed": speed, "coverage": coverage, "sprt": sprt}
+    parts = {"speed": speed, "coverage": coverage, "sprt": sprt, "cycles": cycles}
     parser = argparse.ArgumentParser(description="Speed and honesty of the ratings.")
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--ten-million", action="store_true", help="speed: also 10,000,000 rows")
     parser.add_argument("--runs", type=int, default=2000, help="sprt: matches per hypothesis")
     options = parser.parse_args()
     parts[options.part](options, np.random.default_rng(0))
