@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.read.arenas import read_arena
 from snakeleague.ratings.read.cells import tidy
 from snakeleague.ratings.read.delimited import read_delimited
 from snakeleague.ratings.read.json_lines import read_json, starts_json
@@ -20,6 +21,7 @@ MAX_LINE = 4_000_000  # characters
 # A folder is known by a file that it holds. Its reader is given the path of that file.
 FOLDER_READERS: dict[str, Callable[[Path, Reading], None]] = {
     "run.sqlite": read_run,
+    "arena.json": read_arena,
 }
 
 

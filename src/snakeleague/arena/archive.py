@@ -1,0 +1,47 @@
+"""Games on disk, whoever wrote them: reading them, and exporting ours."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from snakeleague.arena.folder import read_plan, read_records
+from snakeleague.arena.official import read_official
+from snakeleague.arena.recorded import ArenaGame, RecordedGame
+from snakeleague.errors import SnakeleagueError
+from snakeleague.files import write_whole
+from snakeleague.ratings.read.arenas import GAMES_FILE, PLAN_FILE
+
+
+def arena_games(folder: Path) -> Iterator[ArenaGame]:
+    """The games of an arena folder, in order."""
+    plan = read_plan(folder)
+    for record in read_records(folder, plan):
+        yield ArenaGame(plan, record, f"{folder}: game {record.number}")
+
+
+def read_games(path: Path | str) -> Iterator[RecordedGame]:
+    """The games in an arena folder, or in a file from `battlesnake play --output`."""
+    path = Path(path)
+    if not path.exists():
+        raise SnakeleagueError(f"{path}: there is no such file or folder")
+    if path.name in (PLAN_FILE, GAMES_FILE) and path.with_name(PLAN_FILE).is_file():
+        path = path.parent
+    return arena_games(path) if path.is_dir() else read_official(path)
+
+
+def arena_game(folder: Path, number: int) -> ArenaGame:
+    """One game of an arena folder."""
+    count = 0
+    for count, game in enumerate(arena_games(folder), 1):
+        if count == number:
+            return game
+    raise SnakeleagueError(f"{folder} has no game {number}; it holds {count:,}, numbered from 1")
+
+
+def export_game(game: ArenaGame, folder: Path) -> None:
+    """Write a game in the official format. A different file of that name is left alone."""
+    path, content = folder / f"game-{game.record.number:06}.jsonl", game.official()
+    folder.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        write_whole(path, content)
+    elif path.read_bytes() != content:
+        raise SnakeleagueError(f"{path} exists and holds something else; choose another --out")

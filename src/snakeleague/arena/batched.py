@@ -1,0 +1,39 @@
+"""Games among bots and networks alone, many at a time in the simulator."""
+
+from collections.abc import Mapping
+from concurrent.futures import CancelledError
+from threading import Event
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.arena.plan import Fixtures
+from snakeleague.arena.records import Record, records_of
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.play import Agent, choose_moves
+
+
+def play_batch(
+    game: Battlesnake, agents: Mapping[int, Agent], fixtures: Fixtures, stop: Event
+) -> list[Record]:
+    """Play these games to their ends, unless `stop` is set first."""
+    batch = game.batch(len(fixtures.numbers))
+    batch.reset(np.arange(len(fixtures.numbers)), fixtures.seeds)
+    history: list[NDArray[np.int8]] = []
+    while not batch.status.over.all():
+        if stop.is_set():
+            raise CancelledError
+        moves, _ = choose_moves(batch, agents, fixtures.seating, fixtures.noise(len(history)))
+        history.append(moves)
+        batch.step(moves)
+    return records_of(fixtures, batch, np.stack(history))
+
+
+def warm_up(game: Battlesnake, agents: Mapping[int, Agent]) -> None:
+    """Compile all that these players need, so that it does not happen on another snake's time."""
+    batch = game.batch(1)
+    batch.reset(np.arange(1), np.zeros(1, np.uint64))
+    shape = batch.status.acting.shape
+    for player in agents:
+        choose_moves(batch, agents, np.full(shape, player, np.int32), np.zeros(shape))
+    batch.step(np.zeros(shape, np.int8))

@@ -1,0 +1,125 @@
+"""An arena folder: `arena.json` holds the plan, and `games.jsonl` gains a line for each game."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+import msgspec
+
+from snakeleague.arena.plan import Plan
+from snakeleague.arena.records import Record
+from snakeleague.battlesnake.state import CAUSES
+from snakeleague.errors import SnakeleagueError
+from snakeleague.files import write_whole
+from snakeleague.ratings.read.arenas import (
+    FORMAT,
+    GAMES_FILE,
+    PLAN_FILE,
+    VERSION,
+    CutOffError,
+    read_header,
+    read_lines,
+)
+
+
+def read_plan(folder: Path) -> Plan:
+    if not (folder / PLAN_FILE).is_file():
+        raise SnakeleagueError(f"{folder} is not an arena folder: it holds no {PLAN_FILE}")
+    try:
+        return read_header(folder, Plan)
+    except SnakeleagueError as error:
+        raise SnakeleagueError(f"{folder}: {error}") from None
+
+
+def read_records(folder: Path, plan: Plan) -> Iterator[Record]:
+    """The stored games in order. A last line that was never finished is a `CutOffError`."""
+    seats = plan.game.seats
+
+    def check(record: Record) -> None:
+        if len(record.seats) != seats:
+            raise SnakeleagueError(f"the game has {len(record.seats)} seats, not {seats}")
+        for seat in record.seats:
+            if seat.player >= len(plan.players) or seat.cause not in CAUSES:
+                raise SnakeleagueError("a seat has an unknown player or cause of death")
+            if not 1 <= seat.place <= seats or len(seat.latency) not in (0, len(seat.moves)):
+                raise SnakeleagueError("a seat has an impossible place or list of latencies")
+
+    try:
+        yield from read_lines(folder, Record, check)
+    except SnakeleagueError as error:
+        error.args = (f"{folder}: {error}",)
+        raise
+
+
+def _terms(plan: Plan) -> dict[str, Any]:
+    """What must stay the same for a tournament to resume. Files may move."""
+    terms: dict[str, Any] = {"the players": [player.name for player in plan.players]}
+    for player in plan.players:
+        what = f"a {player.kind} with checksum {player.sha256[:12]}" if player.sha256 else None
+        terms[f"the player {player.name!r}"] = " ".join(
+            filter(None, [what or player.source, player.play])
+        )
+    terms |= plan.describe_game()
+    return terms | {"seed": plan.seed, "gauntlet": plan.gauntlet, "timeout": plan.timeout}
+
+
+def _begin_or_check(folder: Path, plan: Plan) -> None:
+    if (folder / PLAN_FILE).exists():
+        stored = _terms(read_plan(folder))
+        for term, value in _terms(plan).items():
+            if stored[term] != value:
+                raise SnakeleagueError(
+                    f"{folder} holds another tournament. It has {term}: {stored[term]}, and this "
+                    f"one has {value}. Repeat its command to resume it, or choose another --out"
+                )
+        return
+    header = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(plan)}
+    header["game"] = plan.describe_game()
+    write_whole(folder / PLAN_FILE, msgspec.json.format(msgspec.json.encode(header)) + b"\n")
+
+
+@contextmanager
+def _claim(folder: Path) -> Iterator[None]:
+    if folder.exists() and not folder.is_dir():
+        raise SnakeleagueError(f"{folder} is a file, and --out takes a folder")
+    if not (folder / PLAN_FILE).exists() and any(folder.glob("[!.]*")):
+        raise SnakeleagueError(f"{folder} holds other files; give --out a new or empty folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(folder / ".lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise SnakeleagueError(f"another arena is playing in {folder}") from None
+    with lock:
+        yield
+
+
+@contextmanager
+def keeping(
+    folder: Path, plan: Plan, resume: Callable[[Record], None]
+) -> Iterator[Callable[[Record], None]]:
+    """Hand the games stored so far to `resume`, and give a function that stores one more."""
+    with _claim(folder):
+        _begin_or_check(folder, plan)
+        path = folder / GAMES_FILE
+        try:
+            for record in read_records(folder, plan):
+                resume(record)
+        except CutOffError as cut:
+            os.truncate(path, cut.offset)
+        with path.open("a+b", buffering=0) as file:
+
+            def append(line: bytes) -> None:
+                try:
+                    while line:
+                        line = line[file.write(line) :]
+                except OSError as error:
+                    raise OSError(error.errno, error.strerror, str(path)) from error
+
+            file.seek(max(file.tell() - 1, 0))
+            if file.read() not in (b"", b"\n"):
+                append(b"\n")
+            yield lambda record: append(msgspec.json.encode(record) + b"\n")
+            os.fsync(file.fileno())

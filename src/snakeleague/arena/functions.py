@@ -1,0 +1,112 @@
+"""A Python function as a player. It runs in processes of its own, which worker.py drives.
+
+So it may hang, crash or print without harm, and two versions of a snake may both have a `utils`.
+"""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from snakeleague.arena.outsiders import MAX_ANSWER, BadAnswerError, Call
+
+_LOADING_SECONDS = 60
+_SCRIPT = str(Path(__file__).with_name("worker.py"))
+
+
+class _Worker:
+    """One process. Like a server with one thread, it finishes a late answer before the next."""
+
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self.process = process
+        self.busy = True  # it owes a line; the first is its greeting
+        self.failure = ""
+
+    async def _read(self) -> bytes:
+        assert self.process.stdout
+        try:
+            line = await self.process.stdout.readline()
+            if not line:
+                self.failure = f"its process ended with code {await self.process.wait()}"
+        except ValueError:
+            self.failure = f"the answer is longer than {MAX_ANSWER:,} bytes"
+        if self.failure:
+            raise BadAnswerError(self.failure)
+        self.busy = False
+        return line
+
+    async def answer(self) -> bytes:
+        line = await self._read()
+        if line.startswith(b"!"):
+            raise BadAnswerError(line[1:].decode().strip())
+        return line
+
+    async def call(self, route: str, body: bytes) -> bytes:
+        assert self.process.stdin
+        if self.failure:
+            raise BadAnswerError(self.failure)
+        if self.busy:
+            await self._read()
+        self.busy = True
+        self.process.stdin.write(route.encode() + b" " + body + b"\n")
+        return await self.answer()
+
+    async def kill(self) -> None:
+        """End the process and any that the snake started."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        await self.process.communicate()
+
+
+class Function:
+    """An `Outsider` at `file.py:function`. A snake has a process to itself for a whole game."""
+
+    def __init__(self, address: str) -> None:
+        self._arguments = address.rsplit(":", 1)
+        self._workers: set[_Worker] = set()
+        self._idle: list[_Worker] = []
+
+    async def _launch(self) -> tuple[_Worker, bytes]:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", _SCRIPT, *self._arguments),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            limit=MAX_ANSWER,
+            env=os.environ | {"PYTHONHASHSEED": "0"},  # sets of moves keep their order
+            start_new_session=True,  # Ctrl-C is for the arena alone
+        )
+        worker = _Worker(process)
+        self._workers.add(worker)
+        try:
+            return worker, await asyncio.wait_for(worker.answer(), _LOADING_SECONDS)
+        except TimeoutError:
+            worker.failure = f"it did not load within {_LOADING_SECONDS} s"
+        except BadAnswerError as error:
+            worker.failure = str(error)
+        return worker, b""
+
+    async def greet(self) -> bytes:
+        worker, greeting = await self._launch()
+        if worker.failure:
+            raise BadAnswerError(worker.failure)
+        self._idle.append(worker)
+        return greeting
+
+    @asynccontextmanager
+    async def seated(self, seed: int) -> AsyncIterator[Call]:
+        worker = self._idle.pop() if self._idle else (await self._launch())[0]
+        with suppress(BadAnswerError):  # every later call reports it
+            await worker.call("seed", b"%d" % seed)
+        yield worker.call
+        if worker.busy or worker.failure:
+            await worker.kill()
+            self._workers.remove(worker)
+        else:
+            self._idle.append(worker)
+
+    async def close(self) -> None:
+        for worker in self._workers:
+            await worker.kill()

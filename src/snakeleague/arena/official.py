@@ -1,0 +1,129 @@
+"""Reading files from `battlesnake play --output`: the game, a line a turn, then the verdict.
+
+They hold no moves, so those are inferred from the heads.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from snakeleague.arena.recorded import Turn
+from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.settings import Rules
+from snakeleague.battlesnake.state import DX, DY, MOVES
+from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.read import MAX_LINE
+from snakeleague.ratings.read.official import starts_official
+
+_STEPS = list(zip(MOVES, DX.tolist(), DY.tolist(), strict=True))
+
+
+def _move_between(rules: Rules, before: wire.Point, after: wire.Point) -> str | None:
+    for move, dx, dy in _STEPS:
+        x, y = before.x + dx, before.y + dy
+        if rules.wrapped:
+            x, y = x % rules.width, y % rules.height
+        if (x, y) == (after.x, after.y):
+            return move
+    return None
+
+
+def _was_late(snake: wire.SnakeBody, timeout: int) -> bool:
+    with suppress(ValueError):
+        return float(snake.latency or 0) >= timeout > 0
+    return False
+
+
+class OfficialGame:
+    """A `RecordedGame` that is given its positions one by one."""
+
+    def __init__(self) -> None:
+        self.rules = Rules()
+        self.names: dict[str, str] = {}
+        self._turns: list[Turn] = []
+        self._heads: dict[str, wire.Point] = {}
+        self._last_seen: dict[str, int] = {}
+
+    @property
+    def places(self) -> dict[str, int]:
+        seen = self._last_seen
+        return {snake: 1 + sum(turn > seen[snake] for turn in seen.values()) for snake in seen}
+
+    def turns(self) -> Iterator[Turn]:
+        return iter(self._turns)
+
+    def see(self, request: wire.Request) -> None:
+        if request.turn != len(self._turns):
+            raise SnakeleagueError(f"expected turn {len(self._turns)}, not turn {request.turn}")
+        board, snakes = Board.from_request(request, seed=0), request.board.snakes
+        if not self._turns:
+            self.rules, self.names = request.rules, {s.id: s.name or "" for s in snakes}
+        elif request.rules != self.rules:
+            raise SnakeleagueError("the rules or the board change in mid-game")
+        else:
+            self._infer_moves(request)
+        self._turns.append(Turn(board, {}))
+        self._heads = {snake.id: snake.body[0] for snake in snakes}
+        self._last_seen |= dict.fromkeys(self._heads, request.turn)
+
+    def _infer_moves(self, after: wire.Request) -> None:
+        """A snake that has just died is off the board, so its move shows only if it is `you`."""
+        snakes = {snake.id: snake for snake in after.board.snakes}
+        if after.you and after.you.body and after.you.id in self._heads:
+            snakes.setdefault(after.you.id, after.you)
+        for snake in snakes.values():
+            if snake.id not in self._heads:
+                raise SnakeleagueError(f"the snake {snake.id!r} was not on the board a turn ago")
+            move = _move_between(self.rules, self._heads[snake.id], snake.body[0])
+            if move is None:
+                raise SnakeleagueError(f"the snake {snake.name!r} did not move by one cell")
+            if not _was_late(snake, after.game.timeout):
+                self._turns[-1].moves[snake.id] = move
+
+
+def _decode(text: bytes) -> dict[str, Any]:
+    if len(text) == MAX_LINE:
+        raise SnakeleagueError(f"past the limit of {MAX_LINE:,} bytes")
+    try:
+        return msgspec.json.decode(text.decode("utf-8-sig"), type=dict[str, Any])
+    except UnicodeDecodeError:
+        raise SnakeleagueError("not UTF-8 text") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise SnakeleagueError(
+            f"{error}; a file from `battlesnake play --output` has one JSON object on each line"
+        ) from None
+
+
+def read_official(path: Path) -> Iterator[OfficialGame]:
+    """The game in a file, or several that were joined end to end."""
+    game, last = None, 0
+    with path.open("rb") as file:
+        for line, text in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 1):
+            if text.isspace():
+                continue
+            last = line
+            try:
+                record = _decode(text)
+                if starts_official(record):
+                    if game:
+                        raise SnakeleagueError("a new game starts, and the one above has no end")
+                    game = OfficialGame()
+                elif game is None:
+                    raise SnakeleagueError("not the start of a `battlesnake play --output` game")
+                elif "isDraw" not in record:
+                    game.see(wire.parse_request(record))
+                elif not game.names:
+                    raise SnakeleagueError("the game ends before any snake is seen")
+                else:
+                    yield game
+                    game = None
+            except SnakeleagueError as error:
+                raise SnakeleagueError(f"{path}: line {line}: {error}") from None
+    if game:
+        raise SnakeleagueError(f"{path}: line {last}: the game is cut off before its verdict")
+    if not last:
+        raise SnakeleagueError(f"{path}: the file is empty")

@@ -1,0 +1,58 @@
+"""Players that are sent requests, and what their answers must look like."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Any, Protocol
+
+import msgspec
+
+from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.state import MOVES
+
+MAX_ANSWER = 2**20
+"""Bytes."""
+
+Call = Callable[[str, bytes], Awaitable[bytes]]
+"""Send a body to "start", "move" or "end", and get the answer. The caller sets the deadline."""
+
+
+class BadAnswerError(Exception):
+    """The snake gave no usable answer. The message says why."""
+
+
+class Outsider(Protocol):
+    """A server or a Python function."""
+
+    async def greet(self) -> bytes:
+        """Its answer to `GET /`."""
+
+    def seated(self, seed: int) -> AbstractAsyncContextManager[Call]:
+        """The line to one of its snakes, for one game."""
+
+    async def close(self) -> None: ...
+
+
+def _fields(answer: bytes) -> dict[str, Any]:
+    """The official engine matches the names of fields in any case."""
+    try:
+        fields = msgspec.json.decode(answer, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise BadAnswerError("the answer is not a JSON object") from None
+    return {name.lower(): value for name, value in fields.items()}
+
+
+def looks_in(answer: bytes) -> wire.Customizations:
+    """The colour, head and tail in an answer to `GET /`."""
+    fields = _fields(answer)
+    looks = (fields.get(name) for name in ("color", "head", "tail"))
+    return wire.Customizations(*(look[:100] if isinstance(look, str) else "" for look in looks))
+
+
+def move_in(answer: bytes) -> int:
+    """The move in an answer to `/move`, as an index into MOVES."""
+    fields = _fields(answer)
+    if fields.get("move") not in MOVES:
+        raise BadAnswerError(f"the move {fields.get('move')!r:.30} is not up, down, left or right")
+    if not isinstance(fields.get("shout"), str | None):
+        raise BadAnswerError("the shout is not a string")
+    return MOVES.index(fields["move"])

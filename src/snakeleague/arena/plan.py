@@ -1,0 +1,120 @@
+"""Who meets whom, in which seats and on which seed. It all follows from a game's number."""
+
+import functools
+import itertools
+import math
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.arena.players import MAX_PLAYERS, Identity
+from snakeleague.battlesnake.settings import Settings, check_range
+from snakeleague.errors import SnakeleagueError
+
+MAX_GAMES, MAX_LINEUPS = 1_000_000, 100_000
+MAX_TURNS, MAX_TIMEOUT = 20_000, 600_000
+
+Keys = NDArray[np.uint64]
+
+
+def _mix(keys: Keys, numbers: NDArray[np.int64] | int) -> Keys:
+    """New random-looking keys that depend on these keys and numbers alone (SplitMix64)."""
+    bits: Keys = keys + np.array(numbers, np.uint64, ndmin=1) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    return bits ^ (bits >> np.uint64(31))
+
+
+class Fixtures(NamedTuple):
+    """G games of S seats that are yet to be played."""
+
+    numbers: list[int]
+    """[G] counted from 1."""
+    seeds: Keys
+    """[G] fix the start, the food and the hazards."""
+    seating: NDArray[np.int32]
+    """[G, S] the player in each seat."""
+    keys: Keys
+    """[G, S] fix the players' own chance."""
+
+    def noise(self, turn: int) -> NDArray[np.float64]:
+        """[G, S] uniform in [0, 1). A game's share does not depend on the others in its batch."""
+        return (_mix(self.keys, turn) >> np.uint64(11)) * 2.0**-53
+
+
+class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
+    """All that decides a tournament's games, however many of them are played."""
+
+    players: tuple[Identity, ...]
+    game: Settings
+    seed: int = 0
+    gauntlet: bool = False
+    timeout: int = 500
+    """Milliseconds for a move."""
+
+    def __post_init__(self) -> None:
+        check_range("the number of players", len(self.players), 1, MAX_PLAYERS)
+        check_range("the seed", self.seed, 0, 2**63 - 1)
+        check_range("the timeout in ms", self.timeout, 1, MAX_TIMEOUT)
+        check_range("the turn limit", self.game.turn_limit, 1, MAX_TURNS)
+        if self.gauntlet and (len(self.players) < 2 or self.game.seats < 2):
+            raise SnakeleagueError("a gauntlet needs at least two players and two snakes")
+        lineups = math.comb(len(self.players) - self.gauntlet, self.game.seats - self.gauntlet)
+        if lineups > MAX_LINEUPS:
+            raise SnakeleagueError(
+                f"these players make {lineups:,} line-ups, and the limit is {MAX_LINEUPS:,}"
+            )
+
+    @functools.cached_property
+    def seatings(self) -> NDArray[np.int32]:
+        """[line-ups, rotations, seats]. Over a line-up's rotations, no seat favours anybody."""
+        fixed = (0,) * self.gauntlet  # the challenger takes exactly one seat in every game
+        others, free = range(len(fixed), len(self.players)), self.game.seats - len(fixed)
+        if len(others) >= free:
+            lineups = np.array([fixed + some for some in itertools.combinations(others, free)])
+            turned = [np.roll(lineups, turn, axis=1) for turn in range(self.game.seats)]
+            return np.stack(turned, axis=1).astype(np.int32)
+        # Too few players: they fill the seats in turn, and each has its turn to come first.
+        fills = [fixed + tuple(np.resize(np.roll(others, -turn), free)) for turn in others]
+        turns = range(self.game.seats if fixed else 1)
+        return np.array([[np.roll(fill, turn) for fill in fills for turn in turns]], np.int32)
+
+    @property
+    def lineups(self) -> int:
+        """How many different sets of players meet. They take turns, game by game."""
+        return len(self.seatings)
+
+    @property
+    def round(self) -> int:
+        """How many games in a row share a seed: every line-up in every rotation."""
+        return self.lineups * int(self.seatings.shape[1])
+
+    @property
+    def head_to_head(self) -> bool:
+        """Whether two players meet on equal terms, so that an even score is 50%."""
+        return len(self.players) == 2 and not (self.gauntlet and self.game.seats > 2)
+
+    def describe_game(self) -> dict[str, Any]:
+        """The game's settings, less the rewards, which only training reads."""
+        return {k: v for k, v in msgspec.structs.asdict(self.game).items() if k != "rewards"}
+
+    def total(self, games: int) -> int:
+        """How many games it takes for each line-up to play this many."""
+        check_range("the number of games", games, 1, MAX_GAMES)
+        if games * self.lineups > MAX_GAMES:
+            raise SnakeleagueError(
+                f"{games:,} games for each of {self.lineups:,} line-ups are past the limit of "
+                f"{MAX_GAMES:,} in all"
+            )
+        return games * self.lineups
+
+    def fixtures(self, numbers: list[int]) -> Fixtures:
+        index = np.array(numbers, np.int64) - 1
+        visit, lineup = np.divmod(index, self.lineups)
+        seating = self.seatings[lineup, (visit + lineup) % self.seatings.shape[1]]
+        for_boards, for_players = _mix(np.full(2, self.seed, np.uint64), np.arange(1, 3))[:, None]
+        seeds = _mix(for_boards, index // self.round) >> np.uint64(11)  # 53 bits suit any JSON
+        keys = _mix(_mix(for_players, index)[:, None], np.arange(self.game.seats))
+        return Fixtures(numbers, seeds, seating, keys)

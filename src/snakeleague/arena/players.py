@@ -1,0 +1,148 @@
+"""What a PLAYER argument means: `[NAME=]SOURCE[,sample]`."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
+
+import msgspec
+
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.errors import SnakeleagueError
+from snakeleague.model import load_network
+from snakeleague.play import Agent, Bot, Policy, check_fit
+from snakeleague.ratings.read import tidy
+
+MAX_PLAYERS, MAX_LABEL = 100, 200
+
+_URL = re.compile(r"https?://", re.IGNORECASE)
+_FUNCTION = re.compile(r"(.+\.py)(?::(\w+))?", re.DOTALL)
+_SAMPLE = ",sample"
+
+
+class Identity(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A player as an arena folder describes it."""
+
+    name: str
+    kind: Literal["bot", "network", "url", "function"]
+    source: str
+    sha256: str = ""
+    """Of a network's weights or a function's file, so that a changed one cannot resume."""
+    play: Literal["greedy", "sampled"] | None = None
+    """How a network picks its moves."""
+
+
+class Entrant(NamedTuple):
+    """A player that is ready to be seated."""
+
+    identity: Identity
+    agent: Agent | None = None
+    """For one that plays inside the simulator's batch. The others are sent requests."""
+    address: str = ""
+    """Of the others: a whole URL, password included, or `file.py:function`."""
+
+
+def _exists(source: str) -> bool:
+    function = _FUNCTION.fullmatch(source)
+    return Path(function[1] if function else source.removesuffix(_SAMPLE)).exists()
+
+
+def _split_label(argument: str) -> tuple[str | None, str]:
+    """URLs and paths may hold `=` themselves, and then it starts no label."""
+    label, equals, source = argument.partition("=")
+    if not equals or _URL.match(argument) or _exists(argument):
+        return None, argument
+    if not 1 <= len(tidy(label)) <= MAX_LABEL:
+        raise SnakeleagueError(f"the NAME in NAME=PLAYER must have 1 to {MAX_LABEL} characters")
+    return tidy(label), source
+
+
+def _url(source: str) -> Entrant:
+    try:
+        parts = urlsplit(source)
+        if not parts.hostname or parts.port == 0:
+            raise ValueError("it has no host or port")
+    except ValueError as error:
+        raise SnakeleagueError(f"{source!r} is not a valid URL: {error}") from None
+    public = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return Entrant(Identity(public, "url", public), address=source)
+
+
+def _function(source: str, file: Path, function: str) -> Entrant:
+    if not file.is_file():
+        raise SnakeleagueError(f"{file}: there is no such Python file")
+    digest = hashlib.sha256(file.read_bytes()).hexdigest()
+    return Entrant(Identity(source, "function", source, digest), address=f"{file}:{function}")
+
+
+def _network(source: str, sample: bool) -> Entrant:
+    path = source.removesuffix(_SAMPLE)
+    if not path or not Path(path).exists():
+        raise SnakeleagueError(
+            f"{source!r} is not a player: give a built-in name ({', '.join(Battlesnake.bots)}), "
+            "a checkpoint or run folder that exists, an http(s):// URL, or file.py:function"
+        )
+    network, greedy = load_network(path), not sample and path == source
+    digest = hashlib.sha256()
+    for name in sorted(network.weights):
+        digest.update(network.weights[name].tobytes())
+    play: Literal["greedy", "sampled"] = "greedy" if greedy else "sampled"
+    identity = Identity(source, "network", path, digest.hexdigest(), play)
+    return Entrant(identity, Policy(network, greedy))
+
+
+def _load(source: str, sample: bool) -> Entrant:
+    if source in Battlesnake.bots:
+        return Entrant(Identity(source, "bot", source), Bot(source))
+    if _URL.match(source):
+        return _url(source)
+    if function := _FUNCTION.fullmatch(source):
+        return _function(source, Path(function[1]), function[2] or "move")
+    return _network(source, sample)
+
+
+def load_entrants(arguments: Sequence[str], *, sample: bool = False) -> list[Entrant]:
+    """The players, under distinct names: one that is repeated gains #2, #3 and so on."""
+    if not 1 <= len(arguments) <= MAX_PLAYERS:
+        raise SnakeleagueError(f"an arena takes 1 to {MAX_PLAYERS} players, not {len(arguments)}")
+    for argument in arguments:
+        if argument.encode(errors="replace").decode() != argument:
+            raise SnakeleagueError(f"the player {argument!r} is not UTF-8 text")
+    parts = [_split_label(argument) for argument in arguments]
+    taken = [label for label, _ in parts if label]
+    if twice := [label for label in taken if taken.count(label) > 1]:
+        raise SnakeleagueError(f"two players are named {twice[0]!r}")
+    entrants = []
+    for name, source in parts:
+        entrant = _load(source, sample)
+        if name is None:
+            name, copy = tidy(entrant.identity.name), 1
+            while name in taken:
+                copy += 1
+                name = f"{tidy(entrant.identity.name)}#{copy}"
+            taken.append(name)
+        identity = msgspec.structs.replace(entrant.identity, name=name)
+        entrants.append(entrant._replace(identity=identity))
+    return entrants
+
+
+def usual_game(entrants: Sequence[Entrant], snakes: int | None) -> Settings:
+    """The first network's own game, or else the standard one, with no more seats than players."""
+    networks = [e.agent.network for e in entrants if isinstance(e.agent, Policy)]
+    home = Settings.of_checkpoint(networks[0].game) if networks else Settings()
+    seats = min(home.seats, max(len(entrants), 2)) if snakes is None else snakes
+    mode = home.mode
+    if mode in ("standard", "duel"):
+        mode = "duel" if seats == 2 else "standard"
+    return msgspec.structs.replace(home, mode=mode, snakes=seats, turn_limit=Settings().turn_limit)
+
+
+def agents_of(entrants: Sequence[Entrant], game: Battlesnake) -> dict[int, Agent]:
+    """The players that run in the batch, by number. A network must be able to read the game."""
+    for entrant in entrants:
+        if isinstance(entrant.agent, Policy):
+            check_fit(entrant.agent.network, game, entrant.identity.source)
+    return {number: e.agent for number, e in enumerate(entrants) if e.agent is not None}

@@ -1,0 +1,154 @@
+"""Adding up a tournament's games: results, ratings, deaths and how the snakes answered."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from snakeleague.arena.plan import Plan
+from snakeleague.arena.records import Record, Seat
+from snakeleague.ratings import Results, elo_difference, fit, score_interval
+from snakeleague.ratings.read.arenas import ANCHOR, solo_places
+
+_KINDS_OF_FAULT = 20
+"""Kept for each player. A snake may word every one of its errors differently."""
+
+
+@dataclass
+class _Account:
+    """One player's totals. One with several seats in a game wins if any of them does."""
+
+    games: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    moves: int = 0
+    places: Counter[int] = field(default_factory=Counter)
+    deaths: Counter[str] = field(default_factory=Counter)
+    timed_moves: int = 0
+    total_ms: float = 0
+    slowest_ms: float = 0
+    timeouts: int = 0
+    repeated: int = 0
+    faulty_games: int = 0
+    faults: Counter[str] = field(default_factory=Counter)
+
+    def add(self, seat: Seat) -> None:
+        self.moves += len(seat.moves)
+        self.deaths[seat.cause] += 1
+        if seat.latency:
+            self.timed_moves += len(seat.latency)
+            self.total_ms += sum(seat.latency)
+            self.slowest_ms = max(self.slowest_ms, *seat.latency)
+        if seat.faults:
+            self.timeouts += seat.timeouts
+            self.repeated += sum(map(str.isupper, seat.moves))
+            for fault, count in seat.faults.items():
+                known = fault in self.faults or len(self.faults) < _KINDS_OF_FAULT
+                self.faults[fault if known else "other faults"] += count
+
+    def describe(self, places: int) -> dict[str, Any]:
+        contests, snakes = self.wins + self.draws + self.losses, self.deaths.total()
+        low, high = score_interval(self.wins, self.draws, self.losses) if contests else (None, None)
+        latency = {"mean": self.total_ms / (self.timed_moves or 1), "max": self.slowest_ms}
+        return {
+            "games": self.games,
+            "wins": self.wins,
+            "draws": self.draws,
+            "losses": self.losses,
+            "score": (self.wins + self.draws / 2) / contests if contests else None,
+            "score_low": low,
+            "score_high": high,
+            "places": [self.places[place + 1] for place in range(places)],
+            "mean_turns": self.moves / snakes if snakes else None,
+            "deaths": {cause: count for cause, count in sorted(self.deaths.items()) if cause},
+            "moves": self.moves,
+            "latency_ms": latency if self.timed_moves else None,
+            "timeouts": self.timeouts,
+            "errors": self.repeated - self.timeouts,
+            "faulty_games": self.faulty_games,
+            "faults": dict(self.faults.most_common()),
+        }
+
+
+class Standings:
+    """Takes a plan's records in order."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._turn_limit = plan, plan.game.turn_limit
+        self._names = [player.name for player in plan.players]
+        self._accounts = [_Account() for _ in self._names]
+        self._results = Results()
+        self._alone: list[tuple[int, str]] = []
+        self.games = self.turns = self.cut_short = 0
+
+    def add(self, record: Record) -> None:
+        seats = record.seats
+        self.games += 1
+        self.turns += record.turns
+        if record.turns == self._turn_limit:
+            self.cut_short += sum(not seat.cause for seat in seats) > (len(seats) > 1)
+        for seat in seats:
+            self._accounts[seat.player].add(seat)
+        players = [seat.player for seat in seats]
+        for player in set(players):
+            self._accounts[player].games += 1
+        for player in {seat.player for seat in seats if seat.faults}:
+            self._accounts[player].faulty_games += 1
+        if len(seats) > 1:
+            self._rank(players, [seat.place for seat in seats])
+            return
+        # Snakes that play alone are compared once all have played the seed.
+        self._alone.append((record.turns, seats[0].cause))
+        if len(self._alone) == len(self._names):
+            self._rank(range(len(self._names)), solo_places(self._alone))
+            self._alone = []
+
+    def _rank(self, players: Sequence[int], places: Sequence[int]) -> None:
+        self._results.add_game([self._names[player] for player in players], places)
+        present, first = set(players), set()
+        for player, place in zip(players, places, strict=True):
+            self._accounts[player].places[place] += 1
+            if place == 1:
+                first.add(player)
+        for player in present if len(present) > 1 else ():
+            account = self._accounts[player]
+            if player not in first:
+                account.losses += 1
+            elif len(first) > 1:
+                account.draws += 1
+            else:
+                account.wins += 1
+
+    @property
+    def leadoff(self) -> tuple[int, int, int]:
+        """The first player's wins, draws and losses."""
+        first = self._accounts[0]
+        return first.wins, first.draws, first.losses
+
+    def describe(self) -> dict[str, Any]:
+        """The standings as JSON values, with the players in the plan's order."""
+        met = {a for a, b in zip(self._names, self._accounts, strict=True) if b.places}
+        anchor = ANCHOR if ANCHOR in met and len(met) > 1 else None
+        ratings = fit(self._results, anchor=anchor) if len(met) > 1 else None
+        places = self._plan.game.seats if self._plan.game.seats > 1 else len(self._names)
+        players = []
+        for identity, account in zip(self._plan.players, self._accounts, strict=True):
+            rating = ratings[identity.name] if ratings and identity.name in ratings else None
+            players.append(
+                {"name": identity.name}
+                | account.describe(places)
+                | {key: getattr(rating, key, None) for key in ("elo", "low", "high")}
+                | {key: getattr(identity, key) for key in ("kind", "source", "play")}
+            )
+        match = None
+        if self._plan.head_to_head and any(self.leadoff):
+            match = asdict(elo_difference(*self.leadoff))
+        return {
+            "players": players,
+            "games": self.games,
+            "mean_turns": self.turns / self.games if self.games else None,
+            "cut_short": self.cut_short,
+            "anchor": anchor,
+            "match": match,
+        }

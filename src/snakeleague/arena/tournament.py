@@ -1,0 +1,107 @@
+"""A whole tournament: resume it, play it, keep it, and stop when its question is answered."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from snakeleague.arena.engine import playing
+from snakeleague.arena.folder import keeping
+from snakeleague.arena.plan import MAX_GAMES, Plan
+from snakeleague.arena.players import Entrant, load_entrants
+from snakeleague.arena.recorded import ArenaGame
+from snakeleague.arena.standings import Standings
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings import Sprt
+
+DEFAULT_GAMES = 100
+
+
+def plan_for(
+    entrants: Sequence[Entrant], game: Settings, seed: int, gauntlet: bool, timeout: int
+) -> Plan:
+    players = tuple(entrant.identity for entrant in entrants)
+    return Plan(
+        players=players, game=game.resolved(), seed=seed, gauntlet=gauntlet, timeout=timeout
+    )
+
+
+class Tournament:
+    """`games` is for each line-up. Without it an SPRT runs until it decides."""
+
+    def __init__(
+        self, plan: Plan, entrants: Sequence[Entrant], games: int | None, sprt: Sprt | None
+    ) -> None:
+        if len(entrants) == 1 and plan.game.seats > 1:
+            raise SnakeleagueError(
+                "one player needs an opponent (it may be named twice), or --mode solo"
+            )
+        if sprt and not plan.head_to_head:
+            raise SnakeleagueError(
+                "--sprt tests the first of exactly two players against the second, with equal "
+                "shares of the seats"
+            )
+        if games is None:
+            games = MAX_GAMES // plan.lineups if sprt else DEFAULT_GAMES
+        self.plan, self.total, self.standings = plan, plan.total(games), Standings(plan)
+        self._entrants, self._sprt = entrants, sprt
+
+    def _verdict(self) -> bool | None:
+        """The test looks only after whole rounds, when each player has had each seat."""
+        if self._sprt is None or self.standings.games % self.plan.round:
+            return None
+        return self._sprt.decide(*self.standings.leadoff)
+
+    def run(
+        self, out: Path | None, jobs: int | None, sequential: bool, on_game: Callable[[], None]
+    ) -> None:
+        """Play the games that `out` does not hold yet. `standings` is up to date throughout."""
+        with ExitStack() as stack:
+            play = stack.enter_context(playing(self.plan, self._entrants, jobs, sequential))
+            keep = out and stack.enter_context(keeping(out, self.plan, self.standings.add))
+            records = play(range(self.standings.games + 1, self.total + 1))
+            on_game()
+            while self._verdict() is None and (record := next(records, None)):
+                if keep:
+                    keep(record)
+                self.standings.add(record)
+                on_game()
+
+    def describe(self) -> dict[str, Any]:
+        """The JSON document that docs/arena.md describes."""
+        plan, sprt = self.plan, None
+        if self._sprt:
+            sprt = asdict(self._sprt) | {
+                "llr": self._sprt.llr(*self.standings.leadoff),
+                "bounds": self._sprt.bounds,
+                "accepted": {True: "H1", False: "H0", None: None}[self._verdict()],
+            }
+        return self.standings.describe() | {
+            "sprt": sprt,
+            "game": plan.describe_game(),
+            "seed": plan.seed,
+            "gauntlet": plan.gauntlet,
+            "timeout": plan.timeout,
+        }
+
+
+def play_games(
+    players: Sequence[str],
+    settings: Settings,
+    games: int,
+    *,
+    seed: int = 0,
+    gauntlet: bool = False,
+    timeout: int = 500,
+    jobs: int | None = None,
+    sample: bool = False,
+) -> Iterator[ArenaGame]:
+    """Have PLAYERs play `games` for each line-up, in order. A lone player takes every seat."""
+    entrants = load_entrants(players, sample=sample)
+    plan = plan_for(entrants, settings, seed, gauntlet, timeout)
+    numbers = range(1, plan.total(games) + 1)
+    with playing(plan, entrants, jobs) as play:
+        for record in play(numbers):
+            yield ArenaGame(plan, record, f"game {record.number}")

@@ -1,0 +1,34 @@
+"""`snakeleague export`: an arena's games in the official engine's format."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from snakeleague.cli.output import printable
+from snakeleague.errors import SnakeleagueError
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="ARENA_DIR", help="From `arena --out`.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a file for each game here.")
+    ] = None,
+    game: Annotated[
+        int | None, typer.Option(metavar="N", help="Only game N; printed if there is no --out.")
+    ] = None,
+) -> None:
+    """Write an arena's games as `battlesnake play --output` would."""
+    if out is None and game is None:
+        raise SnakeleagueError("give --out DIR for all games, or --game N to print one")
+    from snakeleague.arena.archive import arena_game, arena_games, export_game
+
+    count = 0
+    for found in arena_games(folder) if game is None else [arena_game(folder, game)]:
+        if out is None:
+            sys.stdout.buffer.write(found.official())
+            return
+        export_game(found, out)
+        count += 1
+    print(printable(f"Games exported to {out}: {count:,}"))
