@@ -1,7 +1,9 @@
 """The built-in players. Both are fixed for good: `heuristic` anchors every run's ratings."""
 
-from snakeleague.battlesnake.rules import health_after, safe_moves
-from snakeleague.battlesnake.state import UP, State, alive
+import numpy as np
+
+from snakeleague.battlesnake.rules import enterable, health_after, safe_moves
+from snakeleague.battlesnake.state import UP, State, alive, nothing
 from snakeleague.battlesnake.territory import (
     ACTIONS,
     UNREACHED,
@@ -15,18 +17,10 @@ from snakeleague.battlesnake.territory import (
 )
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
-from snakeleague.jit.simd import lowest_bit
 
-
-@inline
-def _random_move(g: State, snake: int, noise: float) -> int:
-    moves = safe_moves(g, snake)
-    if moves == 0:
-        return UP
-    count = (moves & 1) + (moves >> 1 & 1) + (moves >> 2 & 1) + (moves >> 3)
-    for _ in range(int(noise * count)):
-        moves &= moves - 1
-    return lowest_bit(moves)
+_CHOICES = [[move for move in range(4) if moves >> move & 1] or [UP] for moves in range(16)]
+_RANDOM_MOVE = np.array([np.repeat(moves, 12 // len(moves)) for moves in _CHOICES], np.int8)
+"""[set of safe moves, twelfths of the noise]"""
 
 
 @inline
@@ -72,8 +66,12 @@ def random_moves(
     states: Array, _surveys: Array, games: Array, seats: Array, noise: Array, moves: Array
 ) -> None:
     """Any move that is not certain death."""
+    free = nothing(states[0])
     for row in range(len(games)):
-        moves[row] = _random_move(states[games[row]], seats[row], noise[row])
+        g = states[games[row]]
+        if row == 0 or games[row] != games[row - 1]:
+            free = enterable(g)
+        moves[row] = _RANDOM_MOVE[safe_moves(g, seats[row], free), int(noise[row] * 12)]
 
 
 @kernel

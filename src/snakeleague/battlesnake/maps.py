@@ -28,7 +28,16 @@ from snakeleague.battlesnake.state import (
 )
 from snakeleague.jit import inline
 from snakeleague.jit.random import scramble
-from snakeleague.jit.simd import Vector, any_bit, count_bits, lane, lowest_bit, splat, store
+from snakeleague.jit.simd import (
+    Vector,
+    any_bit,
+    count_bits,
+    lane,
+    lowest_bit,
+    only_lane,
+    splat,
+    store,
+)
 
 START_LENGTH = 3
 
@@ -37,14 +46,14 @@ START_LENGTH = 3
 def random_cell(g: State, cells: Vector) -> int:
     """One of these cells, of which there must be some, each equally likely."""
     skip = roll(g, count_bits(cells))
-    for y in range(g.height):
-        row = int(np.int64(lane(cells, y + 1)))
-        while row:
-            if skip == 0:
-                return cell_at(lowest_bit(row) - 1, y)
-            skip -= 1
-            row &= row - 1
-    return 0
+    y = 0
+    while skip >= count_bits(only_lane(cells, y + 1)):
+        skip -= count_bits(only_lane(cells, y + 1))
+        y += 1
+    row = int(np.int64(lane(cells, y + 1)))
+    for _ in range(skip):
+        row &= row - 1
+    return cell_at(lowest_bit(row) - 1, y)
 
 
 @inline

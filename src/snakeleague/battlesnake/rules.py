@@ -29,7 +29,7 @@ from snakeleague.battlesnake.state import (
 )
 from snakeleague.jit import inline
 from snakeleague.jit.records import Array
-from snakeleague.jit.simd import Vector, store
+from snakeleague.jit.simd import Vector, any_bit, lane, splat, store
 
 
 @inline
@@ -173,29 +173,26 @@ def enterable(g: State) -> Vector:
     """The cells of the board that no body will occupy after the next move."""
     taken = nothing(g)
     for snake in range(g.snakes):
-        if alive(g, snake):
-            body = bits(g.trunk[snake]) | just(g, g.head[snake])
-            taken |= body if tail_is_stacked(g, snake) else body & ~just(g, tail(g, snake))
+        body = bits(g.trunk[snake]) | just(g, g.head[snake])
+        body &= ~just(g, tail(g, snake) * (not tail_is_stacked(g, snake)))
+        taken |= body & splat(body, -1 * alive(g, snake))
     return bits(g.inside) & ~taken
 
 
 @inline
-def is_safe(g: State, snake: int, move: int) -> bool:
-    """Whether a move avoids walls, bodies that stay, and running out of health."""
-    cell = neighbour(g, g.head[snake], move)
-    if not has(g.inside, cell):
-        return False
-    for other in range(g.snakes):
-        on_body = has(g.trunk[other], cell) or g.head[other] == cell
-        if on_body and alive(g, other) and (cell != tail(g, other) or tail_is_stacked(g, other)):
-            return False
-    return health_after(g, snake, cell) > 0
-
-
-@inline
-def safe_moves(g: State, snake: int) -> int:
-    """Bit m is set if move m is not certain death."""
+def safe_moves(g: State, snake: int, free: Vector) -> int:
+    """Bit m is set if move m leads to an `enterable` cell and leaves some health."""
+    head = g.head[snake]
+    if not g.wrapped and g.health[snake] > 1 and not g.snail and not any_bit(bits(g.hazardous)):
+        # The usual case needs only the three rows around the head.
+        row, column = head >> 5, head & 31
+        above, level, below = lane(free, row + 1), lane(free, row), lane(free, row - 1)
+        up, down = (above >> column) & 1, (below >> column) & 1
+        right, left = (level >> (column + 1)) & 1, (level >> (column - 1)) & 1
+        return int(up | right << 1 | down << 2 | left << 3)
     moves = 0
     for move in range(4):
-        moves |= is_safe(g, snake, move) << move
+        cell = neighbour(g, head, move)
+        if any_bit(free & just(g, cell)) and health_after(g, snake, cell) > 0:
+            moves |= 1 << move
     return moves

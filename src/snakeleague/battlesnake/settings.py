@@ -27,6 +27,7 @@ _OFFICIAL_SPELLINGS = {"wrapped_constrictor": "wrapped-constrictor", "snail_mode
 
 MIN_SIZE, MAX_SIZE, MAX_SNAKES = 3, 25, 8
 MAX_SETTING = 1_000_000
+Reward = Annotated[float, msgspec.Meta(ge=-MAX_SETTING, le=MAX_SETTING)]
 
 
 def check_range(name: str, value: int, low: int, high: int) -> None:
@@ -81,15 +82,15 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 class Rewards(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What training pays a snake."""
 
-    win: float = 1.0
-    loss: float = -1.0
+    win: Reward = 1.0
+    loss: Reward = -1.0
     """For dying first, and for any death in a duel or alone."""
-    second: float = -0.5
+    second: Reward = -0.5
     """For dying last but one among three or more. Places between are interpolated."""
-    draw: float = -0.7
+    draw: Reward = -0.7
     """For dying together with all that were left, unless that place is worth more."""
-    food: float = 0.0
-    survival: float = 0.0
+    food: Reward = 0.0
+    survival: Reward = 0.0
     """For each turn lived through."""
 
 

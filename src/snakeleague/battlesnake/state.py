@@ -12,12 +12,13 @@ from typing import Annotated
 
 import numpy as np
 
+from snakeleague.battlesnake.settings import MAX_SNAKES as MAX_SNAKES
 from snakeleague.jit import inline
 from snakeleague.jit.random import STRIDE, below
 from snakeleague.jit.records import Array, Flag, Int, record_type
 from snakeleague.jit.simd import Vector, lane, load, only_lane, slide_down, slide_up, splat
 
-MAX_SNAKES, FULL_HEALTH = 8, 100
+FULL_HEALTH = 100
 
 MOVES = ("up", "right", "down", "left")
 """Clockwise, so that adding one turns right."""
@@ -182,7 +183,7 @@ def tail(g: State, snake: int) -> int:
 @inline
 def tail_is_stacked(g: State, snake: int) -> bool:
     """Whether the tail's cell stays occupied on the next move."""
-    return bool(g.length[snake] > 1) and tail(g, snake) == segment(g, snake, g.length[snake] - 2)
+    return bool(g.length[snake] > 1) & (tail(g, snake) == segment(g, snake, g.length[snake] - 2))
 
 
 @inline

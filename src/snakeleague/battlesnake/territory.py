@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from snakeleague.battlesnake.rules import enterable, is_safe
+from snakeleague.battlesnake.rules import enterable, safe_moves
 from snakeleague.battlesnake.state import (
     DX,
     DY,
@@ -39,6 +39,7 @@ class Survey:
     open: Annotated[Array, "row", HORIZON + 1, "rows"]
     """[t] the cells that can be entered on the t-th move from now, if nobody eats."""
     bodies: Bitboard
+    enterable: Bitboard
     horizon: Int
     living: Int
     by_length: PerSnake
@@ -83,6 +84,7 @@ def survey_board(g: State, w: Survey) -> None:
     if g.hazard_damage >= FULL_HEALTH:
         passable &= ~bits(g.hazardous) | bits(g.food)
     free = enterable(g)
+    store(w.enterable, 0, free)
     store(w.open[1], 0, free & passable)
     w.horizon = 1 if g.constrictor else min(g.length[w.by_length[0]], HORIZON)
     for moves in range(2, w.horizon + 1):
@@ -103,9 +105,9 @@ def facing(g: State, snake: int) -> int:
     if g.heading[snake] != NO_MOVE:
         return int(g.heading[snake])
     to_x, to_y = g.width - 1 - 2 * x_of(g.head[snake]), g.height - 1 - 2 * y_of(g.head[snake])
-    best, best_score = 0, -1000
+    best, best_score, safe = 0, -1000, safe_moves(g, snake, enterable(g))
     for move in range(4):
-        score = DX[move] * to_x + DY[move] * to_y + 100 * is_safe(g, snake, move)
+        score = DX[move] * to_x + DY[move] * to_y + 100 * (safe >> move & 1)
         if score > best_score:
             best, best_score = move, score
     return best
@@ -171,10 +173,11 @@ def survey_snake(g: State, w: Survey, me: int) -> None:
         w.order[rank] = w.by_length[rank]
         if rank and w.order[rank - 1] == me and g.length[w.order[rank]] == g.length[me]:
             w.order[rank - 1], w.order[rank] = w.order[rank], me
+    safe = safe_moves(g, me, bits(w.enterable))
     for action in range(ACTIONS):
         move = move_of(w.heading, action)
         w.target[action] = neighbour(g, g.head[me], move)
-        w.safe[action] = is_safe(g, me, move)
+        w.safe[action] = safe >> move & 1
         _first_move(g, w, me, action)
     _flood(g, w)
 

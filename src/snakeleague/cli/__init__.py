@@ -4,11 +4,14 @@ Each command lives in its own module and imports what it needs when it runs, so 
 loads neither NumPy nor Numba nor JAX.
 """
 
+import io
 import sys
 from typing import Annotated
 
 import typer
 
+from snakeleague.cli.arena import arena
+from snakeleague.cli.export import export
 from snakeleague.cli.lab import lab
 from snakeleague.cli.output import printable
 from snakeleague.cli.rate import rate
@@ -44,12 +47,16 @@ def _root(
 
 app.command()(train)
 app.command()(serve)
+app.command()(arena)
+app.command()(export)
 app.command()(rate)
 app.add_typer(lab, name="lab")
 
 
 def main() -> None:
     """Run the command line. Bad input ends in one message and exit code 1, bad usage in 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="snakeleague")
     except (SnakeleagueError, OSError) as error:

@@ -8,10 +8,12 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+_JOINERS = "\u200c\u200d"  # They belong to words in Persian, and to many emoji.
+
 
 def printable(text: str) -> str:
     """Spell out control characters, which a terminal would otherwise obey."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -1,5 +1,6 @@
 """Whom the learner meets. Every scheme is one function from the pool to weights."""
 
+import functools
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -30,7 +31,7 @@ class Standing(NamedTuple):
 
 def _latest(pool: Standing) -> Floats:
     """The newest snapshot. Bots, outside models and exploiters have no age and count as new."""
-    return (np.nan_to_num(pool.age) == 0).astype(np.float64)
+    return np.asarray(np.nan_to_num(pool.age) == 0, np.float64)
 
 
 def _uniform(pool: Standing) -> Floats:
@@ -61,9 +62,15 @@ def _pfsp_even(pool: Standing) -> Floats:
     return _exploring(pool.learner_score * (1 - pool.learner_score))
 
 
+@functools.lru_cache(1)
+def _equilibrium(payoffs: bytes, members: int) -> Floats:
+    """Remembered, as the payoffs change only when somebody joins."""
+    return nash_mixture(np.frombuffer(payoffs).reshape(members, members))
+
+
 def _nash(pool: Standing) -> Floats:
     """The mixture of members that no member beats."""
-    return _exploring(nash_mixture(pool.payoffs))
+    return _exploring(_equilibrium(pool.payoffs.tobytes(), len(pool.payoffs)))
 
 
 SCHEMES: dict[str, Callable[[Standing], Floats]] = {

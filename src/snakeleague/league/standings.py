@@ -54,4 +54,4 @@ class Standings:
                 pair = [place[a], place[b]], [place[b], place[a]]
                 games[pair] += wins + draws + losses
                 points[pair] += wins + draws / 2, losses + draws / 2
-        return points / games - 0.5
+        return np.asarray(points / games - 0.5)

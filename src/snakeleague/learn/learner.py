@@ -68,12 +68,13 @@ class Learner:
         for _ in range(self.learning.epochs):
             for rows in np.array_split(rng.permutation(count), -(-count // size)):
                 padded = np.resize(rows, size)
-                minibatch = Samples(*(column.take(padded, 0) for column in samples))
+                minibatch = Samples._make(column.take(padded, 0) for column in samples)
                 self._state, parts = self._step(self._state, minibatch, len(rows), dials)
                 history.append(parts)
         means = {name: float(np.mean([np.asarray(p[name]) for p in history])) for name in parts}
         network = self._frozen()
-        if not all(np.isfinite(x).all() for x in (*means.values(), *network.weights.values())):
+        numbers = [np.array([*means.values()]), *network.weights.values()]
+        if not all(np.isfinite(array).all() for array in numbers):
             raise SnakeleagueError(
                 "the loss is no longer a number (NaN or infinite), so training has stopped and "
                 "nothing of this update is saved; use a lower learning rate or smaller rewards"

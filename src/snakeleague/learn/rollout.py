@@ -100,7 +100,7 @@ class Shard:
         while len(steps) < horizon if horizon else not steps or self.playing.any():
             if horizon or not steps:
                 self._start_games(lineup, rng)
-            decisions += np.count_nonzero(status.acting)
+            decisions += int(np.count_nonzero(status.acting))
             noise = rng.random(self.seating.shape)
             moves, choices = choose_moves(self.batch, agents, self.seating, noise, LEARNER)
             rewards = self.batch.step(moves)
@@ -111,4 +111,4 @@ class Shard:
             endings.append(Endings(self.seating[ended], status.score[ended], status.turn[ended]))
             stopped = np.arange(len(moves)) if len(steps) + 1 == horizon else ended
             steps.append(Step(choices, rewards, stopped, self._worth(learner.network, stopped)))
-        return Rollout(steps, Endings.join(endings), int(decisions))
+        return Rollout(steps, Endings.join(endings), decisions)

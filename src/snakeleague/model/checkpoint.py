@@ -59,7 +59,7 @@ def read_arrays(
         raise SnakeleagueError(f"{path}: a {kind} file may have at most {MAX_BYTES:,} bytes")
     try:
         with safetensors.safe_open(path, "numpy") as file:
-            text = (file.metadata() or {}).get("snakeleague")
+            text = (file.metadata() or {}).get("snakeleague", "")
             envelope = msgspec.json.decode(text, type=_Envelope) if text else None
             if envelope is None or envelope.format != kind:
                 raise SnakeleagueError(f"{path} is not a snakeleague {kind}")

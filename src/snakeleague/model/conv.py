@@ -40,7 +40,7 @@ def _convolve(x: NDArray[np.float32], weight: NDArray[np.float32]) -> NDArray[np
     side = len(weight)
     margin = (side // 2, side // 2)
     padded = np.pad(x, ((0, 0), margin, margin, (0, 0)))
-    patches = sliding_window_view(padded, (side, side), (1, 2))  # type: ignore[call-overload]
+    patches = sliding_window_view(padded, (side, side), (1, 2))
     return np.tensordot(patches.transpose(0, 1, 2, 4, 5, 3), weight, 3)
 
 

@@ -84,7 +84,7 @@ def evaluate(values: Array, widths: Array, inputs: Array, work: Array, active: A
             total = load(values, start)
             for position in range(count):
                 source = active[position]
-                row = load(values, start + FLOAT_LANES * (1 + np.int64(source)))
+                row = load(values, start + FLOAT_LANES * (1 + int(np.int64(source))))
                 total = total + row * splat(row, x[source])
             store(y, block, total)
             start += FLOAT_LANES * (1 + widths[layer])

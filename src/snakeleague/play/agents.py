@@ -144,8 +144,8 @@ def choose_moves(
     `seating` is [G, S] keys of `agents`; a seat with any other number is left at move 0.
     `noise` is [G, S] uniform in [0, 1), and the only source of chance.
     """
-    moves = np.zeros(seating.shape, np.int8)
-    slots = np.flatnonzero(batch.status.acting)
+    moves: NDArray[np.int8] = np.zeros(seating.shape, np.int8)
+    slots: Indices = np.flatnonzero(batch.status.acting)
     slots = slots[np.argsort(seating.take(slots), kind="stable")]
     owners = seating.take(slots)
     starts = [0, *(np.flatnonzero(owners[1:] != owners[:-1]) + 1).tolist()][: len(slots)]
@@ -165,9 +165,9 @@ def choose_moves(
             groups[agent.network.encoding.name].append((agent, own))
     choices = None
     for encoder, group in groups.items():
-        slots, view, *columns = _play_policies(batch, encoder, group, noise, moves)
+        slots, view, action, log_chance, value = _play_policies(batch, encoder, group, noise, moves)
         if encoder == watched:
             mine = slice(watched_rows)
             seen = View(view.features[mine], view.moves[mine])
-            choices = Choices(slots[mine], seen, *(column[mine] for column in columns))
+            choices = Choices(slots[mine], seen, action[mine], log_chance[mine], value[mine])
     return moves, choices

@@ -3,7 +3,7 @@
 Checkpoints depend on every value here, so this file's results must never change.
 """
 
-from snakeleague.battlesnake.rules import safe_moves
+from snakeleague.battlesnake.rules import enterable, safe_moves
 from snakeleague.battlesnake.state import State, alive, cell_at, has, segment, x_of, y_of
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
@@ -39,6 +39,6 @@ def encode(states: Array, rows: Array, planes: Array, moves: Array) -> None:
             row = rows[game, seat]
             if row >= 0:
                 _draw(states[game], seat, planes[row])
-                safe = safe_moves(states[game], seat)
+                safe = safe_moves(states[game], seat, enterable(states[game]))
                 for move in range(4):
                     moves[row, move] = move if safe == 0 or safe >> move & 1 else -1
