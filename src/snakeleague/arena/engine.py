@@ -14,6 +14,7 @@ from threading import Event
 from typing import TypeVar
 
 from snakeleague.arena.batched import play_batch, warm_up
+from snakeleague.arena.live import live_games
 from snakeleague.arena.plan import Plan
 from snakeleague.arena.players import Entrant, agents_of
 from snakeleague.arena.records import Record
@@ -85,8 +86,6 @@ def playing(
         pool = stack.enter_context(ThreadPoolExecutor(threads))
         stack.callback(stop.set)
         if not all(batched):
-            from snakeleague.arena.live import live_games  # aiohttp takes a while to import
-
             start_live = stack.enter_context(
                 live_games(plan, entrants, agents, jobs or 1, sequential)
             )

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from snakeleague.arena.outsiders import MAX_ANSWER, BadAnswerError, Call
+from snakeleague.arena.outsiders import MAX_ANSWER, TOO_LONG, BadAnswerError, Call
 
 _LOADING_SECONDS = 60
 _SCRIPT = str(Path(__file__).with_name("worker.py"))
@@ -32,7 +32,7 @@ class _Worker:
             if not line:
                 self.failure = f"its process ended with code {await self.process.wait()}"
         except ValueError:
-            self.failure = f"the answer is longer than {MAX_ANSWER:,} bytes"
+            self.failure = TOO_LONG
         if self.failure:
             raise BadAnswerError(self.failure)
         self.busy = False

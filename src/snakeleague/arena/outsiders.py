@@ -10,7 +10,7 @@ from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.state import MOVES
 
 MAX_ANSWER = 2**20
-"""Bytes."""
+TOO_LONG = f"the answer is longer than {MAX_ANSWER:,} bytes"
 
 Call = Callable[[str, bytes], Awaitable[bytes]]
 """Send a body to "start", "move" or "end", and get the answer. The caller sets the deadline."""

@@ -1,53 +1,84 @@
 """A Battlesnake server as a player."""
 
 import asyncio
+import ssl
+from base64 import b64encode
 from contextlib import AbstractAsyncContextManager, nullcontext
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 
-import aiohttp
-from yarl import URL
-
-from snakeleague.arena.outsiders import MAX_ANSWER, BadAnswerError, Call
+from snakeleague.arena.outsiders import BadAnswerError, Call
+from snakeleague.arena.responses import Response, read_response
 
 _GREETING_SECONDS = 10
+_AS_TYPED = "%/:@!$&'()*+,;=?[]"
+
+
+def _request_heads(address: str) -> dict[str, bytes]:
+    """Each route's request up to its length. Routes are appended to the URL's path."""
+    url = urlsplit(address)
+    login, _, host = url.netloc.rpartition("@")
+    headers = b"Host: %s\r\nUser-Agent: snakeleague\r\n" % host.encode("idna")
+    if login:
+        headers += b"Authorization: Basic %s\r\n" % b64encode(unquote_to_bytes(login))
+    query = f"?{url.query}" if url.query else ""
+
+    def head(method: str, path: str) -> bytes:
+        return f"{method} {quote(path + query, _AS_TYPED)} HTTP/1.1\r\n".encode() + headers
+
+    heads = {"": head("GET", url.path or "/")}
+    for route in ("start", "move", "end"):
+        heads[route] = head("POST", f"{url.path.rstrip('/')}/{route}")
+        heads[route] += b"Content-Type: application/json\r\n"
+    return heads
 
 
 class Server:
-    """An `Outsider` at a URL. Each has its own connections, so one that hangs holds up no other."""
+    """An `Outsider` at a URL. It has as many connections as it has requests to answer at once."""
 
     def __init__(self, address: str) -> None:
-        base = URL(address)
-        self._urls = {
-            route: (base / route).with_query(base.query) for route in ("start", "move", "end")
-        }
-        self._urls[""] = base
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
-            timeout=aiohttp.ClientTimeout(),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            headers={"Content-Type": "application/json"},
-            skip_auto_headers=["Accept-Encoding"],
-        )
+        url = urlsplit(address)
+        self._tls = ssl.create_default_context() if url.scheme == "https" else None
+        self._host, self._port = url.hostname, url.port or (443 if self._tls else 80)
+        self._heads = _request_heads(address)
+        self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
 
-    async def _call(self, route: str, body: bytes | None) -> bytes:
-        method = "GET" if body is None else "POST"
+    async def _connection(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        while self._idle:
+            reader, writer = self._idle.pop()
+            if not (reader.at_eof() or writer.is_closing()):
+                return reader, writer
+            writer.transport.abort()
+        return await asyncio.open_connection(self._host, self._port, ssl=self._tls)
+
+    async def _exchange(self, request: bytes) -> Response:
+        reader, writer = await self._connection()
+        response = None
         try:
-            async with self._session.request(method, self._urls[route], data=body) as response:
-                answer = b""
-                while part := await response.content.readany():
-                    answer += part
-                    if len(answer) > MAX_ANSWER:
-                        raise BadAnswerError(f"the answer is longer than {MAX_ANSWER:,} bytes")
-        except aiohttp.ClientConnectorError as error:
-            raise BadAnswerError(f"cannot connect ({error.os_error})") from None
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
-            raise BadAnswerError(f"the exchange broke down ({type(error).__name__})") from None
+            writer.write(request)
+            response = await read_response(reader)
+            return response
+        finally:  # after a timeout, the late answer must not be taken for the next one
+            if response and response.reusable:
+                self._idle.append((reader, writer))
+            else:
+                writer.transport.abort()
+
+    async def _call(self, route: str, body: bytes) -> bytes:
+        request = b"%sContent-Length: %d\r\n\r\n%s" % (self._heads[route], len(body), body)
+        try:
+            response = await self._exchange(request)
+        except ConnectionRefusedError:
+            raise BadAnswerError("the connection was refused") from None
+        except OSError as error:
+            raise BadAnswerError(f"the connection failed: {error}") from None
         if response.status != 200 and route not in ("start", "end"):
-            raise BadAnswerError(f"status {response.status}")
-        return answer
+            target = response.headers.get(b"location", b"")[:200].decode(errors="replace")
+            raise BadAnswerError(f"status {response.status}" + (target and f", see {target}"))
+        return response.body
 
     async def greet(self) -> bytes:
         try:
-            return await asyncio.wait_for(self._call("", None), _GREETING_SECONDS)
+            return await asyncio.wait_for(self._call("", b""), _GREETING_SECONDS)
         except TimeoutError:
             raise BadAnswerError(f"no answer within {_GREETING_SECONDS} s") from None
 
@@ -55,4 +86,5 @@ class Server:
         return nullcontext(self._call)
 
     async def close(self) -> None:
-        await self._session.close()
+        for _, writer in self._idle:
+            writer.transport.abort()
