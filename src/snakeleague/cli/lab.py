@@ -1,5 +1,200 @@
-"""`snakeleague lab`: small experiments that show why self-play needs a league and ratings."""
+"""`snakeleague lab`: small experiments that show why self-play needs care."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from snakeleague.cli.output import print_json, print_table, printable, warn
+from snakeleague.cli.rate import Decimal
+from snakeleague.errors import SnakeleagueError
+
+if TYPE_CHECKING:
+    from snakeleague.lab.text import Block
+
 lab = typer.Typer(no_args_is_help=True, help="Experiment with matrix games and Elo.")
+
+Item = TypeVar("Item")
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw to FILE.png or FILE.svg.")]
+Seed = Annotated[int | None, typer.Option(help="Of the random numbers.", show_default="0")]
+
+
+def _several(flag: str, holds: str, default: str) -> object:
+    return typer.Option(flag, metavar="A,B,...", help=holds, show_default=default)
+
+
+@lab.command()
+def rps(
+    against: Annotated[
+        str | None, _several("--against", "fixed, learner, trio, latest or league.", "fixed")
+    ] = None,
+    alpha: Annotated[str | None, _several("--alpha", "The step size.", "0.05")] = None,
+    rounds: Annotated[
+        str | None, _several("--rounds", "One number, or one for each alpha.", "3000")
+    ] = None,
+    runs: Annotated[int | None, typer.Option(help="Independent runs.", show_default="100")] = None,
+    mix: Annotated[str | None, _several("--mix", "The fixed opponent.", "50,25,25")] = None,
+    start: Annotated[str | None, _several("--start", "The first learner's mix.", "even")] = None,
+    matchmaking: Annotated[
+        str | None,
+        _several("--matchmaking", "uniform, recent, mixed, pfsp, pfsp-even or nash.", "uniform"),
+    ] = None,
+    snapshot_every: Annotated[
+        int | None, typer.Option(help="Rounds between copies.", show_default="100")
+    ] = None,
+    payoffs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Play this CSV table instead.")
+    ] = None,
+    decimal: Annotated[Decimal | None, typer.Option(help="How to read 1.234 and 1,234.")] = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+    plot: Plot = None,
+) -> None:
+    """Watch a learner play rock-paper-scissors, or any zero-sum table.
+
+    Several opponents, schemes or alphas, with commas between them, are compared.
+    """
+    from snakeleague.lab.measure import run_study
+    from snakeleague.lab.payoffs import read_game
+    from snakeleague.lab.study import Study
+    from snakeleague.lab.text import study_blocks
+    from snakeleague.ratings.read import Reading
+
+    _check_plot(plot)
+    reading = Reading(decimal=decimal and {"point": ".", "comma": ","}[decimal])
+    options = _given(
+        game=payoffs and read_game(payoffs, reading),
+        against=_split("--against", against, str),
+        alpha=_split("--alpha", alpha, float),
+        rounds=_split("--rounds", rounds, int),
+        runs=runs,
+        mix=_split("--mix", mix and mix.replace("%", ""), float),
+        start=_split("--start", start and start.replace("%", ""), float),
+        matchmaking=_split("--matchmaking", matchmaking, str),
+        snapshot_every=snapshot_every,
+        seed=seed,
+    )
+    for warning in reading.warnings:
+        warn(warning)
+    report = run_study(Study(**options))
+    _show(as_json, report.document(), study_blocks(report))
+    if plot:
+        from snakeleague.lab.plots import plot_study
+
+        plot_study(plot, report, [printable(move) for move in report.study.game.moves[0]])
+
+
+@lab.command()
+def elo(
+    ratings: Annotated[
+        list[float] | None, typer.Argument(metavar="[A B]", help="Two ratings, for the calculator.")
+    ] = None,
+    table: Annotated[bool, typer.Option("--table", help="Expected score by rating gap.")] = False,
+    k: Annotated[str | None, _several("--k", "Elo's K.", "4,16,64; for one game 32")] = None,
+    strengths: Annotated[
+        str | None, _several("--strengths", "The hidden truth.", "1000,1100,1200,1400")
+    ] = None,
+    games: Annotated[
+        str | None, _several("--games", "Report after this many games.", "100,1000,3000")
+    ] = None,
+    runs: Annotated[int | None, typer.Option(help="Independent runs.", show_default="1000")] = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+    plot: Plot = None,
+) -> None:
+    """Watch ratings find hidden strengths, or work out one game between A and B."""
+    from snakeleague.lab import text
+    from snakeleague.lab.elo import GAPS, Search, one_game, run_search, scale
+
+    _check_plot(plot)
+    options = _given(
+        k=_split("--k", k, float),
+        strengths=_split("--strengths", strengths, float),
+        games=_split("--games", games, int),
+        runs=runs,
+        seed=seed,
+    )
+    findings = None
+    if table:
+        if ratings or options:
+            raise SnakeleagueError("--table goes with --json and --plot only")
+        _show(as_json, {"scale": scale()}, text.scale_blocks(scale()))
+    elif ratings:
+        if len(ratings) != 2 or options.keys() - {"k"}:
+            raise SnakeleagueError("the calculator takes two ratings, --k, --json and --plot only")
+        game = one_game(ratings[0], ratings[1], options.get("k", [32.0]))
+        _show(as_json, game, text.game_blocks(game))
+    else:
+        findings = run_search(Search(**options))
+        _show(as_json, findings.document(), text.search_blocks(findings))
+    if plot:
+        from snakeleague.lab.plots import plot_scale, plot_search
+
+        if findings:
+            plot_search(plot, findings)
+        else:
+            plot_scale(plot, [ratings[0] - ratings[1]] if ratings else GAPS)
+
+
+@lab.command()
+def check(
+    seed: Annotated[
+        int, typer.Option(help="With another seed, figures must agree within sampling error.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Recompute every figure in the lab's manual, and fail if one is off."""
+    from snakeleague.lab.check import check_claims, verdict_blocks
+    from snakeleague.lab.claims import CLAIMS
+
+    verdicts = check_claims(CLAIMS, seed)
+    off = sum(not verdict.holds for verdict in verdicts)
+    document = {"seed": seed, "holds": not off, "figures": list(map(asdict, verdicts))}
+    _show(as_json, document, verdict_blocks(verdicts))
+    if off:
+        raise SnakeleagueError(f"figures that are off: {off} of {len(verdicts)}")
+
+
+def _split(flag: str, text: str | None, read: Callable[[str], Item]) -> list[Item] | None:
+    """The values between the commas."""
+    if text is None:
+        return None
+    if re.search(r",0\d", text):  # as in 3,000 or 0,05
+        raise SnakeleagueError(
+            f"{flag} {text}: commas part values; write numbers like 3000 or 0.05"
+        )
+    try:
+        return [read(part.strip()) for part in text.split(",")]
+    except ValueError:
+        kind = "whole numbers" if read is int else "numbers"
+        raise SnakeleagueError(f"{flag} takes {kind} with commas between, not {text!r}") from None
+
+
+def _given(**options: object) -> dict[str, Any]:
+    """The options that the user gave. The lab has the defaults of the others."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _check_plot(path: Path | None) -> None:
+    """Catch the usual slips before the experiment runs."""
+    if path and path.suffix.lower() not in (".png", ".svg"):
+        raise SnakeleagueError(f"--plot writes .png or .svg, not {path.name!r}")
+    if path and not path.parent.is_dir():
+        raise SnakeleagueError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def _show(as_json: bool, document: object, blocks: "Iterable[Block]") -> None:
+    if as_json:
+        print_json(document)
+        return
+    for index, block in enumerate(blocks):
+        if index:
+            print()
+        if isinstance(block, list):
+            print("\n".join(map(printable, block)))
+        else:
+            print_table(block.headers, block.rows, text_columns=block.text_columns)

@@ -100,7 +100,7 @@ class MatrixBatch:
     def bot_moves(
         self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
     ) -> NDArray[np.int8]:
-        counts = self._counts[seats]
+        counts: Indices = self._counts[seats]
         if bot == "uniform":
             return (noise * counts).astype(np.int8)
         if bot == "biased":

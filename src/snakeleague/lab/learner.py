@@ -1,0 +1,45 @@
+"""The simplest policy-gradient learner: one score per move, played through a softmax."""
+
+import numpy as np
+
+from snakeleague.ratings.elo import Floats, Ints
+
+
+def draw(mix: Floats, rng: np.random.Generator) -> Ints:
+    """[runs] one move from each column of [moves, runs] chances."""
+    moves = np.zeros(mix.shape[1], np.intp)
+    left = rng.random(len(moves))
+    for chance in mix[:-1]:
+        left -= chance
+        moves += left >= 0
+    return moves
+
+
+class Learner:
+    """One learner in each of many independent runs. Its arrays are [moves, runs]."""
+
+    def __init__(self, start: Floats, runs: int, alpha: float) -> None:
+        self.alpha = alpha
+        self.rounds = 0
+        self.mix: Floats = np.repeat(start[:, None], runs, axis=1)
+        """The current strategy: the chance of each move."""
+        self.scores: Floats = np.log(self.mix)
+        self.mean_reward: Floats = np.zeros(runs)
+        self._mix_sum: Floats = np.zeros_like(self.mix)
+        self._moves = np.arange(len(start))[:, None]
+
+    @property
+    def average(self) -> Floats:
+        """The time-averaged strategy: the mean of the mixes of all rounds played."""
+        return self._mix_sum / self.rounds if self.rounds else self.mix
+
+    def learn(self, move: Ints, reward: Floats) -> None:
+        """Make the move that was played likelier if it paid better than usual."""
+        self.rounds += 1
+        self._mix_sum += self.mix
+        surprise = reward - self.mean_reward
+        gradient = (self._moves == move) - self.mix  # of log mix[move], by the scores
+        self.scores += self.alpha * surprise * gradient
+        self.mean_reward += surprise / self.rounds
+        weights = np.exp(self.scores - self.scores.max(axis=0))
+        self.mix = weights / weights.sum(axis=0)

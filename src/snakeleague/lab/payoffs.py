@@ -1,0 +1,84 @@
+"""A game from a CSV file: the columns' moves along the top, the rows' moves down the side."""
+
+import io
+import re
+from itertools import zip_longest
+from pathlib import Path
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games.matrix import MatrixGame
+from snakeleague.ratings.read import Reading
+from snakeleague.ratings.read.cells import decimal_mark, number, player_name, quoted, tidy
+from snakeleague.ratings.read.delimited import Table, find_table
+from snakeleague.ratings.read.matrix import read_square
+
+MAX_CHARACTERS = 1_000_000
+_NUMBER = re.compile(r"[-+\u2212]?[\d.,]+")
+_TOTAL = re.compile(r"(grand )?totals?|sum", re.IGNORECASE)
+_SHAPE = "a payoff table has the names of two or more moves along its top and down its first column"
+
+
+def read_game(path: Path, reading: Reading) -> MatrixGame:
+    """Read what each row gains against each column. Both sides have the same moves, or none."""
+    reading.source = str(path)
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            text = file.read(MAX_CHARACTERS + 1)
+        if len(text) > MAX_CHARACTERS:
+            raise SnakeleagueError(f"the file is past the limit of {MAX_CHARACTERS:,} characters")
+        return _parse(text, reading, path.stem)
+    except UnicodeDecodeError:
+        raise SnakeleagueError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8'") from None
+    except SnakeleagueError as error:
+        raise SnakeleagueError(f"{path}: {error}") from None
+
+
+def _parse(text: str, reading: Reading, name: str) -> MatrixGame:
+    table = find_table(
+        io.StringIO(text, newline=""), reading, _is_header, lambda _: SnakeleagueError(_SHAPE)
+    )
+    if _NUMBER.fullmatch(tidy(table.headings[0])):
+        raise SnakeleagueError(f"{_SHAPE}; this one starts with {quoted(table.headings[0])}")
+    rows = list(table.rows())
+    top = {text.casefold() for text in _filled(table.headings)}
+    if not any(_filled(cells)[0].casefold() in top for _, cells in rows if _filled(cells)):
+        return _two_sided(table, rows, reading, name)
+    square = read_square(io.StringIO(text, newline=""), reading, blank_is_zero=False)
+    return MatrixGame(square.values, square.names, name=name)
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return [text for text in map(tidy, cells) if text]
+
+
+def _is_header(cells: list[str], below: list[str]) -> bool:
+    """It has two names or more, and the row below has a name and a number."""
+    row = _filled(below)
+    return len(_filled(cells)) > 1 and bool(re.search(r"\d", "".join(row[1:])))
+
+
+def _two_sided(
+    table: Table, rows: list[tuple[int, list[str]]], reading: Reading, name: str
+) -> MatrixGame:
+    """A table whose sides have different moves, so that cells go by position alone."""
+    left = next(i for i, cell in enumerate(rows[0][1]) if cell.strip())  # the column of names
+    top = [tidy(text) for text in table.headings[left + 1 :]]
+    columns = _filled(top)
+    marks = {decimal_mark(cell) for _, cells in rows for cell in cells[left + 1 :]} - {None}
+    decimal = reading.decimal or (marks.pop() if len(marks) == 1 else table.decimal)
+    moves, payoffs = [], []
+    for line, cells in rows:
+        try:
+            pairs = list(zip_longest(top, cells[left + 1 :], fillvalue=""))
+            if any(tidy(cell) and not move for move, cell in pairs):
+                raise SnakeleagueError(f"a cell has no move above it; {_SHAPE}")
+            payoffs.append([number(cell, decimal) for move, cell in pairs if move])
+            moves.append(player_name("".join(cells[: left + 1])))
+        except SnakeleagueError as error:
+            raise SnakeleagueError(f"line {line}: {error}") from None
+    for names in moves, columns:
+        if names and all(map(_NUMBER.fullmatch, names)):
+            raise SnakeleagueError(f"{_SHAPE}; {quoted(names[0])} is a number, not a name")
+    for total in filter(_TOTAL.fullmatch, moves + columns):
+        raise SnakeleagueError(f"{quoted(total)} is not a move; remove the totals")
+    return MatrixGame(payoffs, moves, columns, name)

@@ -1,0 +1,170 @@
+"""What `lab rps` is asked to do: the options, their limits, and the experiments they stand for."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games.matrix import ROCK_PAPER_SCISSORS, MatrixGame
+from snakeleague.lab.contests import AgainstEachOther, AgainstMix, AgainstPast, Contest
+from snakeleague.lab.learner import Learner
+from snakeleague.lab.limits import require, require_seed
+from snakeleague.league.matchmaking import SCHEMES
+from snakeleague.ratings.elo import Floats
+
+OPPONENTS = ("fixed", "learner", "trio", "latest", "league")
+MAX_EXPERIMENTS = 12
+MAX_RUNS = 10_000
+MAX_ROUNDS = 1_000_000
+MAX_WORK = 3_000_000_000
+"""Rounds x learners x moves x runs, over all experiments."""
+FEWEST_RUNS_CHARGED = 1_000
+"""Fewer runs save little time, which then goes to NumPy's overhead per call."""
+MAX_POOL = 500
+MAX_SNAPSHOTS = 200_000
+"""Over all runs of a league. Nash matchmaking is charged the square of the pool's size."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """One opponent at one step size."""
+
+    against: str
+    matchmaking: str | None
+    alpha: float
+    rounds: int
+
+
+@dataclass(frozen=True)
+class Study:
+    """Every opponent at every alpha. The fields are named after the command's options."""
+
+    game: MatrixGame = ROCK_PAPER_SCISSORS
+    against: Sequence[str] = ("fixed",)
+    alpha: Sequence[float] = (0.05,)
+    rounds: Sequence[int] = (3_000,)
+    """One number for all, or one for each alpha."""
+    runs: int = 100
+    mix: Sequence[float] | None = None
+    start: Sequence[float] | None = None
+    matchmaking: Sequence[str] | None = None
+    snapshot_every: int = 100
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self._check_choices()
+        self._check_numbers()
+        self._check_size()
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        opponents = [
+            (against, scheme)
+            for against in self.against
+            for scheme in ((self.matchmaking or ["uniform"]) if against == "league" else [None])
+        ]
+        paces = list(zip(self.alpha, itertools.cycle(self.rounds)))
+        return [Experiment(*opponent, *pace) for opponent in opponents for pace in paces]
+
+    @property
+    def fixed_mix(self) -> Floats:
+        """The fixed opponent. By default its first move is twice as likely as each other one."""
+        moves = self.game.moves[1]
+        biased = [weight / (len(moves) + 1) for weight in [2] + [1] * (len(moves) - 1)]
+        return _chances("--mix", biased if self.mix is None else self.mix, moves)
+
+    def contest(self, experiment: Experiment) -> Contest:
+        """An experiment before its first round. Each draws its own numbers from the seed."""
+        game, rng = self.game, np.random.default_rng(self.seed)
+        sizes = [len(game.moves[index % 2]) for index in range(self._learners(experiment))]
+        starts = [np.full(size, 1 / size) for size in sizes]
+        if self.start is not None:
+            starts[0] = _chances("--start", self.start, game.moves[0])
+        learners = [Learner(start, self.runs, experiment.alpha) for start in starts]
+        if experiment.against == "fixed":
+            return AgainstMix(game, learners[0], rng, self.fixed_mix)
+        if experiment.against in ("learner", "trio"):
+            return AgainstEachOther(game, learners, rng)
+        scheme = experiment.matchmaking or "latest"
+        return AgainstPast(game, learners, rng, scheme, self.snapshot_every)
+
+    def _learners(self, experiment: Experiment) -> int:
+        self_play = 1 if self.game.symmetric else 2
+        return {"fixed": 1, "learner": 2, "trio": 3}.get(experiment.against, self_play)
+
+    def _check_choices(self) -> None:
+        for option, names, known in (
+            ("--against", self.against, OPPONENTS),
+            ("--matchmaking", self.matchmaking or (), tuple(SCHEMES)),
+        ):
+            for name in names:
+                if name not in known:
+                    raise SnakeleagueError(f"{option} takes {', '.join(known)}; not {name!r}")
+        if self.mix is not None and "fixed" not in self.against:
+            raise SnakeleagueError("--mix needs --against fixed")
+        if self.matchmaking and "league" not in self.against:
+            raise SnakeleagueError("--matchmaking needs --against league")
+        if "trio" in self.against and not self.game.symmetric:
+            raise SnakeleagueError(
+                "three learners need a symmetric table: the same moves on both sides, and each "
+                "cell the negative of its mirror image"
+            )
+
+    def _check_numbers(self) -> None:
+        for alpha in self.alpha:
+            require("--alpha", alpha, 0, 100)
+        for rounds in self.rounds:
+            require("--rounds", rounds, 1, MAX_ROUNDS)
+        if len(self.rounds) not in (1, len(self.alpha)):
+            raise SnakeleagueError("--rounds takes one number, or one for each --alpha")
+        require("--runs", self.runs, 1, MAX_RUNS)
+        require("--snapshot-every", self.snapshot_every, 1, MAX_ROUNDS)
+        require_seed(self.seed)
+        if self.mix is not None:
+            _chances("--mix", self.mix, self.game.moves[1])
+        if self.start is not None and not _chances("--start", self.start, self.game.moves[0]).all():
+            raise SnakeleagueError("--start must give every move a chance, as a softmax does")
+
+    def _check_size(self) -> None:
+        opponents = len(self.against) + self.against.count("league") * (
+            len(self.matchmaking or ["uniform"]) - 1
+        )
+        require("the number of experiments", opponents * len(self.alpha), 1, MAX_EXPERIMENTS)
+        updates = sum(each.rounds * self._learners(each) for each in self.experiments)
+        work = updates * max(self.game.payoffs.shape) * max(self.runs, FEWEST_RUNS_CHARGED)
+        if work > MAX_WORK:
+            raise SnakeleagueError(
+                f"rounds x learners x moves x runs (counted as {FEWEST_RUNS_CHARGED:,} at least) "
+                f"come to {work:,}, past the limit of {MAX_WORK:,}; lower --rounds or --runs"
+            )
+        for each in self.experiments:
+            if each.matchmaking in (None, "latest"):
+                continue
+            pool = -(-each.rounds // self.snapshot_every)
+            if pool > MAX_POOL:
+                raise SnakeleagueError(
+                    f"a league holds up to {MAX_POOL} snapshots, not {pool:,}; "
+                    "raise --snapshot-every"
+                )
+            most = MAX_SNAPSHOTS // (pool**2 if each.matchmaking == "nash" else pool)
+            if self.runs > most:
+                raise SnakeleagueError(
+                    f"a {each.matchmaking} league of {pool} snapshots is limited to {most:,} runs; "
+                    "lower --runs or raise --snapshot-every"
+                )
+
+
+def _chances(option: str, shares: Sequence[float], moves: Sequence[str]) -> Floats:
+    """Fractions or percentages, which may be rounded, as chances."""
+    if len(shares) != len(moves):
+        raise SnakeleagueError(
+            f"{option} needs {len(moves)} chances, for {', '.join(moves)}; got {len(shares)}"
+        )
+    for share in shares:
+        require(f"each chance in {option}", share, 0, 100)
+    total = sum(shares)
+    if not (0.985 <= total <= 1.015 or 98.5 <= total <= 101.5):
+        raise SnakeleagueError(f"{option} must add up to 1 or to 100, not {total:g}")
+    return np.array([share / total for share in shares])

@@ -1,0 +1,58 @@
+import json
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from snakeleague import SnakeleagueError
+from snakeleague.cli.lab import lab
+from snakeleague.lab import claims
+from snakeleague.lab.check import check_claims
+from snakeleague.lab.claims import CLAIMS
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "lab.md").read_text(encoding="utf-8")
+QUICK = CLAIMS[0]
+
+
+def test_the_findings_quote_the_claims_and_no_other_figure():
+    findings = MANUAL.split("\n## Findings\n")[1].split("\n## ")[0]
+    for claim in CLAIMS:
+        quote = f"```sh\n{claim.command}\n```\n{claim.table}"
+        assert findings.count(quote) == 1, quote
+        findings = findings.replace(quote, "")
+    assert re.findall(r"\d[\d.,%]*", findings) == ["95%"]
+
+
+def test_every_quoted_figure_is_measured_again(cli):
+    document = json.loads(cli("lab", "check", "--json").stdout)
+    assert document["holds"]
+    quoted = re.findall(r"(?<=\| )-?\d+\.\d+(?: \(.*?\))?(?= \|)", MANUAL.split("## `lab rps`")[0])
+    assert [figure["measured"] for figure in document["figures"]] == quoted
+
+
+def test_a_quoted_command_prints_its_figures():
+    claim = CLAIMS[-1]
+    printed = CliRunner().invoke(lab, shlex.split(claim.command)[2:]).stdout
+    errors = re.findall(r"\d\d+\.\d \(.*?\)", claim.table)
+    assert len(errors) == 18
+    assert all(error in printed for error in errors)
+
+
+def test_one_wrong_digit_fails_the_command(monkeypatch):
+    wrong = replace(QUICK, table=QUICK.table.replace("| -0.25 |", "| -0.26 |"))
+    monkeypatch.setattr(claims, "CLAIMS", [wrong])
+    done = CliRunner().invoke(lab, ["check"])
+    assert re.search(r"scissors: Worth +-0.26 +-0.25 +OFF", done.stdout)
+    with pytest.raises(SnakeleagueError, match="off: 1 of 9"):
+        raise done.exception
+
+
+def test_another_seed_passes_and_another_learner_does_not():
+    verdicts = check_claims([QUICK], seed=1)
+    assert all(verdict.holds for verdict in verdicts)
+    assert any(verdict.measured != verdict.quoted for verdict in verdicts)
+    slower = replace(QUICK, options={**QUICK.options, "alpha": [0.04]})
+    assert not all(verdict.holds for verdict in check_claims([slower], seed=1))
