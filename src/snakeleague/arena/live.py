@@ -5,9 +5,10 @@ It has a thread of its own, so that no snake's clock runs while the caller handl
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from snakeleague.arena.functions import Function
 from snakeleague.arena.outsiders import BadAnswerError, Outsider, looks_in
@@ -19,6 +20,8 @@ from snakeleague.arena.servers import Server
 from snakeleague.battlesnake import wire
 from snakeleague.errors import SnakeleagueError
 from snakeleague.play import Agent
+
+Result = TypeVar("Result")
 
 
 async def _greet(
@@ -38,11 +41,12 @@ async def _greet(
     return looks
 
 
-async def _close(outsiders: Mapping[int, Outsider]) -> None:
-    games = asyncio.all_tasks() - {asyncio.current_task()}
-    for game in games:
-        game.cancel()
-    await asyncio.gather(*games, return_exceptions=True)
+async def _close(begun: Iterable[Future[Any]], outsiders: Mapping[int, Outsider]) -> None:
+    """Abandon what was begun, let every /end go out, and hang up."""
+    for work in list(begun):
+        work.cancel()
+    while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        await asyncio.gather(*tasks, return_exceptions=True)
     for outsider in outsiders.values():
         await outsider.close()
     await asyncio.get_running_loop().shutdown_default_executor()
@@ -61,17 +65,23 @@ def live_games(
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     outsiders: dict[int, Outsider] = {}
+    begun: set[Future[Any]] = set()
+
+    def begin(work: Coroutine[None, None, Result]) -> Future[Result]:
+        begun.add(future := asyncio.run_coroutine_threadsafe(work, loop))
+        future.add_done_callback(begun.discard)
+        return future
 
     async def play(number: int) -> Record:
         async with free:
             return await referee.play(number)
 
     try:
-        looks = asyncio.run_coroutine_threadsafe(_greet(entrants, outsiders), loop).result()
+        looks = begin(_greet(entrants, outsiders)).result()
         referee = Referee(plan, agents, outsiders, looks, sequential)
-        yield lambda number: asyncio.run_coroutine_threadsafe(play(number), loop)
+        yield lambda number: begin(play(number))
     finally:
-        asyncio.run_coroutine_threadsafe(_close(outsiders), loop).result()
+        asyncio.run_coroutine_threadsafe(_close(begun, outsiders), loop).result()
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()

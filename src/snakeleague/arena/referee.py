@@ -102,7 +102,7 @@ class Referee:
                 batch.step(moves)
                 scene.show(batch.states[0])
         finally:  # also for a game that is abandoned, so that servers can forget it
-            await self._send(lines, "end", scene)
+            await asyncio.shield(self._send(lines, "end", scene))
         return records_of(fixture, batch, np.stack(history))[0]
 
     async def play(self, number: int) -> Record:

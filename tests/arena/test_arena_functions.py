@@ -1,0 +1,94 @@
+import pytest
+
+from snakeleague import SnakeleagueError
+
+PATIENT = "--timeout", 20_000
+
+STARTER = """
+import random
+from helper import MOVES
+
+games = set()
+
+def info():
+    return {"apiversion": "1", "color": "#abcdef"}
+
+def start(state):
+    games.add(state["game"]["id"])
+
+def move(state):
+    print("MOVE", state["turn"])
+    assert state["game"]["id"] in games
+    assert state["you"]["customizations"]["color"] == "#abcdef"
+    return {"move": random.choice(MOVES)}
+
+if __name__ == "__main__":
+    raise SystemExit("the server was started")
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    def file(text, name="main.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return file
+
+
+def test_starters_keep_their_own_modules_and_repeat_their_games(arena, write):
+    write("MOVES = ['up', 'left']", "one/helper.py")
+    write("MOVES = ['down', 'right']", "two/helper.py")
+    players = f"{write(STARTER, 'one/main.py')}:move", write(STARTER, "two/main.py")
+    runs = [arena(*players, "--games", 6, *PATIENT, "--jobs", jobs)["players"] for jobs in (1, 2)]
+    for player in (*runs[0], *runs[1]):
+        assert player.pop("latency_ms")["max"] >= 0
+        assert (player["games"], player["faults"]) == (6, {})
+    assert runs[0] == runs[1]
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ("return 1 / 0", "ZeroDivisionError: division by zero (main.py, line 3)"),
+        ("return None", "not a JSON object"),
+        ("return {'move': object()}", "not JSON serializable"),
+        ("return {'move': 'up', 'shout': 'x' * 3_000_000}", "longer than"),
+        ("os._exit(3)", "ended with code 3"),
+        ("raise SystemExit(4)", "ended with code 4"),
+    ],
+)
+def test_a_function_that_fails_loses_only_its_moves(arena, write, body, fault):
+    file = write(f"import os\ndef move(state):\n    {body}\n")
+    broken, other = arena(f"{file}:move", "heuristic", "--games", 2, *PATIENT)["players"]
+    assert (broken["errors"], broken["faulty_games"], other["wins"]) == (broken["moves"], 2, 2)
+    assert fault in next(iter(broken["faults"]))
+
+
+def test_a_function_that_hangs_is_replaced_for_the_next_game(arena, write):
+    file = write(
+        "import pathlib, time\n"
+        "def choose(state):\n"
+        "    mark = pathlib.Path(__file__).with_name('hung')\n"
+        "    if not mark.exists():\n"
+        "        mark.touch()\n"
+        "        time.sleep(1000)\n"
+        "    return 'left'\n"
+    )
+    options = "--mode", "solo", "--games", 2, "--turn-limit", 1, "--timeout", 700
+    (player,) = arena(f"{file}:choose", *options)["players"]
+    assert (player["moves"], player["timeouts"], player["errors"]) == (2, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("def other(state): pass", "has no function 'move'"),
+        ("def move(:", "SyntaxError.*line 1"),
+        ("import nowhere", "ModuleNotFoundError.*main.py, line 1"),
+    ],
+)
+def test_a_file_that_does_not_load(arena, write, text, message):
+    with pytest.raises(SnakeleagueError, match=f"cannot be loaded: .*{message}"):
+        arena(f"{write(text)}:move", "random")
