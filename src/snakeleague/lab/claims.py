@@ -104,6 +104,23 @@ CLAIMS = (
 """,
     ),
     Claim(
+        "rps",
+        {
+            "against": ["latest", "league"],
+            "matchmaking": ["nash"],
+            "alpha": [0.02],
+            "rounds": [4000],
+            "runs": 20,
+        },
+        _exploitability,
+        """
+| Opponent | Current exploitability | Time-averaged exploitability |
+|---|---|---|
+| latest copy | 0.578 (0.491 to 0.664) | 0.071 (0.054 to 0.088) |
+| Nash league | 0.299 (0.241 to 0.356) | 0.153 (0.127 to 0.179) |
+""",
+    ),
+    Claim(
         "elo",
         {"strengths": [1000, 1100, 1200, 1400], "k": [4, 16, 64], "games": [100, 1000, 3000]},
         _accuracy,

@@ -85,7 +85,7 @@ def _count_along(axes: Axes, what: str) -> None:
 def plot_study(path: Path, report: Report, moves: Sequence[str]) -> None:
     """One experiment in detail, or several side by side. `moves` are the first learner's."""
     # The space keeps a name that starts with an underscore in matplotlib's legend.
-    names = [" " + (move if len(move) <= 14 else move[:13] + "…") for move in moves]
+    names = [" " + (move if len(move) <= 14 else f"{move[:7]}…{move[-6:]}") for move in moves]
     if len(report.results) == 1:
         _plot_experiment(path, report, names)
     else:
