@@ -12,7 +12,7 @@ from snakeleague.errors import SnakeleagueError
 if TYPE_CHECKING:
     from snakeleague.battlesnake.board import Board, Snake
     from snakeleague.battlesnake.player import Player
-    from snakeleague.training import train
+    from snakeleague.training.run import train
 
 __all__ = ["Board", "Player", "Snake", "SnakeleagueError", "train"]
 
@@ -20,7 +20,7 @@ _HOMES = {
     "Board": "battlesnake.board",
     "Snake": "battlesnake.board",
     "Player": "battlesnake.player",
-    "train": "training",
+    "train": "training.run",
 }
 
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 import pytest
-from boards import frame_request, traces
 from scipy import stats
 
+from boards import frame_request, traces
 from snakeleague import Board
 
 OWN_SPAWN_RULES = ("arcade_maze", "hz_islands_bridges")

@@ -11,7 +11,9 @@ from typing import Annotated
 import typer
 
 from snakeleague.cli.arena import arena
+from snakeleague.cli.exploit import exploit
 from snakeleague.cli.export import export
+from snakeleague.cli.imitate import imitate
 from snakeleague.cli.lab import lab
 from snakeleague.cli.output import printable
 from snakeleague.cli.rate import rate
@@ -50,6 +52,8 @@ app.command()(serve)
 app.command()(arena)
 app.command()(export)
 app.command()(rate)
+app.command()(imitate)
+app.command()(exploit)
 app.add_typer(lab, name="lab")
 
 

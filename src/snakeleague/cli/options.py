@@ -29,6 +29,11 @@ Assignments = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Any setting, such as learn.gamma=0.99."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the --out file if it exists.")]
+
+
+def game_flags(mode: str | None, size: int | None, snakes: int | None) -> dict[str, Any]:
+    return {"game.mode": mode, "game.size": size, "game.snakes": snakes}
 
 
 def settings_of(assignments: list[str] | None, flags: dict[str, Any]) -> dict[str, Any]:
@@ -43,3 +48,12 @@ def settings_of(assignments: list[str] | None, flags: dict[str, Any]) -> dict[st
         except tomllib.TOMLDecodeError:
             settings[key.strip()] = text.strip()
     return settings | {key: value for key, value in flags.items() if value is not None}
+
+
+def make_room(out: Path, force: bool) -> None:
+    """Before any work is done, see that a checkpoint can be written and replaces nothing."""
+    if out.is_dir():
+        raise SnakeleagueError(f"{out} is a folder; --out takes a file, such as model.safetensors")
+    if out.exists() and not force:
+        raise SnakeleagueError(f"{out} exists already; --force replaces it")
+    out.parent.mkdir(parents=True, exist_ok=True)

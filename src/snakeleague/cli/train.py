@@ -12,7 +12,7 @@ from snakeleague.cli.output import print_table, printable
 from snakeleague.cli.progress import showing_progress
 
 if TYPE_CHECKING:
-    from snakeleague.training import Trained
+    from snakeleague.training.run import Trained
 
 _ROWS = 12
 
@@ -58,10 +58,7 @@ def train(
     assignments: options.Assignments = None,
 ) -> None:
     """Learn by self-play against a league. By default: four snakes on 11x11, three minutes."""
-    flags = {
-        "game.mode": mode,
-        "game.size": size,
-        "game.snakes": snakes,
+    flags = options.game_flags(mode, size, snakes) | {
         "minutes": minutes,
         "iterations": iterations,
         "seed": seed,
@@ -75,11 +72,9 @@ def train(
     settings = options.settings_of(assignments, flags)
     try:
         with showing_progress() as show:
-            from snakeleague import training
+            from snakeleague.training import run
 
-            trained = training.train(
-                out, preset=preset, config=config, settings=settings, progress=show
-            )
+            trained = run.train(out, preset=preset, config=config, settings=settings, progress=show)
     except KeyboardInterrupt:
         print("\nStopped. The same command resumes from the last snapshot.", file=sys.stderr)
         raise typer.Exit(130) from None

@@ -66,8 +66,8 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     normalize: bool = True
     """Bring each iteration's advantages to mean 0 and deviation 1."""
     clip: Share = 0.2
-    value_weight: Amount = 0.5
-    learning_rate: Amount | Schedule = Schedule(start=2e-3, end=0)
+    value_weight: Amount = 2.0
+    learning_rate: Amount | Schedule = Schedule(start=3e-3, end=0)
     entropy: Amount | Schedule = Schedule(start=0.035, end=0.005)
     epsilon: Share | Schedule = 0.0
     """The chance of a uniformly random unmasked action."""

@@ -30,11 +30,13 @@ class Samples(NamedTuple):
     def join(cls, parts: Sequence[Self]) -> Self:
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
+    @np.errstate(all="ignore")
     def normalized(self) -> Self:
         spread = self.advantage.std() + np.float32(1e-8)
         return self._replace(advantage=(self.advantage - self.advantage.mean()) / spread)
 
 
+@np.errstate(all="ignore")  # The learner reports numbers that have overflowed.
 def samples_of(steps: Sequence[Step], learning: Learning) -> list[Samples]:
     """Each step's samples, with generalised advantage estimates, worked out backwards in time.
 

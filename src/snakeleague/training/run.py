@@ -1,6 +1,5 @@
 """Training a Battlesnake: from a user's wishes and a folder to a running league."""
 
-import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,23 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
-from snakeleague import config as configs
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.config import Config, Tree
-from snakeleague.errors import SnakeleagueError
 from snakeleague.files import write_whole
-from snakeleague.games import Encoding
 from snakeleague.league.folder import BEST, CONFIG, FINAL, RunFolder, State, locked
 from snakeleague.league.loop import League
 from snakeleague.league.meter import Progress
 from snakeleague.model import Network, load_network
 from snakeleague.play import check_fit
 from snakeleague.ratings import Ratings
-
-MAX_SAMPLE_BYTES = 2**32
-MAX_WEIGHTS = 50_000_000
+from snakeleague.training import config as configs
+from snakeleague.training.config import Config, Tree
+from snakeleague.training.start import first_network
 
 
 @dataclass(frozen=True)
@@ -38,57 +32,6 @@ class Trained:
     final: Path
     ratings: Ratings
     """Of all snapshots, with `heuristic` at 0."""
-
-
-def wishes_of(preset: str | None, config: Path | str | None, settings: Mapping[str, Any]) -> Tree:
-    """A preset, a config file over it, and single settings over both."""
-    return configs.layered(
-        configs.read_preset(preset) if preset else {},
-        configs.read_toml(Path(config)) if config else {},
-        configs.nested(settings),
-    )
-
-
-def first_network(wishes: Tree) -> tuple[Config, Network]:
-    """The config of a new run, and the network that it starts from."""
-    config = configs.resolve(wishes)
-    game = Battlesnake(config.game)
-    if config.init is None:
-        encoding = game.encoding(config.encoder)
-        _check_size(config, encoding)
-        rng = np.random.default_rng(config.seed)
-        return config, Network.untrained(config.network, encoding, game.describe(), rng)
-    network = load_network(config.init)
-    check_fit(network, game, config.init)
-    its_own = {"encoder": network.encoding.name, "network": configs.as_tree(network.shape)}
-    config = configs.resolve(configs.layered(its_own, wishes))
-    _refuse_changes(its_own, configs.as_tree(config), str(config.init), only_known=True)
-    _check_size(config, network.encoding)
-    return config, Network(network.shape, network.encoding, game.describe(), network.weights)
-
-
-def _check_size(config: Config, encoding: Encoding) -> None:
-    learn = config.learn
-    samples = learn.games * config.game.seats * (learn.horizon or config.game.turn_limit)
-    if samples * math.prod(encoding.shape) > MAX_SAMPLE_BYTES:
-        raise SnakeleagueError(
-            f"one iteration could hold {samples:,} samples, which is over {MAX_SAMPLE_BYTES:,} "
-            "bytes; lower learn.games or learn.horizon"
-        )
-    weights = sum(map(math.prod, config.network.layers(encoding).values()))
-    if weights > MAX_WEIGHTS:
-        raise SnakeleagueError(f"the network has {weights:,} weights; the most is {MAX_WEIGHTS:,}")
-
-
-def _refuse_changes(fixed: Tree, wanted: Tree, owner: str, *, only_known: bool = False) -> None:
-    old, new = dict(configs.flattened(fixed)), dict(configs.flattened(wanted))
-    changes = [
-        f"{key} is {old.get(key, 'not set')} there, not {new.get(key, 'unset')}"
-        for key in (old if only_known else old | new)
-        if old.get(key) != new.get(key) and key not in configs.BUDGET
-    ]
-    if changes:
-        raise SnakeleagueError(f"the settings conflict with {owner}: {'; '.join(changes)}")
 
 
 def _outsiders(config: Config, game: Battlesnake) -> dict[str, Network]:
@@ -115,7 +58,7 @@ def _open(folder: RunFolder, wishes: Tree) -> League:
     state, arrays = saved
     edited = configs.read_toml(path) if path.exists() else {}
     config = configs.resolve(configs.layered(state.config, edited, wishes))
-    _refuse_changes(state.config, configs.as_tree(config), f"the run in {folder.path}")
+    configs.refuse_changes(configs.resolve(state.config), config, f"the run in {folder.path}")
     state.config = configs.as_tree(config)
     league = League(Battlesnake(config.game), config, folder, state, folder.network(state.best))
     league.resume(arrays)
@@ -142,7 +85,7 @@ def train(
     """
     named = {"game.mode": mode, "minutes": minutes, "iterations": iterations, "seed": seed}
     given = {**(settings or {}), **{key: x for key, x in named.items() if x is not None}}
-    wishes, out = wishes_of(preset, config, given), Path(out)
+    wishes, out = configs.wishes_of(preset, config, given), Path(out)
     if not out.exists():
         first_network(wishes)  # Bad settings should leave no folder behind.
     with locked(out) as folder:

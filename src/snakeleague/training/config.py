@@ -131,3 +131,24 @@ def resolve(wishes: Tree) -> Config:
     shards = max(1, min(cores(), config.learn.games // _GAMES_PER_SHARD))
     rest = {"learn": {"shards": shards}}
     return _checked(layered(*defaults, rest, wishes, {"game": as_tree(config.game.resolved())}))
+
+
+def wishes_of(preset: str | None, config: Path | str | None, settings: Mapping[str, Any]) -> Tree:
+    """A preset, a config file over it, and single settings over both."""
+    return layered(
+        read_preset(preset) if preset else {},
+        read_toml(Path(config)) if config else {},
+        nested(settings),
+    )
+
+
+def refuse_changes(fixed: Config, wanted: Config, owner: str) -> None:
+    """Fail if two configs differ in anything but how long to train."""
+    old, new = (dict(flattened(as_tree(config))) for config in (fixed, wanted))
+    changes = [
+        f"{key} is {old.get(key, 'not set')} there, not {new.get(key, 'left out')}"
+        for key in old | new
+        if old.get(key) != new.get(key) and key not in BUDGET
+    ]
+    if changes:
+        raise SnakeleagueError(f"the settings conflict with {owner}: {'; '.join(changes)}")

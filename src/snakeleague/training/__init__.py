@@ -1,0 +1,1 @@
+"""Where Battlesnake meets the league: configs, training runs, imitation and exploitation."""

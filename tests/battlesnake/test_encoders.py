@@ -1,0 +1,72 @@
+import hashlib
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boards import DATA, frame_request, request, traces
+from snakeleague import Board
+
+BODIES = [[(3, 3), (3, 2), (2, 2), (1, 2)], [(5, 4), (6, 4), (7, 4)]]
+
+
+def seen(body, encoder="features-1"):
+    simulator = Board.from_request(body).simulator()
+    return simulator.observe(encoder, *np.nonzero(simulator.status.acting))
+
+
+def digests():
+    """What each encoder makes of, and each bot plays in, every position of the sample games."""
+    hashes = {name: hashlib.sha256() for name in ("features-1", "planes-1", "heuristic", "random")}
+    for game in traces():
+        for frame in game["frames"][:-1]:
+            simulator = Board.from_request(frame_request(game, frame)).simulator()
+            seats = np.nonzero(simulator.status.acting)
+            for name, digest in hashes.items():
+                if name.endswith("-1"):
+                    digest.update(b"".join(a.tobytes() for a in simulator.observe(name, *seats)))
+                else:
+                    noise = np.full(len(seats[0]), frame["turn"] % 7 / 7)
+                    digest.update(simulator.bot_moves(name, *seats, noise).tobytes())
+    return {name: digest.hexdigest() for name, digest in hashes.items()}
+
+
+def test_encoders_and_bots_are_what_checkpoints_and_ratings_rely_on():
+    assert digests() == json.loads((DATA / "golden.json").read_text())
+
+
+def moved(change, **options):
+    bodies = [[change(*cell) for cell in body] for body in BODIES]
+    return request(bodies, food=[change(4, 5)], hazards=[change(3, 5)], **options)
+
+
+def test_features_turn_with_the_snake():
+    plain, turned = seen(moved(lambda x, y: (x, y))), seen(moved(lambda x, y: (y, 10 - x)))
+    assert np.array_equal(plain.features, turned.features)
+    assert np.array_equal((plain.moves + 1) % 4, turned.moves)
+
+
+@given(dx=st.integers(0, 4), dy=st.integers(0, 4))
+def test_a_wrapped_board_looks_the_same_across_its_edges(dx, dy):
+    options = {"ruleset": "wrapped", "size": (10, 10)}
+    plain = seen(moved(lambda x, y: (x, y), **options))
+    shifted = seen(moved(lambda x, y: ((x + 2 * dx) % 10, (y + 2 * dy) % 10), **options))
+    assert np.array_equal(plain.features, shifted.features)
+
+
+@pytest.mark.parametrize("encoder", ["features-1", "planes-1"])
+def test_hazards_are_seen(encoder):
+    clean, hazardous = (seen(request(BODIES, hazards=h), encoder) for h in ([], [(3, 4)]))
+    assert not np.array_equal(clean.features, hazardous.features)
+
+
+def test_the_eight_planes():
+    view = seen(request(BODIES, food=[(9, 1)], hazards=[(0, 7)]), "planes-1")
+    assert view.features.shape == (2, 968)
+    planes = view.features[0].reshape(8, 11, 11)
+    cells = [{(x, y) for y, x in np.argwhere(plane)} for plane in planes]
+    assert cells[1:7] == [{(9, 1)}, {*BODIES[0]}, {(3, 3)}, {*BODIES[1]}, {(5, 4)}, {(0, 7)}]
+    assert (planes[0] == 100).all()
+    assert (planes[7] == 90).all()

@@ -1,0 +1,90 @@
+import math
+
+import jax
+import numpy as np
+import pytest
+
+from snakeleague import SnakeleagueError
+from snakeleague.games.matrix import ROCK_PAPER_SCISSORS as GAME
+from snakeleague.learn.losses import Dials, loss
+from snakeleague.learn.rollout import LEARNER, Lineup
+from snakeleague.learn.settings import Learning, Moment, Schedule
+from snakeleague.learn.targets import Samples
+from snakeleague.learn.trainer import Trainer
+from snakeleague.model import Network, Shape
+from snakeleague.play import Bot
+
+OUTPUTS = np.tile(np.float32([1.0, 0.0, -1.0, 0.0]), (3, 1))
+POLICY = np.asarray(jax.nn.softmax(OUTPUTS[0, :3]))
+
+
+def descent(algorithm, advantage, *, epsilon=0.0, entropy=0.0, played=POLICY):
+    """How the logits move, on average over actions that were played with these chances."""
+    learning, dials = Learning(algorithm=algorithm, horizon=0), Dials(0.0, entropy, epsilon)
+    samples = Samples(None, np.ones((3, 3), bool), np.arange(3), np.log(played), advantage, 0.0)
+    gradient = jax.grad(lambda x: loss(x, samples, played, learning, dials)[0])(OUTPUTS)
+    return -np.asarray(gradient).sum(0)[:3]
+
+
+@pytest.mark.parametrize("algorithm", ["reinforce", "a2c", "ppo"])
+@pytest.mark.parametrize("epsilon", [0.0, 0.4])
+def test_exploration_does_not_bias_the_gradient(algorithm, epsilon):
+    worth, played = np.float32([2, 3, 7]), (1 - epsilon) * POLICY + epsilon / 3
+    true_gradient = (1 - epsilon) * POLICY * (worth - POLICY @ worth)
+    moved = descent(algorithm, worth, epsilon=epsilon, played=played)
+    np.testing.assert_allclose(moved, true_gradient, atol=1e-5)
+
+
+def test_the_entropy_bonus_raises_entropy():
+    def entropy(logits):
+        return -jax.nn.softmax(logits) @ jax.nn.log_softmax(logits)
+
+    after = OUTPUTS[0, :3] + descent("reinforce", np.zeros(3), entropy=0.5)
+    assert entropy(after) > entropy(OUTPUTS[0, :3]) + 0.01
+
+
+def test_ppo_stops_pushing_beyond_its_clip():
+    assert not descent("ppo", np.ones(3), played=POLICY / 2).any()
+    assert descent("ppo", np.float32([-1, 0, 0]), played=POLICY / 2)[0] < 0
+
+
+def trained(learning, iterations):
+    rng = np.random.default_rng(0)
+    network = Network.untrained(Shape(hidden=(8,)), GAME.encoding(GAME.encoders[0]), {}, rng)
+    trainer = Trainer(GAME, network, learning)
+    lineup = Lineup({0: Bot("biased")}, lambda _, n: np.tile(np.int32([LEARNER, 0]), (n, 1)))
+    for iteration in range(iterations):
+        trainer.iterate(lineup, Moment(iteration, 0), rng)
+    outputs = np.empty((1, 4), np.float32)
+    trainer.network.forward(np.int8([[1, 0]]), outputs)
+    return outputs[0]
+
+
+@pytest.mark.parametrize("algorithm", ["reinforce", "a2c", "ppo"])
+def test_each_algorithm_finds_the_best_reply(algorithm):
+    learning = Learning(
+        algorithm=algorithm, games=500, horizon=0, shards=2, learning_rate=0.02, entropy=0.0
+    )
+    outputs = trained(learning, 80)
+    assert jax.nn.softmax(outputs[:3])[1] > 0.9
+    assert outputs[3] == pytest.approx(0.25 * learning.has_critic, abs=0.15)
+
+
+def test_a_loss_that_is_not_a_number_is_an_error():
+    with pytest.raises(SnakeleagueError, match=r"NaN.*learning rate"):
+        trained(Learning(games=50, horizon=1, learning_rate=1e30), 3)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, [0.5, 0.3775, 0.01]),
+        ({"iterations": 500}, [0.5, 0.255, 0.01]),
+        ({"shape": "cosine"}, [0.5, 0.01 + 0.49 * (1 + math.sqrt(0.5)) / 2, 0.01]),
+        ({"shape": "exponential"}, [0.5, 0.5 * 0.02**0.25, 0.01]),
+        ({"shape": "exponential", "iterations": 250}, [0.5, 0.5 / math.e, 0.01]),
+    ],
+)
+def test_schedules(options, expected):
+    schedule = Schedule(start=0.5, end=0.01, **options)
+    assert [schedule.at(Moment(n, n / 1000)) for n in (0, 250, 1000)] == pytest.approx(expected)

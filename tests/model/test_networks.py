@@ -1,0 +1,84 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+from boards import DATA, request
+from snakeleague import Player, SnakeleagueError
+from snakeleague.games import Encoding
+from snakeleague.learn.losses import forward
+from snakeleague.model import Network, Shape, load_network, save_network
+from snakeleague.model.checkpoint import write_arrays
+
+ENCODING = Encoding("test", (3, 5, 6), 4, 0.01)
+SHAPES = [
+    Shape(),
+    Shape(hidden=()),
+    Shape(hidden=(70, 9, 130)),
+    Shape(kind="cnn", channels=4, blocks=2, hidden=(16,)),
+]
+
+
+def random_network(shape):
+    rng = np.random.default_rng(0)
+    weights = Network.untrained(shape, ENCODING, {}, rng).weights
+    noisy = {k: w + rng.normal(0, 0.1, w.shape).astype(np.float32) for k, w in weights.items()}
+    return Network(shape, ENCODING, {"name": "test"}, noisy)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_saved_network_computes_without_jax_what_it_was_trained_to(shape, tmp_path):
+    network = random_network(shape)
+    rng = np.random.default_rng(1)
+    features = (rng.integers(-100, 100, (150, 90)) * (rng.random((150, 90)) < 0.3)).astype(np.int8)
+    save_network(network, tmp_path / "n.safetensors")
+    loaded, outputs = load_network(tmp_path / "n.safetensors"), np.empty((150, 5), np.float32)
+    loaded.forward(features, outputs)
+    np.testing.assert_allclose(
+        outputs, forward(network.weights, shape, ENCODING, features), atol=1e-4
+    )
+    assert (loaded.shape, loaded.encoding, loaded.game) == (shape, ENCODING, {"name": "test"})
+
+
+def test_weights_cannot_be_changed():
+    with pytest.raises(ValueError, match="read-only"):
+        random_network(Shape()).weights["head.bias"][0] = 1
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data[:-100], "damaged"),
+        (lambda data: b"", "damaged"),
+        (lambda data: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], "checksum"),
+        (lambda data: data.replace(rb"hidden\":[128,64]", rb"hidden\":[128,65]"), "do not fit"),
+        (lambda data: pickle.dumps({"weights": 1}), "not a checkpoint"),
+        (lambda data: safetensors.numpy.save({"x": np.ones(1)}), "not a snakeleague checkpoint"),
+    ],
+)
+def test_a_damaged_checkpoint_is_named(tmp_path, damage, cause):
+    path = tmp_path / "n.safetensors"
+    save_network(random_network(Shape()), path)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(SnakeleagueError, match=f"n.safetensors.*{cause}"):
+        load_network(path)
+
+
+def test_a_checkpoint_from_a_later_release_asks_for_an_upgrade(tmp_path):
+    write_arrays(tmp_path / "n", "checkpoint", 99, {}, {})
+    with pytest.raises(SnakeleagueError, match=r"version 99.*upgrade"):
+        load_network(tmp_path / "n")
+
+
+@pytest.mark.parametrize("name", ["mlp", "cnn"])
+def test_checkpoints_of_format_1_still_compute_the_same(name):
+    path = DATA / "checkpoints-1" / f"{name}.safetensors"
+    network = load_network(path)
+    features = (np.arange(np.prod(network.encoding.shape)) % 5 * 8).astype(np.int8)[None]
+    outputs = np.empty((1, network.encoding.actions + 1), np.float32)
+    network.forward(features, outputs)
+    expected = json.loads((path.parent / "outputs.json").read_text())[name]
+    np.testing.assert_allclose(outputs[0], expected, atol=1e-5)
+    assert Player(path).move(request([[(0, 6), (0, 5), (0, 4)]], size=(7, 7))) == "right"

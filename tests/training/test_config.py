@@ -1,0 +1,94 @@
+import contextlib
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from boards import DATA
+from snakeleague import SnakeleagueError, train
+from snakeleague.learn.settings import Moment
+from snakeleague.training.config import as_tree, flattened, nested, resolve, wishes_of
+
+KEYS = [key for key, _ in flattened(as_tree(resolve({})))]
+
+
+def test_the_tutorial_preset_is_the_classic_recipe():
+    config = resolve(wishes_of("tutorial", None, {}))
+    learn, league = config.learn, config.league
+    assert (config.iterations, config.minutes, learn.games, learn.horizon) == (1000, None, 10, 0)
+    assert (learn.algorithm, learn.gamma, learn.learning_rate) == ("reinforce", 0.99, 1e-3)
+    assert [learn.epsilon.at(Moment(0, part)) for part in (0, 1)] == [0.2, 0.01]
+    assert (league.matchmaking, league.self_play, league.greedy_opponents) == ("mixed", 0, True)
+    assert (league.snapshot_every, league.gate_games, league.gate_score) == (10, 50, 0.55)
+
+
+def test_settings_override_the_file_which_overrides_the_preset(tmp_path):
+    path = tmp_path / "c.toml"
+    path.write_bytes("\ufeffminutes = 2\r\n[learn]\r\ngames = 20\r\ngamma = 0.9\r\n".encode())
+    config = resolve(wishes_of("tutorial", path, {"learn.gamma": 0.8}))
+    assert (config.minutes, config.iterations) == (2, None)
+    assert (config.learn.algorithm, config.learn.games, config.learn.gamma) == (
+        "reinforce",
+        20,
+        0.8,
+    )
+
+
+@pytest.mark.parametrize("preset", [None, "tutorial"])
+def test_a_resolved_config_resolves_to_itself(preset):
+    config = resolve(wishes_of(preset, None, {}))
+    assert resolve(msgspec.toml.decode(msgspec.toml.encode(as_tree(config)))) == config
+
+
+def test_a_config_of_format_1_keeps_every_value():
+    stored = wishes_of(None, DATA / "run-1/config.toml", {})
+    assert dict(flattened(stored)).items() <= dict(flattened(as_tree(resolve(stored)))).items()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"gamma": 0.9}, "unknown setting gamma; did you mean learn.gamma"),
+        ({"leage.bots": 0.1}, "did you mean league"),
+        ({"learn.gamma": float("nan")}, "learn.gamma"),
+        ({"learn.algorithm": "dqn"}, "learn.algorithm.*dqn"),
+        ({"minutes": 1, "iterations": 1}, "not both"),
+        ({"minutes": -1}, "minutes"),
+        ({"game.mode": "squad"}, "unknown mode"),
+        ({"league.self_play": 0.8, "league.bots": 0.3}, "more than 1"),
+        ({"network.kind": "cnn", "encoder": "features-1"}, "needs planes"),
+        ({"learn.games": 60_000, "learn.horizon": 4000}, "lower learn.games"),
+        ({"init": "nowhere"}, "nowhere"),
+        ({"init": str(DATA / "run-1"), "network.hidden": [99]}, "network.hidden is"),
+        ({"version": 2}, "format version 2"),
+    ],
+)
+def test_bad_settings_are_named_and_leave_no_folder(tmp_path, settings, cause):
+    with pytest.raises(SnakeleagueError, match=cause):
+        train(tmp_path / "run", settings=settings)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"a = ", "not valid TOML"),
+        ("a = 1".encode("utf-16"), "not UTF-8"),
+        (b"#" * 10**5, "at most"),
+    ],
+    ids=["syntax", "encoding", "size"],
+)
+def test_a_bad_file_is_named(tmp_path, content, cause):
+    (tmp_path / "c.toml").write_bytes(content)
+    with pytest.raises(SnakeleagueError, match=f"c.toml.*{cause}"):
+        wishes_of(None, tmp_path / "c.toml", {})
+
+
+@given(
+    key=st.sampled_from([*KEYS, "game", "learn", "learn.entropy"]),
+    value=st.sampled_from([-1, 0, 1, 2.5, 10**30, float("inf"), "x", True, [], [0], {"a": 1}]),
+)
+def test_any_value_is_taken_as_it_is_or_refused(key, value):
+    with contextlib.suppress(SnakeleagueError):
+        assert dict(flattened(as_tree(resolve(nested({key: value})))))[key] == value
