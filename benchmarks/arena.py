@@ -108,7 +108,8 @@ def official_turns(cli, urls, games):
     for _ in range(games):
         command = [cli, "play", "-n", "a", "-u", urls[0], "-n", "b", "-u", urls[1]]
         log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        turns += int(re.search(r"Game completed after (\d+) turns", log)[1])
+        # The CLI notices the end one turn late, and counts that turn.
+        turns += int(re.search(r"Game completed after (\d+) turns", log)[1]) - 1
     return turns
 
 
@@ -120,7 +121,7 @@ def speed(cli):
             "official CLI in a loop": (150, lambda n: official_turns(cli, urls, n)),
             "arena, HTTP": (300, lambda n: arena_turns(urls, n)),
             "arena, HTTP, --jobs 4": (300, lambda n: arena_turns(urls, n, "--jobs", 4)),
-            "arena, built-in `random`": (100_000, lambda n: arena_turns(["random"] * 2, n)),
+            "arena, built-in `random`": (60_000, lambda n: arena_turns(["random"] * 2, n)),
         }
         seconds, turns = dict.fromkeys(contenders, 0), dict.fromkeys(contenders, 0)
         for _ in range(ROUNDS):

@@ -158,6 +158,15 @@ def test_a_cut_off_game_is_never_dropped_in_silence(command, stored):
         list(read_games(stored))
 
 
+def test_games_joined_into_one_line_are_not_cut_away(arena, tmp_path):
+    arena(*DUEL, "--games=3", "--out", tmp_path)
+    games = tmp_path / "games.jsonl"
+    games.write_bytes(joined := games.read_bytes().replace(b"\n", b"\r"))
+    with pytest.raises(SnakeleagueError, match="line 1: JSON is malformed"):
+        arena(*DUEL, "--games=3", "--out", tmp_path)
+    assert games.read_bytes() == joined
+
+
 @pytest.mark.parametrize("moves", ["ud", "x"])
 def test_altered_moves_are_noticed(command, stored, moves):
     edit(stored / "games.jsonl", '"moves":"', f'"moves":"{moves}')

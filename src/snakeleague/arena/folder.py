@@ -44,8 +44,12 @@ def read_records(folder: Path, plan: Plan) -> Iterator[Record]:
         for seat in record.seats:
             if seat.player >= len(plan.players) or seat.cause not in CAUSES:
                 raise SnakeleagueError("a seat has an unknown player or cause of death")
-            if not 1 <= seat.place <= seats or len(seat.latency) not in (0, len(seat.moves)):
-                raise SnakeleagueError("a seat has an impossible place or list of latencies")
+            if not 1 <= seat.place <= seats:
+                raise SnakeleagueError(f"there is no place {seat.place} among {seats} snakes")
+            if len(seat.latency) not in (0, len(seat.moves)):
+                raise SnakeleagueError("a seat's moves and latencies differ in number")
+            if not (seat.faults or seat.moves.islower()):
+                raise SnakeleagueError("a seat with no faults needs its moves in small letters")
 
     try:
         yield from read_lines(folder, Record, check)

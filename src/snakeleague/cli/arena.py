@@ -118,7 +118,7 @@ def _progress(tournament: "Tournament", *, endless: bool) -> Iterator[Callable[[
         if time.monotonic() >= due:
             due, standings = time.monotonic() + pause, tournament.standings
             text = f"{standings.games:,}{f' of {total:,}' if total else ''} games; "
-            text += "first player {:,} won, {:,} drawn, {:,} lost".format(*standings.leadoff)
+            text += "first player +{} ={} -{}".format(*standings.leadoff)
             bar.update(task, completed=standings.games, description=text)
             if not screen.is_terminal:
                 screen.print(text)
@@ -162,9 +162,9 @@ def _print_results(players: list[Json]) -> None:
             p["name"],
             *(f"{p[key]:,}" for key in ("games", "wins", "draws", "losses")),
             _cell("{:.1%}", p["score"]),
-            _cell("{:.1%} to {:.1%}", p["score_low"], p["score_high"]),
+            _cell("{:.1%}-{:.1%}", p["score_low"], p["score_high"]).replace("%-", "-"),
             _cell("{:z.0f}", p["elo"]),
-            _cell("{:z.0f} to {:z.0f}", p["low"], p["high"]),
+            "-" if p["elo"] is None else f"±{p['high'] - p['elo']:.0f}",
         ]
         for p in players
     ]
@@ -213,7 +213,7 @@ def _print_answers(players: list[Json]) -> None:
 def _findings(result: Json) -> Iterator[str]:
     players = result["players"]
     if any(player["elo"] is not None for player in players):
-        yield f"Elo is measured from {result['anchor'] or 'the mean'}."
+        yield f"Intervals are 95%. Elo is measured from {result['anchor'] or 'the mean'}."
     for way in ("greedy", "sampled"):
         if names := [player["name"] for player in players if player["play"] == way]:
             yield f"Played with {way} moves: {', '.join(names)}."

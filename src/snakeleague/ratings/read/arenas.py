@@ -75,7 +75,7 @@ def read_lines(folder: Path, kind: type[Line], check: Callable[[Line], None]) ->
             except (SnakeleagueError, msgspec.ValidationError) as error:
                 raise SnakeleagueError(f"{GAMES_FILE}, line {line}: {error}") from None
             except _UNREADABLE as error:
-                if text.endswith(b"\n"):
+                if text.endswith(b"\n") or text.count(b'"seats"') > 1:
                     raise SnakeleagueError(f"{GAMES_FILE}, line {line}: {error}") from None
                 cut = CutOffError(
                     f"{GAMES_FILE}, line {line}: the game is cut off; repeat the arena's command "
