@@ -68,5 +68,5 @@ def test_the_eight_planes():
     planes = view.features[0].reshape(8, 11, 11)
     cells = [{(x, y) for y, x in np.argwhere(plane)} for plane in planes]
     assert cells[1:7] == [{(9, 1)}, {*BODIES[0]}, {(3, 3)}, {*BODIES[1]}, {(5, 4)}, {(0, 7)}]
-    assert (planes[0] == 100).all()
-    assert (planes[7] == 90).all()
+    assert (planes[0] == 10).all()
+    assert (planes[7] == 9).all()

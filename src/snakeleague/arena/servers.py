@@ -72,7 +72,7 @@ class Server:
         except OSError as error:
             raise BadAnswerError(f"the connection failed: {error}") from None
         if response.status != 200 and route not in ("start", "end"):
-            target = response.headers.get(b"location", b"")[:200].decode(errors="replace")
+            target = response.header(b"location")[:200].decode(errors="replace")
             raise BadAnswerError(f"status {response.status}" + (target and f", see {target}"))
         return response.body
 

@@ -23,7 +23,7 @@ def _optimizer(learning: Learning) -> Any:
     limit = learning.max_gradient_norm
     return optax.chain(
         optax.clip_by_global_norm(limit) if limit else optax.identity(),
-        optax.scale_by_adam(),
+        optax.scale_by_adam(eps=learning.adam_epsilon),
         optax.add_decayed_weights(learning.weight_decay),
     )
 

@@ -75,15 +75,17 @@ class Shard:
         return {**self.batch.arrays(), **self.batch.status._asdict(), **own}
 
     def _start_games(self, lineup: Lineup, rng: np.random.Generator) -> None:
-        games = np.flatnonzero(~self.playing)
+        (games,) = (~self.playing).nonzero()
         if len(games):
             self.seating[games], self.playing[games] = lineup.deal(rng, len(games)), True
             self.batch.reset(games, rng.integers(2**64, size=len(games), dtype=np.uint64))
 
-    def _worth(self, network: Network, games: Indices) -> NDArray[np.float32]:
+    def _worth(
+        self, network: Network, games: Indices, going_on: NDArray[np.bool_]
+    ) -> NDArray[np.float32]:
         worth = np.zeros((len(games), self.seating.shape[1]), np.float32)
-        rows, seats = np.nonzero(self.batch.status.live[games] & (self.seating[games] == LEARNER))
-        if len(rows):
+        if len(games) and going_on[games].any():
+            rows, seats = going_on[games].nonzero()
             view = self.batch.observe(network.encoding.name, games[rows], seats)
             outputs = np.empty((len(rows), network.encoding.actions + 1), np.float32)
             network.forward(view.features, outputs)
@@ -96,7 +98,8 @@ class Shard:
         """Play `horizon` turns, replacing games as they end; with 0, one game in each place."""
         agents, status = {**lineup.agents, LEARNER: learner}, self.batch.status
         steps: list[Step] = []
-        endings, decisions = [], 0
+        endings: list[Endings] = []
+        decisions = 0
         while len(steps) < horizon if horizon else not steps or self.playing.any():
             if horizon or not steps:
                 self._start_games(lineup, rng)
@@ -105,10 +108,14 @@ class Shard:
             moves, choices = choose_moves(self.batch, agents, self.seating, noise, LEARNER)
             rewards = self.batch.step(moves)
 
-            learner_is_in = (status.live & (self.seating == LEARNER)).any(1)
-            ended = np.flatnonzero(self.playing & (status.over | ~learner_is_in))
-            self.playing[ended] = False
-            endings.append(Endings(self.seating[ended], status.score[ended], status.turn[ended]))
+            going_on = status.live & (self.seating == LEARNER)
+            (ended,) = (self.playing & (status.over | ~going_on.any(1))).nonzero()
+            if len(ended) or not endings:
+                self.playing[ended] = False
+                endings.append(
+                    Endings(self.seating[ended], status.score[ended], status.turn[ended])
+                )
             stopped = np.arange(len(moves)) if len(steps) + 1 == horizon else ended
-            steps.append(Step(choices, rewards, stopped, self._worth(learner.network, stopped)))
+            worth = self._worth(learner.network, stopped, going_on)
+            steps.append(Step(choices, rewards, stopped, worth))
         return Rollout(steps, Endings.join(endings), decisions)

@@ -71,6 +71,8 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     entropy: Amount | Schedule = Schedule(start=0.035, end=0.005)
     epsilon: Share | Schedule = 0.0
     """The chance of a uniformly random unmasked action."""
+    adam_epsilon: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1e-8
+    """Gradients smaller than this move their weights by less than the learning rate."""
     weight_decay: Amount = 0.0
     max_gradient_norm: Amount = 1.0
     """0 turns clipping off."""

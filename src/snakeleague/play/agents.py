@@ -145,10 +145,10 @@ def choose_moves(
     `noise` is [G, S] uniform in [0, 1), and the only source of chance.
     """
     moves: NDArray[np.int8] = np.zeros(seating.shape, np.int8)
-    slots: Indices = np.flatnonzero(batch.status.acting)
-    slots = slots[np.argsort(seating.take(slots), kind="stable")]
+    slots: Indices = batch.status.acting.ravel().nonzero()[0]
+    slots = slots[seating.take(slots).argsort(kind="stable")]
     owners = seating.take(slots)
-    starts = [0, *(np.flatnonzero(owners[1:] != owners[:-1]) + 1).tolist()][: len(slots)]
+    starts = [0, *((owners[1:] != owners[:-1]).nonzero()[0] + 1).tolist()][: len(slots)]
     groups: dict[str, list[tuple[Policy, Indices]]] = defaultdict(list)
     watched, watched_rows = None, 0
     for owner, start, stop in zip(

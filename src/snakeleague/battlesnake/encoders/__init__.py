@@ -1,5 +1,8 @@
 """What a network sees of a board. Training, the arena and the server all come through here."""
 
+import functools
+import math
+
 import numpy as np
 
 from snakeleague.battlesnake.encoders import features, planes
@@ -12,6 +15,7 @@ from snakeleague.jit.records import Array
 FEATURES, PLANES = ENCODERS = ("features-1", "planes-1")
 
 
+@functools.cache
 def encoding(encoder: str, width: int, height: int) -> Encoding:
     """What an encoder produces on a board of this size."""
     if encoder == FEATURES:
@@ -29,4 +33,4 @@ def encode(layout: Encoding, states: Array, notes: Array, rows: Array, count: in
         features.encode(states, notes, rows, values.reshape(-1).view(features.FEATURES), moves)
         return View(values, moves)
     planes.encode(states, rows, values, moves)
-    return View(values.reshape(count, np.prod(layout.shape)), moves)
+    return View(values.reshape(count, math.prod(layout.shape)), moves)

@@ -4,12 +4,24 @@ Checkpoints depend on every value here, so this file's results must never change
 """
 
 from snakeleague.battlesnake.rules import enterable, safe_moves
-from snakeleague.battlesnake.state import State, alive, cell_at, has, segment, x_of, y_of
+from snakeleague.battlesnake.state import (
+    FULL_HEALTH,
+    State,
+    alive,
+    cell_at,
+    has,
+    segment,
+    x_of,
+    y_of,
+)
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
 
 ONE = 100
 """The stored value that a network reads as 1."""
+DIM = 10
+"""The top value of the two planes that fill the board. At full brightness their 242 inputs
+drown out the rest, and Adam drives an MLP to one fixed move."""
 PLANES = 8
 BOARD, FOOD, OWN_BODY, OWN_HEAD, ENEMY_BODIES, ENEMY_HEADS, HAZARDS, HEALTH = range(PLANES)
 
@@ -18,10 +30,10 @@ BOARD, FOOD, OWN_BODY, OWN_HEAD, ENEMY_BODIES, ENEMY_HEADS, HAZARDS, HEALTH = ra
 def _draw(g: State, me: int, planes: Array) -> None:
     for y in range(g.height):
         for x in range(g.width):
-            planes[BOARD, y, x] = ONE
+            planes[BOARD, y, x] = DIM
             planes[FOOD, y, x] = ONE * has(g.food, cell_at(x, y))
             planes[HAZARDS, y, x] = ONE * has(g.hazardous, cell_at(x, y))
-            planes[HEALTH, y, x] = g.health[me]
+            planes[HEALTH, y, x] = (g.health[me] * DIM + FULL_HEALTH - 1) // FULL_HEALTH
     for snake in range(g.snakes):
         if alive(g, snake):
             for index in range(g.length[snake]):
