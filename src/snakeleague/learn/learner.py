@@ -30,14 +30,18 @@ def _optimizer(learning: Learning) -> Any:
 
 @functools.lru_cache(8)
 def _gradient_step(shape: Shape, encoding: Encoding, learning: Learning) -> Callable[..., Any]:
-    def objective(weights: Parameters, samples: Any, share: jax.Array, dials: Dials) -> Any:
-        outputs = forward(weights, shape, encoding, samples.features)
-        return loss(outputs, samples, share, learning, dials)
+    first = f"{shape.dense_layers[0]}.weight"
 
-    def step(state: Any, samples: Samples, count: int, dials: Dials) -> Any:
+    def step(state: Any, samples: Any, count: int, inputs: Any, dials: Dials) -> Any:
+        def objective(weights: Parameters) -> Any:
+            if inputs is not None:
+                weights = {**weights, first: weights[first][inputs]}
+            outputs = forward(weights, shape, encoding, samples.features)
+            share = (jax.numpy.arange(len(outputs)) < count) / count
+            return loss(outputs, samples, share, learning, dials)
+
         weights, moments = state
-        share = (jax.numpy.arange(len(samples.action)) < count) / count
-        gradient, parts = jax.grad(objective, has_aux=True)(weights, samples, share, dials)
+        gradient, parts = jax.grad(objective, has_aux=True)(weights)
         direction, moments = _optimizer(learning).update(gradient, moments, weights)
         weights = jax.tree.map(lambda w, d: w - dials.learning_rate * d, weights, direction)
         return (weights, moments), parts
@@ -49,6 +53,16 @@ def _padded_size(count: int) -> int:
     """The next of 256, 384, 512, 768, ... Each size is compiled apart, so there must be few."""
     size = max(256, 1 << (count - 1).bit_length())
     return size * 3 // 4 if 256 < count <= size * 3 // 4 else size
+
+
+def _inputs_in_use(features: NDArray[Any]) -> NDArray[np.intp]:
+    """The features that are not zero throughout, and others up to a multiple of 64.
+
+    Leaving out the rest changes no gradient. In a duel it saves a third of the first layer.
+    """
+    unused = (features.max(0) == 0) & (features.min(0) == 0)
+    count = -(-np.count_nonzero(~unused) // 64) * 64
+    return np.sort(unused.argsort(kind="stable")[:count])
 
 
 class Learner:
@@ -64,12 +78,15 @@ class Learner:
         """Fit the samples in shuffled minibatches, and return the mean of each part of the loss."""
         count = len(samples.action)
         size = min(self.learning.minibatch or _padded_size(count), _padded_size(count))
+        inputs = _inputs_in_use(samples.features) if self.network.shape.kind == "mlp" else None
         history = []
         for _ in range(self.learning.epochs):
             for rows in np.array_split(rng.permutation(count), -(-count // size)):
                 padded = np.resize(rows, size)
                 minibatch = Samples._make(column.take(padded, 0) for column in samples)
-                self._state, parts = self._step(self._state, minibatch, len(rows), dials)
+                if inputs is not None:
+                    minibatch = minibatch._replace(features=minibatch.features.take(inputs, 1))
+                self._state, parts = self._step(self._state, minibatch, len(rows), inputs, dials)
                 history.append(parts)
         means = {name: float(np.mean([np.asarray(p[name]) for p in history])) for name in parts}
         network = self._frozen()
