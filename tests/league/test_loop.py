@@ -67,6 +67,12 @@ def test_an_exploiter_counters_its_target_and_is_then_met(tmp_path):
     assert query(tmp_path, "SELECT games > 0 FROM opponents WHERE name LIKE 'exploiter%'") == [(1,)]
 
 
+def test_a_lasting_trouble_is_warned_of_once(tmp_path):
+    reports = list(league_of(tmp_path, 20, self_play=1).train())
+    assert sum("games are drawn" in text for report in reports for text in report.warnings) == 1
+    assert query(tmp_path, "SELECT count(*) FROM warnings WHERE kind = 'draws'") == [(1,)]
+
+
 def pass_rate(candidate, rival, **settings):
     rng, settings = np.random.default_rng(0), LeagueSettings(**settings)
     verdicts = [challenge(GAME, Bot(candidate), Bot(rival), settings, rng)[0] for _ in range(200)]

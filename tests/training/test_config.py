@@ -10,7 +10,7 @@ from snakeleague import SnakeleagueError, train
 from snakeleague.learn.settings import Moment
 from snakeleague.training.config import as_tree, flattened, nested, resolve, wishes_of
 
-KEYS = [key for key, _ in flattened(as_tree(resolve({})))]
+KEYS = [key for key, _ in flattened(as_tree(resolve({})))] + ["game.snakes", "game.height"]
 
 
 def test_the_tutorial_preset_is_the_classic_recipe():
@@ -39,6 +39,13 @@ def test_settings_override_the_file_which_overrides_the_preset(tmp_path):
 def test_a_resolved_config_resolves_to_itself(preset):
     config = resolve(wishes_of(preset, None, {}))
     assert resolve(msgspec.toml.decode(msgspec.toml.encode(as_tree(config)))) == config
+
+
+def test_a_runs_config_can_be_reused_for_another_mode_and_size():
+    game = resolve(
+        wishes_of(None, DATA / "run-1/config.toml", {"game.mode": "royale", "game.size": 9})
+    ).game
+    assert (game.seats, game.rules.width, game.rules.height) == (4, 9, 9)
 
 
 def test_a_config_of_format_1_keeps_every_value():

@@ -147,6 +147,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             self, mode=mode_name(self.mode), snakes=self.seats, height=self.rules.height
         )
 
+    def shortest(self) -> Self:
+        """The same game, with `snakes` and `height` left out if the mode and size imply them."""
+        game = self.resolved()
+        snakes = None if game.snakes == MODES[game.mode].snakes else game.snakes
+        height = None if game.height == game.size else game.height
+        return msgspec.structs.replace(game, snakes=snakes, height=height)
+
     @classmethod
     def of_checkpoint(cls, game: dict[str, Any]) -> Self:
         """The game that a checkpoint says it was trained on."""

@@ -43,8 +43,8 @@ class State(msgspec.Struct):
     members: list[Member] = []
     recent: list[str] = []
     """The latest players to have joined."""
-    warnings: list[str] = []
-    """The kinds that hold now, and so are not given again."""
+    warned: dict[str, int] = {}
+    """For each kind of warning, the last snapshot at which it held."""
 
 
 @contextlib.contextmanager

@@ -25,6 +25,8 @@ from snakeleague.ratings import Ratings
 
 _RECENT = 100
 """The ratings shown during a run are fitted to the pool and this many of the latest players."""
+_QUIET = 10
+"""A warning is repeated only after so many snapshots without its cause."""
 _GAMES_PER_RIVAL = 8
 _PLAY, _RATE, _EXPLOIT = range(3)
 
@@ -108,10 +110,12 @@ class League:
             self._add_row("opponents", name=name, games=games, points=self._met_points[name])
         self._met_games, self._met_points = Counter(), {}
         found = advice.warnings([*self.pool.members.values()], progress.outcomes, progress.entropy)
-        news = {kind: text for kind, text in found.items() if kind not in self.state.warnings}
+        now = self.state.snapshots
+        known = [kind for kind, then in self.state.warned.items() if now - then <= _QUIET]
+        news = {kind: text for kind, text in found.items() if kind not in known}
         for kind, message in news.items():
             self._add_row("warnings", kind=kind, message=message)
-        self.state.warnings = list(found)
+        self.state.warned |= dict.fromkeys(found, now)
         self.pool.fade()
         return list(news.values())
 

@@ -129,8 +129,8 @@ def resolve(wishes: Tree) -> Config:
         defaults.append({"encoder": PLANES, "learn": learn, "league": {"gate_games": 256}})
     config = _checked(layered(*defaults, wishes))
     shards = max(1, min(cores(), config.learn.games // _GAMES_PER_SHARD))
-    rest = {"learn": {"shards": shards}}
-    return _checked(layered(*defaults, rest, wishes, {"game": as_tree(config.game.resolved())}))
+    config = _checked(layered(*defaults, {"learn": {"shards": shards}}, wishes))
+    return msgspec.structs.replace(config, game=config.game.shortest())
 
 
 def wishes_of(preset: str | None, config: Path | str | None, settings: Mapping[str, Any]) -> Tree:

@@ -16,7 +16,7 @@ from snakeleague.battlesnake.settings import MODES
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
-from snakeleague.league.folder import STATE
+from snakeleague.league.folder import BEST
 from snakeleague.learn import imitation
 from snakeleague.learn.targets import Samples
 from snakeleague.model import Network
@@ -43,7 +43,7 @@ class Clone(NamedTuple):
 def _is_recording(source: str) -> bool:
     path = Path(source)
     if path.is_dir():
-        return not (path / STATE).exists()
+        return not (path / BEST).exists()
     return path.exists() and path.suffix not in (".safetensors", ".py")
 
 
