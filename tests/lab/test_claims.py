@@ -30,7 +30,11 @@ def test_every_quoted_figure_is_measured_again(cli):
     document = json.loads(cli("lab", "check", "--json").stdout)
     assert document["holds"]
     quoted = re.findall(r"(?<=\| )-?\d+\.\d+(?: \(.*?\))?(?= \|)", MANUAL.split("## `lab rps`")[0])
-    assert [figure["measured"] for figure in document["figures"]] == quoted
+    assert [figure["quoted"] for figure in document["figures"]] == quoted
+    inexact = {
+        each["command"] for each in document["figures"] if each["measured"] != each["quoted"]
+    }
+    assert inexact <= {claim.command for claim in CLAIMS if not claim.repeats}
 
 
 def test_a_quoted_command_prints_its_figures():

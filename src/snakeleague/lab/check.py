@@ -24,6 +24,8 @@ class Claim:
     """From the options and a seed to the table's figures, row by row."""
     table: str
     """In Markdown. The first column holds labels, and the others figures."""
+    repeats: bool = True
+    """False if the figures pass through a solver, whose rounding depends on the processor."""
 
     @property
     def command(self) -> str:
@@ -56,12 +58,13 @@ def _check(claim: Claim, seed: int) -> Iterator[Verdict]:
         for line in claim.table.strip().splitlines()
     )
     measured = claim.measure(**claim.options, seed=seed)
+    by_chance = seed != QUOTED_SEED or not claim.repeats
     for (label, *cells), figures in zip(rows, measured, strict=True):
         for header, quoted, figure in zip(headers, cells, figures, strict=True):
             numbers = re.findall(r"-?\d+\.\d+", quoted)
             digits = len(numbers[0].partition(".")[2])
             text = f"{figure:.{digits}f}"
-            near = seed != QUOTED_SEED and _near(Estimate(*map(float, numbers)), figure, digits)
+            near = by_chance and _near(Estimate(*map(float, numbers)), figure, digits)
             holds = text == quoted or near
             yield Verdict(claim.command, f"{label}: {header}", quoted, text, holds)
 

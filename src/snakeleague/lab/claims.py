@@ -119,6 +119,7 @@ CLAIMS = (
 | latest copy | 0.578 (0.491 to 0.664) | 0.071 (0.054 to 0.088) |
 | Nash league | 0.299 (0.241 to 0.356) | 0.153 (0.127 to 0.179) |
 """,
+        repeats=False,
     ),
     Claim(
         "elo",
