@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from snakeleague.caches import keep_gradient_steps
 from snakeleague.cli.arena import arena
 from snakeleague.cli.exploit import exploit
 from snakeleague.cli.export import export
@@ -61,6 +62,7 @@ def main() -> None:
     """Run the command line. Bad input ends in one message and exit code 1, bad usage in 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    keep_gradient_steps()
     try:
         app(prog_name="snakeleague")
     except (SnakeleagueError, OSError) as error:

@@ -2,13 +2,13 @@
 
 import functools
 import hashlib
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
+
+from snakeleague.caches import cache_root
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,8 +28,7 @@ def cache_folder() -> Path:
         source = path.read_bytes()
         if path.parent.name == "jit" or b"from snakeleague.jit" in source:
             digest.update(source)
-    root = os.environ.get("SNAKELEAGUE_CACHE") or platformdirs.user_cache_dir("snakeleague")
-    return Path(root) / digest.hexdigest()[:16]
+    return cache_root() / digest.hexdigest()[:16]
 
 
 def kernel(function: Function) -> Function:
