@@ -9,7 +9,6 @@ import argparse
 import json
 import os
 import queue
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,6 +16,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import t as student
 
+from commands import arena, snakeleague
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.play import load_agent, play_matches
@@ -39,25 +39,17 @@ RECIPES = {
 SEEDS = (1, 2, 3)
 
 
-def snakeleague(*args, core=None):
-    pinned = [] if core is None else ["taskset", "-c", core]
-    command = [*pinned, sys.executable, "-m", "snakeleague", *args]
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return done.stdout
-
-
 def train_and_exploit(folder, settings, seed, args, cores):
     """A fresh exploiter's score against the run's final model."""
     result, core = folder / "exploit.json", cores.get()
+    pinned = "taskset", "-c", core
     try:
         if not result.exists():
             flags = [f"--set={setting}" for setting in f"{COMMON} {settings}".split()]
             run = "--mode=duel", f"--minutes={args.minutes}", f"--seed={seed}", f"--out={folder}"
-            snakeleague("train", *run, *flags, core=core)
+            snakeleague("train", *run, *flags, before=pinned)
             model, minutes = folder / "model-final.safetensors", f"--minutes={args.exploit_minutes}"
-            result.write_text(snakeleague("exploit", model, minutes, "--json", core=core))
+            result.write_text(snakeleague("exploit", model, minutes, "--json", before=pinned))
             print(folder.name, "is done", file=sys.stderr)
     finally:
         cores.put(core)
@@ -100,10 +92,8 @@ def main():
         }
     exploited = {key: future.result() for key, future in exploited.items()}
     finals = [folder / "model-final.safetensors" for folder in folders.values()]
-    tournament = snakeleague("arena", *finals, "heuristic", "--games=100", "--json")
-    elo = {
-        key: p["elo"] for key, p in zip(folders, json.loads(tournament)["players"], strict=False)
-    }
+    players = arena(*finals, "heuristic", "--games=100")["players"]
+    elo = {key: player["elo"] for key, player in zip(folders, players, strict=False)}
 
     print("| Recipe | Elo | Each seed | Worst result | Exploiter's score |\n|---|--:|--:|--:|--:|")
     for recipe in RECIPES:

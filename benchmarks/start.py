@@ -7,12 +7,11 @@
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-COMMAND = [sys.executable, "-m", "snakeleague"]
+from commands import COMMAND, serving
 
 
 def train(run, env):
@@ -28,11 +27,8 @@ def train(run, env):
 
 
 def serve(run, env):
-    began, command = time.perf_counter(), [*COMMAND, "serve", run, "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, env=env, text=True, **pipes) as process:
-        next(line for line in process.stdout if "http://" in line)
-        process.terminate()
+    began = time.perf_counter()
+    with serving(run, env=env):
         return time.perf_counter() - began
 
 

@@ -7,25 +7,15 @@ in all the others. In solo they play alone, and the figure is the turns that the
 """
 
 import argparse
-import json
-import subprocess
-import sys
 from pathlib import Path
 
-
-def snakeleague(*args):
-    command = [sys.executable, "-m", "snakeleague", *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+from commands import arena, record, snakeleague
 
 
 def result(model, mode, games):
     rivals = [] if mode == "solo" else ["heuristic", "--gauntlet"]
-    played = snakeleague("arena", model, *rivals, "--mode", mode, "--games", games, "--json")
-    row = json.loads(played)["players"][0]
-    if mode == "solo":
-        return f"{row['mean_turns']:.0f} turns"
-    interval = f"{row['score_low']:.1%} to {row['score_high']:.1%}"
-    return f"{row['score']:.1%} ({interval}); {row['wins']} / {row['draws']} / {row['losses']}"
+    row = arena(model, *rivals, "--mode", mode, "--games", games)["players"][0]
+    return f"{row['mean_turns']:.0f} turns" if mode == "solo" else record(row)
 
 
 def main():

@@ -1,0 +1,38 @@
+"""Running snakeleague's commands from a benchmark."""
+
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+
+COMMAND = [sys.executable, "-m", "snakeleague"]
+
+
+def snakeleague(*args, before=()):
+    """What a command printed. `before` is a program that runs it, such as taskset."""
+    done = subprocess.run([*map(str, (*before, *COMMAND, *args))], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def arena(*args):
+    return json.loads(snakeleague("arena", *args, "--json"))
+
+
+def record(player):
+    """A row of the arena's result as a score, its interval and its games."""
+    return "{score:.1%} ({score_low:.1%} to {score_high:.1%}); {wins} / {draws} / {losses}".format(
+        **player
+    )
+
+
+@contextmanager
+def serving(*args, env=None):
+    """The URL and the process id of a server on loopback."""
+    command = [*COMMAND, "serve", "--port", "0", *map(str, args)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as server:
+        try:
+            yield server.stdout.readline().split()[-1], server.pid
+        finally:
+            server.terminate()
