@@ -16,8 +16,8 @@ def snakeleague(*args, before=()):
     return done.stdout
 
 
-def arena(*args):
-    return json.loads(snakeleague("arena", *args, "--json"))
+def arena(*args, before=()):
+    return json.loads(snakeleague("arena", *args, "--json", before=before))
 
 
 def record(player):

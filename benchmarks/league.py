@@ -17,9 +17,6 @@ import numpy as np
 from scipy.stats import t as student
 
 from commands import arena, snakeleague
-from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.settings import Settings
-from snakeleague.play import load_agent, play_matches
 
 # The runs are short, so snapshots come often: about every million decisions.
 COMMON = "league.rating_games=32 league.gate_games=2 league.snapshot_every=15"
@@ -39,30 +36,31 @@ RECIPES = {
 SEEDS = (1, 2, 3)
 
 
-def train_and_exploit(folder, settings, seed, args, cores):
-    """A fresh exploiter's score against the run's final model."""
-    result, core = folder / "exploit.json", cores.get()
-    pinned = "taskset", "-c", core
+def measure(folder, settings, seed, args, pinned):
+    """Train one run. Its worst score against an earlier snapshot or a bot, and an exploiter's."""
+    flags = [f"--set={setting}" for setting in f"{COMMON} {settings}".split()]
+    run = "--mode=duel", f"--minutes={args.minutes}", f"--seed={seed}", f"--out={folder}"
+    snakeleague("train", *run, *flags, before=pinned)
+    *earlier, final = sorted(folder.glob("checkpoints/snapshot-*"))
+    gauntlet = final, *earlier, "heuristic", "random", "--gauntlet", "--games=300"
+    _, *rivals = arena(*gauntlet, before=pinned)["players"]
+    exploit = "exploit", final, f"--minutes={args.exploit_minutes}", "--json"
+    return {
+        "worst": 1 - max(rival["score"] for rival in rivals),
+        "exploiter": json.loads(snakeleague(*exploit, before=pinned))["after"]["score"],
+    }
+
+
+def measure_once(folder, settings, seed, args, cores):
+    result, core = folder / "result.json", cores.get()
     try:
         if not result.exists():
-            flags = [f"--set={setting}" for setting in f"{COMMON} {settings}".split()]
-            run = "--mode=duel", f"--minutes={args.minutes}", f"--seed={seed}", f"--out={folder}"
-            snakeleague("train", *run, *flags, before=pinned)
-            model, minutes = folder / "model-final.safetensors", f"--minutes={args.exploit_minutes}"
-            result.write_text(snakeleague("exploit", model, minutes, "--json", before=pinned))
+            scores = measure(folder, settings, seed, args, pinned=("taskset", "-c", core))
+            result.write_text(json.dumps(scores))
             print(folder.name, "is done", file=sys.stderr)
     finally:
         cores.put(core)
-    return json.loads(result.read_text())["after"]["score"]
-
-
-def worst_result(folder, games):
-    """The final model's lowest score against an earlier snapshot or a bot."""
-    game = Battlesnake(Settings(mode="duel"))
-    *earlier, final = map(str, sorted(folder.glob("checkpoints/snapshot-*")))
-    rivals = [(load_agent(rival, game), games) for rival in (*earlier, *game.bots)]
-    tallies = play_matches(game, load_agent(final, game), rivals, np.random.default_rng(0))
-    return min(tally.score for tally in tallies)
+    return json.loads(result.read_text())
 
 
 def over_seeds(values, style):
@@ -86,11 +84,11 @@ def main():
         for recipe in RECIPES
     }
     with ThreadPoolExecutor(cores.qsize()) as pool:
-        exploited = {
-            key: pool.submit(train_and_exploit, folder, RECIPES[key[0]], key[1], args, cores)
+        futures = {
+            key: pool.submit(measure_once, folder, RECIPES[key[0]], key[1], args, cores)
             for key, folder in folders.items()
         }
-    exploited = {key: future.result() for key, future in exploited.items()}
+    scores = {key: future.result() for key, future in futures.items()}
     finals = [folder / "model-final.safetensors" for folder in folders.values()]
     players = arena(*finals, "heuristic", "--games=100")["players"]
     elo = {key: player["elo"] for key, player in zip(folders, players, strict=False)}
@@ -101,8 +99,8 @@ def main():
         cells = (
             over_seeds([elo[key] for key in keys], ".0f"),
             ", ".join(f"{elo[key]:.0f}" for key in keys),
-            over_seeds([worst_result(folders[key], 300) for key in keys], ".0%"),
-            over_seeds([exploited[key] for key in keys], ".0%"),
+            over_seeds([scores[key]["worst"] for key in keys], ".0%"),
+            over_seeds([scores[key]["exploiter"] for key in keys], ".0%"),
         )
         print(f"| {recipe} | {' | '.join(cells)} |", flush=True)
 
