@@ -22,7 +22,9 @@ def test_the_example_config_is_valid(tmp_path):
 
 
 def test_every_setting_is_documented():
-    text = "".join((ROOT / "docs" / p).read_text("utf-8") for p in ("training.md", "league.md"))
+    text = "".join(
+        (ROOT / "docs" / p).read_text("utf-8") for p in ("training.md", "league.md", "search.md")
+    )
     names = {key.rpartition(".")[2] for key, _ in flattened(as_tree(resolve({})))}
     assert {name for name in names if not re.search(rf"\b{name}\b", text)} == {"version"}
 

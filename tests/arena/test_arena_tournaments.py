@@ -172,3 +172,16 @@ def test_the_command_needs_no_jax(checkpoint):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "numba" in imported
     assert "jax" not in imported
+
+
+def test_each_network_may_search_in_its_own_way(arena, checkpoint):
+    net = checkpoint(mode="duel", size=7)
+    players = f"deep={net},simulations=100", net, f"{net},think-ms=0"
+    result = arena(*players, "--simulations", 10, "--games", 20)
+    assert [(p["play"], p["effort"] and p["effort"]["simulations"]) for p in result["players"]] == [
+        ("searched", 100),
+        ("searched", 10),
+        ("greedy", None),
+    ]
+    assert result["players"][0]["score"] > 0.6
+    assert result == arena(*players, "--simulations", 10, "--games", 20, "--jobs", 1)

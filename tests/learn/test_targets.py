@@ -19,7 +19,8 @@ REINFORCE = Learning(algorithm="reinforce", horizon=0, gamma=0.5)
 def step(reward, value=0.0, worth=None, acts=True):
     """One turn of one seat. With a `worth`, its game stops there."""
     zero = np.zeros((1, 1), np.int8)
-    choices = Choices(np.array([0]), View(zero, zero), zero[0], np.zeros(1), np.float32([value]))
+    view, values = View(zero, zero), np.float32([value])
+    choices = Choices(np.array([0]), view, zero[0], np.zeros(1), values, np.ones((1, 1)))
     stopped = np.arange(worth is not None)
     worths = np.full((len(stopped), 1), worth or 0, np.float32)
     return Step(choices if acts else None, np.float32([[reward]]), stopped, worths)

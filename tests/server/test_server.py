@@ -1,16 +1,18 @@
 import http.client
 import json
 import os
+import random
 import signal
 import subprocess
 import sys
+from contextlib import closing
+from itertools import islice
 
 import pytest
 
-from boards import DATA, frame_request, request, traces
+from boards import frame_request, request, traces
 from snakeleague import Board
-
-MODEL = DATA / "checkpoints-1/mlp.safetensors"
+from strange import broken, positions, survivable
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +20,16 @@ def port(tmp_path_factory):
     """A real server, on which JAX cannot be imported."""
     folder = tmp_path_factory.mktemp("nojax")
     (folder / "jax.py").write_text("raise ImportError('serving must not need JAX')")
-    command = [sys.executable, "-m", "snakeleague", "serve", MODEL, "--color", "#123456"]
+    command = [
+        sys.executable,
+        "-m",
+        "snakeleague",
+        "serve",
+        "--color",
+        "#123456",
+        "--simulations",
+        "8",
+    ]
     env = os.environ | {"PORT": "0", "PYTHONPATH": str(folder)}
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
@@ -79,10 +90,45 @@ def test_a_bad_body_gets_400(port, body):
     assert (status, "not a Battlesnake request" in answer["error"]) == (400, True)
 
 
+def test_ten_thousand_requests_get_a_safe_move_or_a_refusal(port):
+    rng, connection = random.Random(0), http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+
+    def post(text):
+        connection.request("POST", "/move", text.encode())
+        response = connection.getresponse()
+        return response.status, json.loads(response.read())
+
+    with closing(connection):
+        for body in islice(positions(rng), 5000):
+            status, answer = post(json.dumps(body))
+            assert status == 200, (answer, body)
+            assert answer["move"] in (survivable(body) or [answer["move"]]), body
+            text = broken(body, rng)
+            assert post(text)[0] in (200, 400), text
+
+
+def test_sigterm_lets_a_move_in_flight_finish():
+    command = [sys.executable, "-m", "snakeleague", "serve", "--port", "0", "--threads", "1"]
+    body = Board.new("standard", seed=0).to_request("snake-0")
+    body["game"]["timeout"] = 2000
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            port = int(server.stdout.readline().rpartition(":")[2])
+            connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+            connection.request("POST", "/move", json.dumps(body).encode())
+            assert ask(port, "/")[0] == 200  # So the server has taken up the move.
+        finally:
+            server.terminate()
+        with closing(connection):
+            assert "move" in json.loads(connection.getresponse().read())
+
+
 def test_a_huge_body_is_refused_unread(port):
     assert ask(port, "/move", b"", {"Content-Length": str(10**9)})[0] == 413
 
 
 def test_a_port_in_use_and_a_missing_model_are_clear_errors(port, cli):
     assert "cannot listen" in cli("serve", "random", "--port", port, ok=False).stderr
+    assert "cannot search" in cli("serve", "random", "--think-ms", 5, ok=False).stderr
+    assert "--watch needs" in cli("serve", "--watch", ok=False).stderr
     assert "nowhere" in cli("serve", "nowhere", ok=False).stderr

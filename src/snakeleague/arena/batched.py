@@ -34,6 +34,6 @@ def warm_up(game: Battlesnake, agents: Mapping[int, Agent]) -> None:
     batch = game.batch(1)
     batch.reset(np.arange(1), np.zeros(1, np.uint64))
     shape = batch.status.acting.shape
-    for player in agents:
+    for player in [*agents] * 2:  # The second time, a search reuses its tree.
         choose_moves(batch, agents, np.full(shape, player, np.int32), np.zeros(shape))
     batch.step(np.zeros(shape, np.int8))

@@ -24,6 +24,8 @@ from snakeleague.parallel import cores
 
 MAX_JOBS = 64
 _FIRST_BATCH, _LARGEST_BATCH = 64, 2048
+_SEARCHING_BATCH = 4
+"""Searches gain nothing from a large batch, and each of its games holds a tree."""
 _QUEUED_PER_JOB = 16
 """Live games may finish this far ahead of one that a slow snake holds up."""
 
@@ -44,12 +46,12 @@ def _in_order(
         yield started.popleft().result()
 
 
-def _batches(numbers: Iterator[int]) -> Iterator[list[int]]:
+def _batches(numbers: Iterator[int], largest: int) -> Iterator[list[int]]:
     """Small at first, for early results; then large, for speed."""
-    size = _FIRST_BATCH
+    size = min(_FIRST_BATCH, largest)
     while batch := list(islice(numbers, size)):
         yield batch
-        size = min(2 * size, _LARGEST_BATCH)
+        size = min(2 * size, largest)
 
 
 @contextmanager
@@ -63,7 +65,10 @@ def playing(
     """
     if jobs is not None:
         check_range("the number of jobs", jobs, 1, MAX_JOBS)
-    game, stop, threads = Battlesnake(plan.game), Event(), jobs or cores()
+    hands = [player.effort.threads for player in plan.players if player.effort]
+    largest = _SEARCHING_BATCH if hands else _LARGEST_BATCH
+    threads = jobs or max(cores() // max(hands, default=1), 1)
+    game, stop = Battlesnake(plan.game), Event()
     agents = agents_of(entrants, game)
     batched = [set(lineup) <= agents.keys() for lineup in plan.seatings[:, 0].tolist()]
 
@@ -76,7 +81,7 @@ def playing(
 
         streams: list[Iterator[Record]] = []
         if any(batched):
-            batches = _in_order(start_batch, _batches(those(True)), threads)
+            batches = _in_order(start_batch, _batches(those(True), largest), threads)
             streams.append(chain.from_iterable(batches))
         if not all(batched):
             streams.append(_in_order(start_live, those(False), _QUEUED_PER_JOB * (jobs or 1)))
@@ -89,5 +94,6 @@ def playing(
             start_live = stack.enter_context(
                 live_games(plan, entrants, agents, jobs or 1, sequential)
             )
+        if hands or not all(batched):
             warm_up(game, agents)
         yield play

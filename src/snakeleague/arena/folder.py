@@ -63,9 +63,8 @@ def _terms(plan: Plan) -> dict[str, Any]:
     terms: dict[str, Any] = {"the players": [player.name for player in plan.players]}
     for player in plan.players:
         what = f"a {player.kind} with checksum {player.sha256[:12]}" if player.sha256 else None
-        terms[f"the player {player.name!r}"] = " ".join(
-            filter(None, [what or player.source, player.play])
-        )
+        parts = what or player.source, player.play, str(player.effort or "")
+        terms[f"the player {player.name!r}"] = " ".join(filter(None, parts))
     terms |= plan.describe_game()
     return terms | {"seed": plan.seed, "gauntlet": plan.gauntlet, "timeout": plan.timeout}
 

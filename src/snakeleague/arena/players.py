@@ -1,4 +1,4 @@
-"""What a PLAYER argument means: `[NAME=]SOURCE[,sample]`."""
+"""What a PLAYER argument means: `[NAME=]SOURCE[,OPTION]...`."""
 
 import hashlib
 import re
@@ -9,7 +9,9 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from snakeleague.battlesnake.champions import CHAMPION, Champions, champions
 from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.search import Effort, Search, check_searchable
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
 from snakeleague.model import load_network
@@ -20,7 +22,9 @@ MAX_PLAYERS, MAX_LABEL = 100, 200
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _FUNCTION = re.compile(r"(.+\.py)(?::(\w+))?", re.DOTALL)
-_SAMPLE = ",sample"
+_OPTIONS = re.compile(r"(?:,sample|,(?:think-ms|simulations|threads)=[^,/=]*)*\Z")
+
+Play = Literal["greedy", "sampled", "searched"]
 
 
 class Identity(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -31,8 +35,10 @@ class Identity(msgspec.Struct, frozen=True, omit_defaults=True):
     source: str
     sha256: str = ""
     """Of a network's weights or a function's file, so that a changed one cannot resume."""
-    play: Literal["greedy", "sampled"] | None = None
+    play: Play | None = None
     """How a network picks its moves."""
+    effort: Effort | None = None
+    """Of its search."""
 
 
 class Entrant(NamedTuple):
@@ -47,13 +53,13 @@ class Entrant(NamedTuple):
 
 def _exists(source: str) -> bool:
     function = _FUNCTION.fullmatch(source)
-    return Path(function[1] if function else source.removesuffix(_SAMPLE)).exists()
+    return Path(function[1] if function else _OPTIONS.sub("", source)).exists()
 
 
 def _split_label(argument: str) -> tuple[str | None, str]:
     """URLs and paths may hold `=` themselves, and then it starts no label."""
-    label, equals, source = argument.partition("=")
-    if not equals or _URL.match(argument) or _exists(argument):
+    label, _, source = argument.partition("=")
+    if "=" not in _OPTIONS.sub("", argument) or _URL.match(argument) or _exists(argument):
         return None, argument
     if not 1 <= len(tidy(label)) <= MAX_LABEL:
         raise SnakeleagueError(f"the NAME in NAME=PLAYER must have 1 to {MAX_LABEL} characters")
@@ -78,33 +84,58 @@ def _function(source: str, file: Path, function: str) -> Entrant:
     return Entrant(Identity(source, "function", source, digest), address=f"{file}:{function}")
 
 
-def _network(source: str, sample: bool) -> Entrant:
-    path = source.removesuffix(_SAMPLE)
-    if not path or not Path(path).exists():
+def _own_way(options: str) -> tuple[bool, Effort]:
+    """Whether it samples, and how it searches, from a text like `,think-ms=5,threads=2`."""
+    own = dict(part.replace("think-", "think_").partition("=")[::2] for part in options.split(","))
+    try:
+        return "sample" in own, msgspec.convert(own, Effort, strict=False)
+    except msgspec.ValidationError as error:
+        raise SnakeleagueError(f"bad options {options!r}: {error}") from None
+
+
+def _network(source: str, sample: bool, effort: Effort) -> Entrant:
+    path = _OPTIONS.sub("", source)
+    if path != CHAMPION and (not path or not Path(path).exists()):
+        names = ", ".join([CHAMPION, *Battlesnake.bots])
         raise SnakeleagueError(
-            f"{source!r} is not a player: give a built-in name ({', '.join(Battlesnake.bots)}), "
-            "a checkpoint or run folder that exists, an http(s):// URL, or file.py:function"
+            f"{source!r} is not a player: give a built-in name ({names}), a checkpoint or run "
+            "folder that exists, an http(s):// URL, or file.py:function; only networks take options"
         )
-    network, greedy = load_network(path), not sample and path == source
+    if path != source:
+        sample, effort = _own_way(source[len(path) :])
+    if sample and effort:
+        raise SnakeleagueError(f"{source} can sample or search, but not both")
+    planner = Search(effort) if effort else None
+    agent: Agent
+    if path == CHAMPION:
+        networks, agent = [each.network for each in champions()], Champions(not sample, planner)
+    else:
+        networks = [load_network(path)]
+        agent = Policy(networks[0], not sample, planner=planner)
     digest = hashlib.sha256()
-    for name in sorted(network.weights):
-        digest.update(network.weights[name].tobytes())
-    play: Literal["greedy", "sampled"] = "greedy" if greedy else "sampled"
-    identity = Identity(source, "network", path, digest.hexdigest(), play)
-    return Entrant(identity, Policy(network, greedy))
+    for network in networks:
+        if effort:
+            check_searchable(network)
+        for name in sorted(network.weights):
+            digest.update(network.weights[name].tobytes())
+    play: Play = "searched" if effort else "sampled" if sample else "greedy"
+    identity = Identity(source, "network", path, digest.hexdigest(), play, effort or None)
+    return Entrant(identity, agent)
 
 
-def _load(source: str, sample: bool) -> Entrant:
+def _load(source: str, sample: bool, effort: Effort) -> Entrant:
     if source in Battlesnake.bots:
         return Entrant(Identity(source, "bot", source), Bot(source))
     if _URL.match(source):
         return _url(source)
     if function := _FUNCTION.fullmatch(source):
         return _function(source, Path(function[1]), function[2] or "move")
-    return _network(source, sample)
+    return _network(source, sample, effort)
 
 
-def load_entrants(arguments: Sequence[str], *, sample: bool = False) -> list[Entrant]:
+def load_entrants(
+    arguments: Sequence[str], *, sample: bool = False, effort: Effort | None = None
+) -> list[Entrant]:
     """The players, under distinct names: one that is repeated gains #2, #3 and so on."""
     if not 1 <= len(arguments) <= MAX_PLAYERS:
         raise SnakeleagueError(f"an arena takes 1 to {MAX_PLAYERS} players, not {len(arguments)}")
@@ -117,7 +148,7 @@ def load_entrants(arguments: Sequence[str], *, sample: bool = False) -> list[Ent
         raise SnakeleagueError(f"two players are named {twice[0]!r}")
     entrants = []
     for name, source in parts:
-        entrant = _load(source, sample)
+        entrant = _load(source, sample, effort or Effort())
         if name is None:
             name, copy = tidy(entrant.identity.name), 1
             while name in taken:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import msgspec
+
 from snakeleague.arena.plan import Plan
 from snakeleague.arena.records import Record, Seat
 from snakeleague.ratings import Results, elo_difference, fit, score_interval
@@ -140,6 +142,7 @@ class Standings:
                 | account.describe(places)
                 | {key: getattr(rating, key, None) for key in ("elo", "low", "high")}
                 | {key: getattr(identity, key) for key in ("kind", "source", "play")}
+                | {"effort": msgspec.to_builtins(identity.effort)}
             )
         match = None
         if self._plan.head_to_head and any(self.leadoff):

@@ -1,8 +1,7 @@
 """Many games of Battlesnake stepped together."""
 
-import functools
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,34 +10,14 @@ from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.bots import BOTS
 from snakeleague.battlesnake.encoders.features import Notes
 from snakeleague.battlesnake.maps import start
-from snakeleague.battlesnake.rules import decided, play_turn
+from snakeleague.battlesnake.rewards import Pay, death_reward
+from snakeleague.battlesnake.rules import decided, enterable, play_turn, safe_moves
 from snakeleague.battlesnake.settings import Rewards, Rules
-from snakeleague.battlesnake.state import State, alive, sized, survivors
+from snakeleague.battlesnake.state import MOVES, State, alive, sized, survivors
 from snakeleague.games import Status, View
 from snakeleague.games.protocol import Indices
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
-
-_sized = functools.cache(sized)
-
-
-class _Pay(NamedTuple):
-    """`Rewards` in a form that compiled code can take."""
-
-    win: float
-    loss: float
-    second: float
-    draw: float
-    food: float
-    survival: float
-
-
-@inline
-def _death_reward(pay: _Pay, snakes: int, before: int, after: int) -> float:
-    reward = pay.loss
-    if snakes > 2:
-        reward = pay.second + (pay.loss - pay.second) * (before - 2) / (snakes - 2)
-    return max(reward, pay.draw) if after == 0 and snakes > 1 else reward
 
 
 @inline
@@ -65,7 +44,7 @@ def _step(
     moves: Array,
     spawn: bool,
     turn_limit: int,
-    pay: _Pay,
+    pay: Pay,
     rewards: Array,
 ) -> None:
     for game in range(len(states)):
@@ -83,14 +62,19 @@ def _step(
             if alive(g, snake):
                 reward = pay.survival + pay.food * grew + pay.win * (after == 1 and g.snakes > 1)
             elif g.died[snake] == g.turn:
-                reward = _death_reward(pay, g.snakes, before, after)
+                reward = death_reward(pay, g.snakes, before, after)
             rewards[game, snake] = reward
         _report(g, status, game, turn_limit)
 
 
+@kernel
+def _safe_moves(states: Array, game: int, seat: int) -> int:
+    return safe_moves(states[game], seat, enterable(states[game]))
+
+
 def blank_states(rules: Rules, snakes: int, games: int) -> Array:
     """Records with the rules filled in and nothing on the board."""
-    states = np.zeros(games, _sized(State, rules.width, rules.height))
+    states = np.zeros(games, sized(State, rules.width, rules.height))
     states["snakes"], states["width"], states["height"] = snakes, rules.width, rules.height
     states["inside"][:, 1 : rules.height + 1] = (2 << rules.width) - 2
     states["food_chance"] = rules.food_spawn_chance
@@ -116,8 +100,8 @@ class Simulator:
     ) -> None:
         self.rules, self.states, self.turn_limit = rules, states, turn_limit
         self.status = Status.blank(len(states), int(states["snakes"][0]))
-        self._pay = _Pay(*(float(getattr(rewards or Rewards(), name)) for name in _Pay._fields))
-        self._notes = np.zeros(1, _sized(Notes, rules.width, rules.height))
+        self._pay = Pay.of(rewards or Rewards())
+        self._notes = np.zeros(1, sized(Notes, rules.width, rules.height))
 
     def reset(self, games: Indices, seeds: NDArray[np.uint64]) -> None:
         _reset(self.states, self.status, _plain(games), seeds, self.turn_limit)
@@ -134,6 +118,11 @@ class Simulator:
         moves = np.empty(len(games), np.int8)
         BOTS[bot](self.states, self._notes, _plain(games), _plain(seats), noise, moves)
         return moves
+
+    def safe_moves(self, game: int, seat: int) -> list[int]:
+        """Those that lead neither into a wall or a body nor to starvation."""
+        safe = _safe_moves(self.states, game, seat) if self.status.live[game, seat] else 0
+        return [move for move in range(len(MOVES)) if safe >> move & 1]
 
     def step(self, moves: NDArray[np.int8], *, spawn: bool = True) -> NDArray[np.float32]:
         rewards = np.zeros(self.status.live.shape, np.float32)

@@ -8,8 +8,11 @@ import msgspec
 from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.batch import Simulator, blank_states
 from snakeleague.battlesnake.bots import BOTS
+from snakeleague.battlesnake.encoders.mirror import features_mirror
+from snakeleague.battlesnake.search import Effort, Search
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.games import Encoding
+from snakeleague.games.protocol import Mirror
 
 
 class Battlesnake:
@@ -31,3 +34,9 @@ class Battlesnake:
     def batch(self, games: int) -> Simulator:
         states = blank_states(self.rules, self.seats, games)
         return Simulator(self.rules, states, self.settings.turn_limit, self.settings.rewards)
+
+    def planner(self, encoder: str, simulations: int) -> Search | None:
+        return Search(Effort(simulations=simulations)) if encoder == encoders.FEATURES else None
+
+    def mirror(self, encoder: str) -> Mirror | None:
+        return features_mirror() if encoder == encoders.FEATURES else None

@@ -36,7 +36,7 @@ def _cell(point: XY) -> int:
     return (point[1] + 1) * ROW + point[0] + 1
 
 
-def _points(points: Sequence[Point] | None) -> list[XY]:
+def points_of(points: Sequence[Point] | None) -> list[XY]:
     return [(point.x, point.y) for point in points or ()]
 
 
@@ -63,7 +63,7 @@ def _heading(rules: Rules, body: list[XY]) -> int:
     return NO_MOVE
 
 
-def _plain_death(rules: Rules, health: int, body: list[XY]) -> int:
+def plain_death(rules: Rules, health: int, body: list[XY]) -> int:
     """The official arena keeps dead snakes listed with no flag. Some of them show it."""
     if health <= 0:
         return STARVED
@@ -73,13 +73,13 @@ def _plain_death(rules: Rules, health: int, body: list[XY]) -> int:
 
 
 def _put_snake(g: np.void, rules: Rules, index: int, snake: SnakeBody) -> None:
-    body, label = _points(snake.body), f"snake {snake.id!r}"
-    check_range(f"the length of {label}", len(body), 1, rules.width * rules.height + 3)
+    body, label = points_of(snake.body), f"snake {snake.id!r}"
+    check_range(f"the length of {label}", len(body), 1, rules.longest)
     check_range(f"the health of {label}", max(snake.health, 0), 0, FULL_HEALTH)
     for position, point in enumerate(body):
         if not _inside(rules, point, margin=position == 0):
             raise SnakeleagueError(f"{label} has a segment off the board, at {point}")
-    g["cause"][index], g["killer"][index] = _plain_death(rules, snake.health, body), NOBODY
+    g["cause"][index], g["killer"][index] = plain_death(rules, snake.health, body), NOBODY
     g["health"][index], g["length"][index] = max(snake.health, 0), len(body)
     g["head"][index], g["heading"][index] = _cell(body[0]), _heading(rules, body)
     g["ring"][index, : len(body)] = [_cell(point) for point in body]
@@ -131,12 +131,12 @@ def record_of(request: Request, rules: Rules) -> Array:
     g["turn"] = request.turn
     for index, snake in enumerate(snakes):
         _put_snake(g, rules, index, snake)
-    food = _points(request.board.food)
+    food = points_of(request.board.food)
     for point in food:
         if not _inside(rules, point):
             raise SnakeleagueError(f"there is food off the board, at {point}")
     _mark(g["food"], food)
-    _put_hazards(g, rules, _points(request.board.hazards))
+    _put_hazards(g, rules, points_of(request.board.hazards))
     return states
 
 

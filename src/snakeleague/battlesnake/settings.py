@@ -63,6 +63,11 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
             check_range(name, getattr(self, name), 0, MAX_SETTING)
 
     @property
+    def longest(self) -> int:
+        """No snake can have more segments."""
+        return self.width * self.height + 3
+
+    @property
     def wrapped(self) -> bool:
         return self.ruleset in ("wrapped", "wrapped_constrictor")
 

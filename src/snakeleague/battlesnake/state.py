@@ -8,6 +8,7 @@ A bitboard is a set of cells: a vector with one lane per row and one bit per col
 different record types, so Numba compiles each apart and small boards do not pay for large ones.
 """
 
+import functools
 from typing import Annotated
 
 import numpy as np
@@ -88,6 +89,7 @@ class State:
     """Each body's cells in a circular buffer, so that a move writes one of them."""
 
 
+@functools.cache
 def sized(fields: type, width: int, height: int) -> np.dtype[np.void]:
     """The record type of `fields` with bitboards that fit a board."""
     rows = 16 if max(width, height) <= 14 else 32

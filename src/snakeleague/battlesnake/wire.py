@@ -1,6 +1,6 @@
 """The JSON bodies of the Battlesnake API. Unknown fields are ignored and missing ones default."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -67,7 +67,7 @@ class GameInfo(msgspec.Struct):
     id: str = ""
     ruleset: Ruleset = msgspec.field(default_factory=Ruleset)
     map: str | None = _DEFAULTS.map
-    timeout: int = 500
+    timeout: Annotated[int, msgspec.Meta(ge=0, le=2**31)] = 500
     source: str | None = ""
 
 
@@ -86,6 +86,12 @@ class Request(msgspec.Struct, kw_only=True):
     turn: int = 0
     board: BoardBody
     you: SnakeBody | None = None
+
+    def asked(self) -> SnakeBody:
+        """`you`, which a request for a move must have."""
+        if self.you is None:
+            raise SnakeleagueError("not a Battlesnake request: `you` is missing")
+        return self.you
 
     @property
     def rules(self) -> Rules:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from snakeleague.cli import options
 from snakeleague.cli.output import console, print_json, print_table, printable, warn
 
 if TYPE_CHECKING:
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 _PLAYER = (
-    "heuristic, random, a checkpoint, a run folder, an http(s):// URL, or file.py:function. "
-    "NAME=PLAYER labels it."
+    "champion, heuristic, random, a checkpoint, a run folder, an http(s):// URL, or "
+    "file.py:function. NAME=PLAYER labels it, and PLAYER,think-ms=10 sets its own search."
 )
 _MODE = (
     "standard, duel, royale, constrictor, wrapped, wrapped-constrictor, snail or solo. Default: "
@@ -46,6 +47,11 @@ def arena(
     sample: Annotated[
         bool, typer.Option("--sample", help="Networks sample moves instead of playing greedily.")
     ] = False,
+    think_ms: Annotated[
+        float, typer.Option(metavar="MS", help="Networks search this long; 0 is the bare policy.")
+    ] = 0,
+    simulations: options.Simulations = 0,
+    threads: Annotated[int, typer.Option(metavar="N", help="For each search.")] = 1,
     jobs: Annotated[int | None, typer.Option(metavar="N", help=_JOBS)] = None,
     timeout: Annotated[int, typer.Option(metavar="MS", help="For a move.")] = 500,
     sequential: Annotated[
@@ -70,10 +76,11 @@ def arena(
 
     from snakeleague.arena.players import load_entrants, usual_game
     from snakeleague.arena.tournament import Tournament, plan_for
+    from snakeleague.battlesnake.search import Effort
     from snakeleague.battlesnake.settings import Settings
     from snakeleague.ratings import Sprt
 
-    entrants = load_entrants(players, sample=sample)
+    entrants = load_entrants(players, sample=sample, effort=Effort(think_ms, simulations, threads))
     chosen: Json = {
         "size": size,
         "height": size if height is None else height,
@@ -214,7 +221,7 @@ def _findings(result: Json) -> Iterator[str]:
     players = result["players"]
     if any(player["elo"] is not None for player in players):
         yield f"Intervals are 95%. Elo is measured from {result['anchor'] or 'the mean'}."
-    for way in ("greedy", "sampled"):
+    for way in ("greedy", "sampled", "searched"):
         if names := [player["name"] for player in players if player["play"] == way]:
             yield f"Played with {way} moves: {', '.join(names)}."
     if result["cut_short"]:

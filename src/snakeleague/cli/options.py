@@ -1,4 +1,4 @@
-"""The options that `train`, `imitate` and `exploit` share."""
+"""The options that several commands share."""
 
 import tomllib
 from pathlib import Path
@@ -27,6 +27,9 @@ Encoder = Annotated[str | None, typer.Option(help="features-1 or planes-1.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any setting, such as learn.gamma=0.99."),
+]
+Simulations = Annotated[
+    int, typer.Option(metavar="N", help="Search this many simulations a move, which repeats.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the --out file if it exists.")]

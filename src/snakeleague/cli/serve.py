@@ -5,29 +5,47 @@ from typing import Annotated
 
 import typer
 
+from snakeleague.cli import options
 from snakeleague.errors import SnakeleagueError
+
+_MODEL = "champion, a checkpoint, a run folder or a built-in bot."
+_THINK = "Search at most this long; 0 is the bare policy. Default: as the game's timeout allows."
 
 
 def serve(
-    model: Annotated[str, typer.Argument(help="A checkpoint, a run folder or a built-in bot.")],
+    model: Annotated[str, typer.Argument(help=_MODEL)] = "champion",
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to other machines.")] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(envvar="PORT", min=0, max=65535, help="0 takes any free port.")
     ] = 8000,
+    think_ms: Annotated[float | None, typer.Option(metavar="MS", help=_THINK)] = None,
+    simulations: options.Simulations = 0,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="Shared by all searches. Default: all cores.")
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="New games use the model's file as it is then.")
+    ] = False,
     color: Annotated[str, typer.Option(help="The snake's colour, as #rrggbb.")] = "#2a9d8f",
     head: Annotated[str, typer.Option(help="The name of its head picture.")] = "default",
     tail: Annotated[str, typer.Option(help="The name of its tail picture.")] = "default",
     author: Annotated[str, typer.Option(help="Your Battlesnake user name.")] = "",
 ) -> None:
-    """Play live games: answer the Battlesnake API with a model."""
+    """Play live games: answer the Battlesnake API with the champions or your own model."""
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
         raise SnakeleagueError(f"--color must look like #2a9d8f, not {color!r}")
     from snakeleague import server
     from snakeleague.battlesnake.player import Player
+    from snakeleague.battlesnake.search.effort import MAX_THINK_MS, Effort
+    from snakeleague.parallel import cores
 
-    player = Player(model)
-    player.warm_up()
-    app = server.create_app(player, server.Looks(author, color, head, tail))
+    player = Player(model, think_ms=think_ms or 0, simulations=simulations)
+    if think_ms is None:
+        think_ms = MAX_THINK_MS * player.can_search
+    most = Effort(think_ms, simulations, cores() if threads is None else threads)
+    newest = server.Watch(model).newest if watch else lambda: player
+    player.warm_up(search=bool(most))
+    app = server.create_app(server.Snake(newest, most), server.Looks(author, color, head, tail))
     with server.listen(host, port) as socket:
         address = f"[{host}]" if ":" in host else host
         print(f"Serving {model} on http://{address}:{socket.getsockname()[1]}", flush=True)

@@ -36,6 +36,15 @@ class View(NamedTuple):
     """[N, A] the move that each action stands for, or -1 where the action is masked."""
 
 
+class Mirror(NamedTuple):
+    """A symmetry of a game. The image of an observation is `features[order] * sign`."""
+
+    order: Indices
+    sign: NDArray[np.int8]
+    actions: Indices
+    """[A] the action that each one becomes."""
+
+
 class Status(NamedTuple):
     """Where the games of a batch stand. `reset` and `step` update these arrays in place."""
 

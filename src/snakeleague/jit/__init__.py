@@ -45,3 +45,8 @@ def inline(function: Function) -> Function:
     """Compile a function that only other compiled functions call, and that melts into them."""
     compiler = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
     return cast(Function, compiler(function))
+
+
+def paste(function: Function) -> Function:
+    """As `inline`, for a thin wrapper of large functions, which would be optimised once more."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

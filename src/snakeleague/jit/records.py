@@ -3,7 +3,11 @@
 from typing import Annotated, Any, get_type_hints
 
 import numpy as np
+from numba import extending, types
+from numba.core import cgutils
 from numpy.typing import NDArray
+
+from snakeleague.jit import inline
 
 Array = NDArray[Any]
 Int = Annotated[int, "i4"]
@@ -20,3 +24,17 @@ def record_type(fields: type, **symbols: int | str) -> np.dtype[np.void]:
         element, *shape = (symbols.get(part, part) for part in hint.__metadata__)
         layout.append((name, element, tuple(shape)))
     return np.dtype(layout, align=True)
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def _copy(_typing: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _call: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, *args, context.get_constant(types.intp, target.size), 1)
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+@inline
+def copy_record(target: Any, source: Any) -> None:
+    """Numba's own assignment treats a record as thousands of separate bytes."""
+    _copy(target, source)

@@ -45,6 +45,8 @@ class State(msgspec.Struct):
     """The latest players to have joined."""
     warned: dict[str, int] = {}
     """For each kind of warning, the last snapshot at which it held."""
+    searching: bool = False
+    """Whether the phase of training on search has begun."""
 
 
 @contextlib.contextmanager

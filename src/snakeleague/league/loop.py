@@ -18,6 +18,7 @@ from snakeleague.league.meter import Meter, Progress
 from snakeleague.league.pool import Kind, Member, Pool
 from snakeleague.league.settings import Budget, Recipe
 from snakeleague.league.standings import Result, Standings
+from snakeleague.learn.search_trainer import SearchTrainer
 from snakeleague.learn.trainer import Trainer
 from snakeleague.model import Network, save_network
 from snakeleague.play import Policy, Tally, play_matches
@@ -41,11 +42,16 @@ class League:
             check_exploitable(game)
         self.game, self.recipe, self.folder, self.state = game, recipe, folder, state
         self.settings = recipe.league
-        self.trainer = Trainer(game, network, recipe.learn)
+        self.trainer = self._trainer(network)
         self.pool = Pool(game, recipe.league)
         self.standings = Standings(game.bots[0])
         self._met_games: Counter[str] = Counter()
         self._met_points: dict[str, float] = {}
+
+    def _trainer(self, network: Network) -> Trainer:
+        if self.state.searching:
+            return SearchTrainer(self.game, network, self.recipe.learn, self.recipe.search)
+        return Trainer(self.game, network, self.recipe.learn)
 
     def _rng(self, purpose: int) -> np.random.Generator:
         """Chance depends on the seed and the iteration alone, so a resumed run repeats it."""
@@ -78,8 +84,12 @@ class League:
         began = time.perf_counter() - state.seconds
         moment = self.recipe.moment(state.iteration, state.seconds)
         while moment.fraction < 1:
+            if self.recipe.search_is_due(moment) and not state.searching:
+                state.searching = True
+                self.trainer = self._trainer(self.trainer.network)
             lineup = self.pool.lineup(self._payoffs)
-            iteration = self.trainer.iterate(lineup, moment, self._rng(_PLAY))
+            phase = self.recipe.within_phase(moment, state.searching)
+            iteration = self.trainer.iterate(lineup, phase, self._rng(_PLAY))
             for member, games, points in self.pool.note(iteration.endings):
                 self._met_games[member.name] += games
                 self._met_points[member.name] = self._met_points.get(member.name, 0) + points
@@ -88,7 +98,10 @@ class League:
             moment = self.recipe.moment(state.iteration, state.seconds)
             progress, news = meter.progress(moment), []
 
-            if state.iteration % self.settings.snapshot_every == 0 or moment.fraction == 1:
+            last_of_phase = moment.fraction == 1 or (
+                self.recipe.search_is_due(moment) and not state.searching
+            )
+            if state.iteration % self.settings.snapshot_every == 0 or last_of_phase:
                 news = self._review(progress)
                 self._snapshot(self._rng(_RATE))
                 every = self.settings.exploiter_every

@@ -6,7 +6,7 @@ import msgspec
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.league.matchmaking import Scheme
-from snakeleague.learn.settings import Learning, Moment, Share
+from snakeleague.learn.settings import Learning, Moment, Searching, Share
 from snakeleague.model import Shape
 
 Games = Annotated[int, msgspec.Meta(ge=2, le=100_000)]
@@ -72,3 +72,13 @@ class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
     network: Shape = Shape()
     learn: Learning = Learning()
     league: LeagueSettings = LeagueSettings()
+    search: Searching = Searching()
+
+    def search_is_due(self, moment: Moment) -> bool:
+        return 1 - self.search.share <= moment.fraction < 1
+
+    def within_phase(self, moment: Moment, searching: bool) -> Moment:
+        """Each phase's schedules span that phase."""
+        first = 1 - self.search.share
+        spent = (moment.fraction - first) / (1 - first) if searching else moment.fraction / first
+        return moment._replace(fraction=max(spent, 0.0))

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
-from snakeleague.learn.losses import Dials, Parameters, forward, loss
+from snakeleague.learn.losses import Dials, Loss, Parameters, forward, loss
+from snakeleague.learn.replay import Verdicts
 from snakeleague.learn.settings import Learning
 from snakeleague.learn.targets import Samples
 from snakeleague.model import Network, Shape
@@ -29,7 +30,9 @@ def _optimizer(learning: Learning) -> Any:
 
 
 @functools.lru_cache(8)
-def _gradient_step(shape: Shape, encoding: Encoding, learning: Learning) -> Callable[..., Any]:
+def _gradient_step(
+    shape: Shape, encoding: Encoding, learning: Learning, loss: Loss
+) -> Callable[..., Any]:
     first = f"{shape.dense_layers[0]}.weight"
 
     def step(state: Any, samples: Any, count: int, inputs: Any, dials: Dials) -> Any:
@@ -68,27 +71,32 @@ def _inputs_in_use(features: NDArray[Any]) -> NDArray[np.intp]:
 class Learner:
     """`network` is replaced after each update; the one before it stays as it was."""
 
-    def __init__(self, network: Network, learning: Learning) -> None:
+    def __init__(self, network: Network, learning: Learning, loss: Loss = loss) -> None:
         self.network, self.learning = network, learning
         weights = {name: jax.numpy.array(array) for name, array in network.weights.items()}
         self._state = weights, _optimizer(learning).init(weights)
-        self._step = _gradient_step(network.shape, network.encoding, learning)
+        self._step = _gradient_step(network.shape, network.encoding, learning, loss)
 
-    def update(self, samples: Samples, dials: Dials, rng: np.random.Generator) -> dict[str, float]:
+    def update(
+        self, samples: Samples | Verdicts, dials: Dials, rng: np.random.Generator
+    ) -> dict[str, float]:
         """Fit the samples in shuffled minibatches, and return the mean of each part of the loss."""
-        count = len(samples.action)
+        count = len(samples.value)
         size = min(self.learning.minibatch or _padded_size(count), _padded_size(count))
         inputs = _inputs_in_use(samples.features) if self.network.shape.kind == "mlp" else None
-        history = []
+        history: list[dict[str, Any]] = []
         for _ in range(self.learning.epochs):
             for rows in np.array_split(rng.permutation(count), -(-count // size)):
                 padded = np.resize(rows, size)
-                minibatch = Samples._make(column.take(padded, 0) for column in samples)
+                columns: list[Any] = [column.take(padded, 0) for column in samples]
+                minibatch = type(samples)(*columns)
                 if inputs is not None:
                     minibatch = minibatch._replace(features=minibatch.features.take(inputs, 1))
                 self._state, parts = self._step(self._state, minibatch, len(rows), inputs, dials)
                 history.append(parts)
-        means = {name: float(np.mean([np.asarray(p[name]) for p in history])) for name in parts}
+        means = {
+            name: float(np.mean([np.asarray(p[name]) for p in history])) for name in history[0]
+        }
         network = self._frozen()
         numbers = [np.array([*means.values()]), *network.weights.values()]
         if not all(np.isfinite(array).all() for array in numbers):

@@ -1,12 +1,13 @@
-"""The network in JAX, and the losses of REINFORCE, A2C and PPO."""
+"""The network in JAX, and the losses of REINFORCE, A2C, PPO and training on search."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 
 from snakeleague.games import Encoding
+from snakeleague.learn.replay import Verdicts
 from snakeleague.learn.settings import Learning
 from snakeleague.learn.targets import Samples
 from snakeleague.model import Shape, conv
@@ -20,6 +21,10 @@ class Dials(NamedTuple):
     learning_rate: float
     entropy_weight: float
     epsilon: float
+
+
+Parts = tuple[jax.Array, dict[str, jax.Array]]
+Loss = Callable[[jax.Array, Any, jax.Array, Learning, Dials], Parts]
 
 
 def _convolve(x: jax.Array, weight: jax.Array) -> jax.Array:
@@ -41,12 +46,17 @@ def forward(
     return x
 
 
+def _policy(outputs: jax.Array, allowed: Any) -> tuple[jax.Array, jax.Array]:
+    """Each action's log-probability, and their entropy."""
+    log_policy = jax.nn.log_softmax(jnp.where(allowed, outputs[:, :-1], -1e9))
+    return log_policy, -jnp.sum(jnp.exp(log_policy) * log_policy, 1)
+
+
 def loss(
     outputs: jax.Array, samples: Samples, share: jax.Array, learning: Learning, dials: Dials
-) -> tuple[jax.Array, dict[str, jax.Array]]:
+) -> Parts:
     """The loss and its parts. `share` is each sample's weight in a mean, and 0 for padding."""
-    log_policy = jax.nn.log_softmax(jnp.where(samples.allowed, outputs[:, :-1], -1e9))
-    entropy = -jnp.sum(jnp.exp(log_policy) * log_policy, 1)
+    log_policy, entropy = _policy(outputs, samples.allowed)
 
     # The action came from the policy mixed with epsilon, so that mixture is what we
     # differentiate. It weights the usual gradient by the chance that the policy chose the action.
@@ -71,3 +81,18 @@ def loss(
     }
     total = parts["policy_loss"] + learning.value_weight * parts["value_loss"]
     return total - dials.entropy_weight * parts["entropy"], parts
+
+
+def search_loss(
+    outputs: jax.Array, verdicts: Verdicts, share: jax.Array, learning: Learning, _: Dials
+) -> Parts:
+    """Cross-entropy to the search's policy, and squared error to its value."""
+    log_policy, entropy = _policy(outputs, verdicts.allowed)
+    share, target = share * verdicts.weight, verdicts.policy
+    parts = {
+        "policy_loss": -share @ jnp.sum(target * log_policy, 1),
+        "value_loss": share @ (outputs[:, -1] - verdicts.value) ** 2,
+        "entropy": share @ entropy,
+        "kl": share @ jnp.sum(jax.scipy.special.xlogy(target, target) - target * log_policy, 1),
+    }
+    return parts["policy_loss"] + learning.value_weight * parts["value_loss"], parts

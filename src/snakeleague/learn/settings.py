@@ -1,4 +1,4 @@
-"""The `[learn]` table of a config, and values that change over a run."""
+"""The `[learn]` and `[search]` tables of a config, and values that change over a run."""
 
 import math
 from typing import Annotated, Any, Literal, NamedTuple
@@ -88,6 +88,39 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     @property
     def has_critic(self) -> bool:
         return self.algorithm != "reinforce"
+
+
+class Searching(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The last phase of a run, in which the network learns from its own search."""
+
+    share: Share = 0.0
+    """Of the run's minutes or iterations."""
+    simulations: Annotated[int, msgspec.Meta(ge=1, le=10_000)] = 48
+    games: Annotated[int, msgspec.Meta(ge=1, le=4096)] = 128
+    horizon: Annotated[int, msgspec.Meta(ge=1, le=256)] = 32
+    value_lambda: Share = 0.9
+    """With 0 the value learns the search's next value, and with 1 the outcome."""
+    buffer: Annotated[int, msgspec.Meta(ge=1, le=2**20)] = 2**18
+    """How many positions are kept."""
+    replays: Annotated[float, msgspec.Meta(gt=0, le=64)] = 8.0
+    """Positions drawn for each new one."""
+    sampling: Literal["uniform", "prioritised"] = "uniform"
+    mirror: bool = True
+    minibatch: Annotated[int, msgspec.Meta(ge=1, le=2**20)] = 2048
+    learning_rate: Amount | Schedule = Schedule(start=5e-4, end=0)
+
+    def applied_to(self, learning: Learning) -> Learning:
+        """The settings for games and updates in this phase."""
+        return msgspec.structs.replace(
+            learning,
+            algorithm="ppo",  # for its critic
+            games=self.games,
+            shards=min(learning.shards, self.games),
+            horizon=self.horizon,
+            gae_lambda=self.value_lambda,
+            minibatch=self.minibatch,
+            epochs=1,
+        )
 
 
 ALGORITHMS: dict[str, dict[str, Any]] = {

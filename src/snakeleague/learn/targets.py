@@ -53,7 +53,7 @@ def samples_of(steps: Sequence[Step], learning: Learning) -> list[Samples]:
         earned += step.rewards
         if step.choices is None:
             continue
-        slots, view, action, log_chance, value = step.choices
+        slots, view, action, log_chance, value, _ = step.choices
         value = critic * value
         surprise = earned.take(slots) + gamma * next_value.take(slots) - value
         advantage = surprise + gamma * trace * next_advantage.take(slots)

@@ -83,11 +83,14 @@ def save_network(network: Network, path: Path | str) -> None:
     write_arrays(Path(path), "checkpoint", FORMAT_VERSION, description, network.weights)
 
 
+def checkpoint_file(path: Path | str) -> Path:
+    """A run folder stands for its best checkpoint."""
+    return Path(path, "best.safetensors") if Path(path).is_dir() else Path(path)
+
+
 def load_network(path: Path | str) -> Network:
     """Read a checkpoint, or the best one of a run folder."""
-    path = Path(path)
-    if path.is_dir():
-        path /= "best.safetensors"
+    path = checkpoint_file(path)
     about, weights = read_arrays(path, "checkpoint", FORMAT_VERSION, _Description)
     expected = {}
     for name, size in about.shape.layers(about.encoder).items():

@@ -15,6 +15,9 @@ from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
 from snakeleague.jit.simd import FLOAT_LANES, load, lowest_bit, nonzero_lanes, splat, store
 
+MAX_WIDTH = 2048
+"""Of a hidden layer."""
+
 
 def _padded(width: int) -> int:
     return -(-width // FLOAT_LANES) * FLOAT_LANES

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.model import conv
-from snakeleague.model.dense import DenseStack
+from snakeleague.model.dense import MAX_WIDTH, DenseStack
 
 Weights = Mapping[str, NDArray[np.float32]]
 """`LAYER.weight`, with the outputs on its last axis, and `LAYER.bias` for each layer."""
 
-Width = Annotated[int, msgspec.Meta(ge=1, le=2048)]
+Width = Annotated[int, msgspec.Meta(ge=1, le=MAX_WIDTH)]
 
 
 class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +18,39 @@ from snakeleague.jit.records import Array
 from snakeleague.model import Network, load_network
 
 
+class Mover(Protocol):
+    """An agent that works out its moves by itself."""
+
+    def moves(
+        self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
+    ) -> NDArray[np.int8]:
+        """As `Batch.bot_moves`."""
+
+
 @dataclass(frozen=True)
 class Bot:
     """One of a game's built-in players."""
 
     name: str
+
+    def moves(
+        self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
+    ) -> NDArray[np.int8]:
+        return batch.bot_moves(self.name, games, seats, noise)
+
+
+class Planner(Protocol):
+    """A search, which turns a network's first impression into a better one."""
+
+    def improve(
+        self,
+        network: Network,
+        batch: Batch,
+        slots: tuple[Indices, Indices],
+        noise: NDArray[np.float64],
+        outputs: NDArray[np.float32],
+    ) -> None:
+        """Overwrite the [N, actions + 1] logits and values of these (games, seats), in order."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +62,10 @@ class Policy:
     """Take the likeliest action instead of sampling."""
     epsilon: float = 0.0
     """When sampling: the chance of picking uniformly among the unmasked actions."""
+    planner: Planner | None = None
 
 
-Agent = Bot | Policy
+Agent = Policy | Mover
 
 
 class Choices(NamedTuple):
@@ -49,6 +78,8 @@ class Choices(NamedTuple):
     log_chance: NDArray[np.float32]
     """[N] of that action, epsilon included."""
     value: NDArray[np.float32]
+    chances: NDArray[np.float32]
+    """[N, A] of all actions, if the policy samples."""
 
 
 def check_fit(network: Network, game: Game, label: str) -> None:
@@ -84,7 +115,10 @@ def load_agent(player: str, game: Game, *, greedy: bool = True) -> Agent:
 def _pick(
     outputs: Array, moves: Array, epsilon: Array, noise: Array, action: Array, log_chance: Array
 ) -> None:
-    """Sample from the masked softmax mixed with epsilon; a negative epsilon means greedy."""
+    """Sample from the masked softmax mixed with epsilon; a negative epsilon means greedy.
+
+    The chances that are sampled from replace the logits.
+    """
     for row in range(len(moves)):
         best, allowed = -1, 0
         for a in range(moves.shape[1]):
@@ -93,7 +127,7 @@ def _pick(
                 if best < 0 or outputs[row, a] > outputs[row, best]:
                     best = a
         action[row], log_chance[row] = best, 0.0
-        if epsilon[row] < 0 or allowed == 1:
+        if epsilon[row] < 0:
             continue
         top, total = outputs[row, best], 0.0
         for a in range(moves.shape[1]):
@@ -102,7 +136,8 @@ def _pick(
         left, chance = noise[row], 1.0
         for a in range(moves.shape[1]):
             share = (1 - epsilon[row]) * outputs[row, a] / total + epsilon[row] / allowed
-            if moves[row, a] >= 0 and share > 0 and left >= 0:
+            outputs[row, a] = share = share if moves[row, a] >= 0 else 0.0
+            if share > 0 and left >= 0:
                 action[row], chance = a, share
                 left -= share
         log_chance[row] = math.log(chance)
@@ -124,12 +159,15 @@ def _play_policies(
     for policy, own in group:
         rows = slice(start, start + len(own))
         policy.network.forward(view.features[rows], outputs[rows])
+        if policy.planner:
+            places = np.divmod(own, moves.shape[1])
+            policy.planner.improve(policy.network, batch, places, noise.take(own), outputs[rows])
         epsilon[rows] = -1 if policy.greedy else policy.epsilon
         start = rows.stop
     action, log_chance = np.empty(len(slots), np.int8), np.empty(len(slots), np.float32)
     _pick(outputs, view.moves, epsilon, noise.take(slots), action, log_chance)
     moves.put(slots, view.moves[np.arange(len(slots)), action])
-    return Choices(slots, view, action, log_chance, outputs[:, -1])
+    return Choices(slots, view, action, log_chance, outputs[:, -1], outputs[:, :-1])
 
 
 def choose_moves(
@@ -155,19 +193,23 @@ def choose_moves(
         owners[starts].tolist(), starts, [*starts[1:], len(slots)], strict=False
     ):
         agent, own = agents.get(owner), slots[start:stop]
-        if isinstance(agent, Bot):
+        if agent is None:
+            continue
+        if not isinstance(agent, Policy):
             games, seats = np.divmod(own, moves.shape[1])
-            moves.put(own, batch.bot_moves(agent.name, games, seats, noise.take(own)))
-        elif agent is not None and owner == watch:
+            moves.put(own, agent.moves(batch, games, seats, noise.take(own)))
+        elif owner == watch:
             watched, watched_rows = agent.network.encoding.name, len(own)
             groups[watched].insert(0, (agent, own))
-        elif agent is not None:
+        else:
             groups[agent.network.encoding.name].append((agent, own))
     choices = None
     for encoder, group in groups.items():
-        slots, view, action, log_chance, value = _play_policies(batch, encoder, group, noise, moves)
+        slots, view, action, *numbers = _play_policies(batch, encoder, group, noise, moves)
         if encoder == watched:
             mine = slice(watched_rows)
             seen = View(view.features[mine], view.moves[mine])
-            choices = Choices(slots[mine], seen, action[mine], log_chance[mine], value[mine])
+            choices = Choices(
+                slots[mine], seen, action[mine], *(column[mine] for column in numbers)
+            )
     return moves, choices

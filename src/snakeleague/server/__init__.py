@@ -1,5 +1,7 @@
-"""A player behind the Battlesnake HTTP API."""
+"""The Battlesnake API over HTTP."""
 
 from snakeleague.server.app import Looks, create_app, listen, run
+from snakeleague.server.snake import Snake
+from snakeleague.server.watch import Watch
 
-__all__ = ["Looks", "create_app", "listen", "run"]
+__all__ = ["Looks", "Snake", "Watch", "create_app", "listen", "run"]

@@ -1,6 +1,8 @@
 """The routes, and the socket they are served on."""
 
+import gc
 import socket
+import time
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 
@@ -12,8 +14,8 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.player import Player
 from snakeleague.errors import SnakeleagueError
+from snakeleague.server.snake import Snake
 
 MAX_BODY_BYTES = 2**20
 
@@ -46,26 +48,26 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"error": str(error)}, 400)
 
 
-def create_app(player: Player, looks: Looks) -> Starlette:
-    """The API. It keeps no state, so any number of games may run at once."""
+def create_app(snake: Snake, looks: Looks) -> Starlette:
     about = {"apiversion": "1", **asdict(looks), "version": version("snakeleague")}
 
     async def index(_: Request) -> JSONResponse:
         return JSONResponse(about)
 
-    async def acknowledge(request: Request) -> JSONResponse:
-        await _read(request)
+    async def forget(request: Request) -> JSONResponse:
+        snake.memories.forget(await _read(request))
         return JSONResponse({})
 
     async def move(request: Request) -> JSONResponse:
-        return JSONResponse({"move": player.move(await _read(request))})
+        arrived = time.perf_counter()
+        return JSONResponse({"move": await snake.move(await _read(request), arrived)})
 
     return Starlette(
         routes=[
             Route("/", index),
-            Route("/start", acknowledge, methods=["POST"]),
+            Route("/start", forget, methods=["POST"]),
             Route("/move", move, methods=["POST"]),
-            Route("/end", acknowledge, methods=["POST"]),
+            Route("/end", forget, methods=["POST"]),
         ],
         exception_handlers=dict.fromkeys(
             (HTTPException, SnakeleagueError, ClientDisconnect), _refuse
@@ -87,5 +89,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(app: Starlette, server: socket.socket) -> None:
     """Serve until Ctrl-C or SIGTERM, which let answers in flight finish."""
+    gc.freeze()  # A collection that walked through Numba's objects would make a move late.
     config = uvicorn.Config(app, log_level="warning", lifespan="off", timeout_keep_alive=75)
     uvicorn.Server(config).run([server])

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from snakeleague.battlesnake.champions import checkpoint_of
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.files import write_whole
 from snakeleague.league.folder import BEST, CONFIG, FINAL, RunFolder, State, locked
@@ -39,7 +40,9 @@ def _outsiders(config: Config, game: Battlesnake) -> dict[str, Network]:
     networks = {}
     for index, member in enumerate(m for m in config.league.members if m not in game.bots):
         label = re.sub(r"[^\w-]", "_", Path(member).stem, flags=re.ASCII)[:40]
-        networks[f"outside-{index + 1}-{label}"] = network = load_network(member)
+        networks[f"outside-{index + 1}-{label}"] = network = load_network(
+            checkpoint_of(member, config.game)
+        )
         check_fit(network, game, member)
     return networks
 

@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
+from snakeleague.battlesnake.champions import checkpoint_of
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
+from snakeleague.learn.search_trainer import searchable
 from snakeleague.model import Network, load_network
 from snakeleague.play import check_fit
 from snakeleague.training import config as configs
@@ -25,7 +27,7 @@ def first_network(wishes: Tree) -> tuple[Config, Network]:
         _check_size(config, encoding)
         rng = np.random.default_rng(config.seed)
         return config, Network.untrained(config.network, encoding, game.describe(), rng)
-    network = load_network(config.init)
+    network = load_network(checkpoint_of(config.init, config.game))
     check_fit(network, game, config.init)
     its_own = {"encoder": network.encoding.name, "network": configs.as_tree(network.shape)}
     config = configs.resolve(configs.layered(its_own, wishes))
@@ -43,6 +45,8 @@ def _check_size(config: Config, encoding: Encoding) -> None:
             f"one iteration could hold {samples:,} samples, which is over {MAX_SAMPLE_BYTES:,} "
             "bytes; lower learn.games or learn.horizon"
         )
+    if config.search.share:
+        searchable(Battlesnake(config.game), encoding.name)
     weights = sum(map(math.prod, config.network.layers(encoding).values()))
     if weights > MAX_WEIGHTS:
         raise SnakeleagueError(f"the network has {weights:,} weights; the most is {MAX_WEIGHTS:,}")

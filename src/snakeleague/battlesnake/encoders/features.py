@@ -52,12 +52,18 @@ REACH = 4
 """The window holds the cells within this many moves of the head."""
 
 _SPAN = range(-REACH, REACH + 1)
-_OFFSETS = [(right, ahead) for ahead in _SPAN for right in _SPAN]
-_OFFSETS = [(right, ahead) for right, ahead in _OFFSETS if 0 < abs(right) + abs(ahead) <= REACH]
-WINDOW = len(_OFFSETS)
+WINDOW_OFFSETS = [(right, ahead) for ahead in _SPAN for right in _SPAN]
+WINDOW_OFFSETS = [
+    (right, ahead) for right, ahead in WINDOW_OFFSETS if 0 < abs(right) + abs(ahead) <= REACH
+]
+WINDOW = len(WINDOW_OFFSETS)
 # [heading, window cell] its place in a square of board columns and rows centred on the head.
-_COLUMN = np.array([[r * DY[h] + a * DX[h] + REACH for r, a in _OFFSETS] for h in range(4)], "u1")
-_ROW = np.array([[a * DY[h] - r * DX[h] + REACH for r, a in _OFFSETS] for h in range(4)], "u1")
+_COLUMN = np.array(
+    [[r * DY[h] + a * DX[h] + REACH for r, a in WINDOW_OFFSETS] for h in range(4)], "u1"
+)
+_ROW = np.array(
+    [[a * DY[h] - r * DX[h] + REACH for r, a in WINDOW_OFFSETS] for h in range(4)], "u1"
+)
 _NEARNESS = np.array([2 * ONE // (moves + 1) for moves in range(UNREACHED)] + [0], "i1")
 
 Value = Annotated[int, "i1"]
@@ -161,7 +167,7 @@ def _held(value: int) -> int:
 
 
 @inline
-def _note_board(g: State, w: Notes) -> None:
+def note_board(g: State, w: Notes) -> None:
     survey_board(g, w)
     store(w.even, 0, even_cells(g))
     w.wait[:] = 0
@@ -336,7 +342,7 @@ def _describe_window(g: State, w: Notes, f: Features) -> None:
 
 
 @inline
-def _describe(g: State, w: Notes, me: int, f: Features, moves: Array) -> None:
+def describe(g: State, w: Notes, me: int, f: Features, moves: Array) -> None:
     survey_snake(g, w, me)
     _rank_rivals(g, w, me)
     doomed = not (w.safe[0] or w.safe[1] or w.safe[2])
@@ -362,6 +368,6 @@ def encode(states: Array, notes: Array, rows: Array, features: Array, moves: Arr
             row = rows[game, seat]
             if row >= 0:
                 if not noted:
-                    _note_board(g, w)
+                    note_board(g, w)
                     noted = True
-                _describe(g, w, seat, features[row], moves[row])
+                describe(g, w, seat, features[row], moves[row])

@@ -1,0 +1,81 @@
+"""One row of results against another engine, with the official CLI as the referee.
+
+    python benchmarks/rival.py --cli PATH/TO/battlesnake --rival URL --mode duel --think-ms 10
+
+The rival takes all other seats, and sets its own thinking time. Snakes are asked one after another.
+Give several copies of the rival, up to one for each core, to play so many games at once.
+"""
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from scipy.stats import binomtest
+
+from commands import serving
+
+MODES = {
+    "standard": (3, []),
+    "duel": (1, []),
+    "royale": (1, ["--gametype", "royale", "--map", "royale"]),
+    "wrapped": (1, ["--gametype", "wrapped"]),
+    "constrictor": (1, ["--gametype", "constrictor"]),
+}
+TIMEOUT = 500
+
+
+def play(args, ours, rival, seed):
+    """The winner's name, and each side's latencies in ms."""
+    rivals, flags = MODES[args.mode]
+    seats = ["-n", "ours", "-u", ours, *["-n", "rival", "-u", rival] * rivals]
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "game.jsonl")
+        options = "--sequential", f"--timeout={TIMEOUT}", f"--seed={seed}", f"--output={file}"
+        command = [args.cli, "play", *options, *flags, *seats]
+        log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        _, _, *turns, result = map(json.loads, file.read_text("utf-8").splitlines())
+    assert "WARN" not in log, log
+    latencies = {"ours": [], "rival": []}
+    for snake in (snake for turn in turns for snake in turn["board"]["snakes"]):
+        latencies[snake["name"]].append(int(snake["latency"]))
+    return result["winnerName"], latencies
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cli", required=True)
+    parser.add_argument("--rival", nargs="+", required=True, metavar="URL")
+    parser.add_argument("--model", default="champion")
+    parser.add_argument("--mode", choices=MODES, default="duel")
+    parser.add_argument("--think-ms", type=float, default=10)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    seeds = iter(random.Random(args.seed).sample(range(1, 2**40), args.games))
+
+    def table(rival):
+        with serving(args.model, "--think-ms", args.think_ms, "--threads", 1) as (ours, _):
+            return [play(args, ours, rival, seed) for seed in seeds]
+
+    with ThreadPoolExecutor(len(args.rival)) as pool:
+        games = [game for games in pool.map(table, args.rival) for game in games]
+    won, drawn, lost = (sum(w == name for w, _ in games) for name in ("ours", "", "rival"))
+    low, high = binomtest(won, len(games)).proportion_ci(method="wilson")
+    ours, theirs = (
+        statistics.fmean(ms for _, latencies in games for ms in latencies[name])
+        for name in ("ours", "rival")
+    )
+    print("| Game | Mean answer, ours / its | Won / drawn / lost | Won (95%) |\n|---|--:|--:|--:|")
+    print(
+        f"| {args.mode} | {ours:.1f} / {theirs:.1f} ms | {won} / {drawn} / {lost} "
+        f"| {won / len(games):.0%} ({low:.0%} to {high:.0%}) |"
+    )
+
+
+if __name__ == "__main__":
+    main()

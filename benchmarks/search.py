@@ -1,0 +1,55 @@
+"""How fast is the champions' search on one core, and what does more time buy?
+
+    python benchmarks/search.py --times 0 1 10 100 400 --games 100
+
+Each time in --times plays duels against the one before it.
+"""
+
+import argparse
+import time
+from itertools import pairwise
+
+import numpy as np
+
+from commands import arena, record
+from snakeleague.battlesnake.champions import Champions, champion_for
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.search import Tree
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.play import choose_moves
+
+POSITIONS, TURN = 128, 80
+
+
+def speed(mode, simulations):
+    """Simulations a millisecond, from mid-game positions in which all snakes live."""
+    game, rng = Battlesnake(Settings(mode=mode)), np.random.default_rng(0)
+    batch, network = game.batch(POSITIONS), champion_for(game.rules, game.seats).network
+    batch.reset(np.arange(POSITIONS), rng.integers(2**64, size=POSITIONS, dtype=np.uint64))
+    seating = np.zeros(batch.status.live.shape, np.int32)
+    for _ in range(TURN):
+        noise = rng.random(seating.shape)
+        batch.step(choose_moves(batch, {0: Champions(greedy=False)}, seating, noise)[0])
+    roots = [batch.states[[index]] for index in np.flatnonzero(batch.status.live.all(1))]
+    Tree(network, game.rules, roots[0], 1, 0.5)
+    began = time.perf_counter()
+    for root in roots:
+        Tree(network, game.rules, root, simulations, 0.5).grow(simulations)
+    return len(roots) * simulations / (time.perf_counter() - began) / 1000
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--times", nargs="*", type=float, default=[], metavar="MS")
+    parser.add_argument("--games", type=int, default=100)
+    args = parser.parse_args()
+    for mode in "duel", "standard":
+        print(f"{mode}: {speed(mode, 2000):.0f} simulations a millisecond, 2,000 to a tree")
+    for less, more in pairwise(args.times):
+        players = (f"champion,think-ms={ms}" for ms in (more, less))
+        result = arena(*players, "--mode=duel", f"--games={args.games}")
+        print(f"{more:g} ms against {less:g} ms: {record(result['players'][0])}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

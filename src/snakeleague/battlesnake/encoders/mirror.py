@@ -1,0 +1,27 @@
+"""How `features-1` changes when the board is seen in a mirror: left and right trade places."""
+
+import numpy as np
+
+from snakeleague.battlesnake.encoders.features import FEATURES, WINDOW_OFFSETS
+from snakeleague.battlesnake.territory import ACTIONS
+from snakeleague.games.protocol import Indices, Mirror
+
+
+def features_mirror() -> Mirror:
+    order, sign = np.arange(FEATURES.itemsize), np.ones(FEATURES.itemsize, np.int8)
+    names = list(FEATURES.names or ())
+    starts = dict(zip(names, np.cumsum([0, *(FEATURES[n].itemsize for n in names)]), strict=False))
+
+    def places(name: str) -> Indices:
+        kind = FEATURES[name]
+        return np.arange(starts[name], starts[name] + kind.itemsize).reshape(kind.shape)
+
+    for per_action in map(places, names[: names.index("present")]):
+        order[per_action] = per_action[::-1]
+    opposite = [WINDOW_OFFSETS.index((-right, ahead)) for right, ahead in WINDOW_OFFSETS]
+    for per_cell in map(places, names[names.index("blocked") :]):
+        order[per_cell] = per_cell[opposite]
+    order[places("rival_heading")] = places("rival_heading")[:, [0, 3, 2, 1]]
+    for offsets in map(places, ("offset", "tail_offset", "centre")):
+        sign[offsets[..., 0]] = -1
+    return Mirror(order, sign, np.arange(ACTIONS)[::-1])

@@ -1,0 +1,228 @@
+"""Decoupled PUCT: tree search for simultaneous moves, guided by a network.
+
+In each node every snake picks an action by its own statistics, as if alone, and the joint action
+leads to a child. A new leaf is valued by the network, once for each snake. Nodes hold no position:
+replaying the moves from the root is cheaper than storing it.
+
+Threads share a tree without locks. A node is complete before it is linked in, so a race can lose
+an update or a node, but never exposes a half-written one.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from snakeleague.battlesnake.encoders.features import describe, note_board
+from snakeleague.battlesnake.rewards import Pay, death_reward
+from snakeleague.battlesnake.rules import decided, play_turn
+from snakeleague.battlesnake.state import MAX_SNAKES, State, alive, survivors
+from snakeleague.battlesnake.territory import ACTIONS, facing, move_of
+from snakeleague.jit import inline, kernel, paste
+from snakeleague.jit.atomic import fetch_add
+from snakeleague.jit.records import Array, Int, copy_record
+from snakeleague.model.dense import MAX_WIDTH, evaluate
+
+CURIOSITY = 1.0
+"""PUCT's c: the weight of an action's prior against its mean value."""
+UNIFORM = 0.12
+"""The share of each prior that is spread evenly, so that no action is ruled out unseen."""
+MAX_DEPTH = 128
+MASKED = -1.0
+_DEAD = 3
+"""A snake's two bits in a joint action, if it has none."""
+
+Real = Annotated[float, "f4"]
+
+
+class Edge:
+    """One action of one snake in one node."""
+
+    prior: Real
+    """Or MASKED."""
+    visits: Int
+    mean: Real
+    """Of the values that followed it; until it is tried, the network's value of the node."""
+
+
+class Node:
+    joint: Int
+    """The actions that lead here, two bits for each snake."""
+    visits: Int
+    child: Int
+    sibling: Int
+    """Its first child and its parent's next one, or 0."""
+
+
+class Nodes(NamedTuple):
+    """A tree with room for N nodes, in a game of S snakes."""
+
+    root: Array
+    """[1] the position of node 0."""
+    size: Array
+    """[1] how many nodes have been handed out, which may be a few more than N."""
+    nodes: Array
+    """[N] Node"""
+    edges: Array
+    """[N, S, ACTIONS] Edge"""
+
+
+class Judge(NamedTuple):
+    """A network on `features-1`, and the rewards that its values are in."""
+
+    weights: Array
+    widths: Array
+    pay: Pay
+    snakes: int
+    """That the game began with, as far as the network knows."""
+
+
+class Walk:
+    """What one simulation notes on its way."""
+
+    work: Annotated[Array, "f4", 2, MAX_WIDTH]
+    active: Annotated[Array, "u4", MAX_WIDTH]
+    values: Annotated[Array, "f4", MAX_SNAKES]
+    """How it ends for each snake."""
+    path: Annotated[Array, "i4", MAX_DEPTH]
+    joints: Annotated[Array, "i4", MAX_DEPTH]
+    """Its nodes, and the joint action in each."""
+    moves: Annotated[Array, "i1", MAX_SNAKES]
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory. Each array has one record."""
+
+    state: Array
+    walk: Array
+    notes: Array
+    features: Array
+    inputs: Array
+    """The bytes of `features`, as numbers."""
+
+
+@inline
+def _open_edges(edges: Array, moves: Array, outputs: Array) -> None:
+    top, total, allowed = -math.inf, 0.0, 0
+    for action in range(ACTIONS):
+        if moves[action] >= 0:
+            top, allowed = max(top, outputs[action]), allowed + 1
+    for action in range(ACTIONS):
+        edges[action].prior = math.exp(outputs[action] - top) if moves[action] >= 0 else 0.0
+        total += edges[action].prior
+    for action in range(ACTIONS):
+        edge = edges[action]
+        prior = (1 - UNIFORM) * edge.prior / total + UNIFORM / allowed
+        edge.prior = prior if moves[action] >= 0 else MASKED
+        edge.visits, edge.mean = 0, outputs[ACTIONS]
+
+
+@paste
+def _expand(edges: Array, judge: Judge, scratch: Scratch, g: State) -> None:
+    """Ask the network for each living snake's priors and value."""
+    w, notes = scratch.walk[0], scratch.notes[0]
+    note_board(g, notes)
+    for snake in range(g.snakes):
+        if alive(g, snake):
+            scratch.inputs[:] = 0
+            describe(g, notes, snake, scratch.features[0], w.moves)
+            evaluate(judge.weights, judge.widths, scratch.inputs, w.work, w.active)
+            _open_edges(edges[snake], w.moves, w.work[1])
+            w.values[snake] = w.work[1, ACTIONS]
+
+
+@inline
+def _select(edges: Array, curiosity: np.float32) -> int:
+    """In single precision, and with no branch: a processor cannot guess the outcome."""
+    best, best_score = 0, np.float32(-math.inf)
+    for action in range(ACTIONS):
+        edge = edges[action]
+        score = edge.mean + curiosity * edge.prior / np.float32(1 + edge.visits)
+        score = score if edge.prior != MASKED else np.float32(-math.inf)
+        best += (action - best) * int(score > best_score)
+        best_score = max(best_score, score)
+    return best
+
+
+@inline
+def _choose(node: Node, edges: Array, g: State) -> int:
+    """The joint action. Its visit is counted at once, which steers other threads elsewhere."""
+    node.visits += 1
+    joint, curiosity = 0, np.float32(CURIOSITY) * np.sqrt(np.float32(node.visits))
+    for snake in range(g.snakes):
+        action = _DEAD
+        if alive(g, snake):
+            action = _select(edges[snake], curiosity)
+            edges[snake, action].visits += 1
+        joint |= action << (2 * snake)
+    return joint
+
+
+@paste
+def play_joint(g: State, w: Walk, joint: int) -> None:
+    for snake in range(g.snakes):
+        if alive(g, snake):
+            w.moves[snake] = move_of(facing(g, snake), (joint >> (2 * snake)) & 3)
+    play_turn(g, w.moves, False)
+
+
+@inline
+def _note_deaths(g: State, w: Walk, pay: Pay, snakes: int, before: int) -> None:
+    """The values of the snakes whose game the last turn ended."""
+    after = survivors(g)
+    if after < before:
+        for snake in range(g.snakes):
+            if alive(g, snake):
+                w.values[snake] = pay.win  # It stands only if the game is decided.
+            elif g.died[snake] == g.turn:
+                w.values[snake] = death_reward(pay, snakes, before, after)
+
+
+@inline
+def _child(nodes: Array, node: int, joint: int) -> int:
+    child = nodes[node].child
+    while child and nodes[child].joint != joint:
+        child = nodes[child].sibling
+    return int(child)
+
+
+@inline
+def _back_up(edges: Array, w: Walk, depth: int) -> None:
+    for level in range(depth):
+        for snake in range(edges.shape[1]):
+            action = (w.joints[level] >> (2 * snake)) & 3
+            if action != _DEAD:
+                edge = edges[w.path[level], snake, action]
+                edge.mean += (w.values[snake] - edge.mean) / np.float32(edge.visits)
+
+
+@kernel
+def simulate(tree: Nodes, judge: Judge, scratch: Scratch, simulations: int) -> bool:
+    """Grow the tree, and say whether it has room for more. One thread must make the root."""
+    g, w = scratch.state[0], scratch.walk[0]
+    for _ in range(simulations):
+        copy_record(g, tree.root[0])
+        node = joint = depth = 0
+        while tree.size[0]:
+            joint, before = _choose(tree.nodes[node], tree.edges[node], g), survivors(g)
+            w.path[depth], w.joints[depth] = node, joint
+            depth += 1
+            play_joint(g, w, joint)
+            _note_deaths(g, w, judge.pay, judge.snakes, before)
+            child = _child(tree.nodes, node, joint)
+            if not child:
+                break
+            node = child
+        if not depth or not decided(g):
+            leaf = fetch_add(tree.size, 1)
+            if leaf >= len(tree.nodes):
+                return False
+            _expand(tree.edges[leaf], judge, scratch, g)
+            new, parent = tree.nodes[leaf], tree.nodes[node]
+            new.joint, new.visits, new.child = joint, 0, 0
+            if 0 < depth < MAX_DEPTH:
+                new.sibling = parent.child
+                fetch_add(tree.size, 0)  # No thread sees the link before the node.
+                parent.child = leaf
+        _back_up(tree.edges, w, depth)
+    return True

@@ -1,0 +1,50 @@
+"""How much of a move's time may go into thinking. All times are in milliseconds."""
+
+from snakeleague.battlesnake import wire
+
+RESERVE = 0.13
+"""The share of the timeout that is always kept back, and at least MIN_RESERVE."""
+MIN_RESERVE = 10.0
+FIRST_LAG = 0.1
+"""The share of the timeout that the way there and back is taken to cost, until it is known."""
+LAG_FACTOR, LAG_FADE = 1.5, 0.95
+"""The margin is this multiple of the worst recent lag, which fades by so much each turn."""
+PER_MOVE = 1.0
+"""Kept back for each other move in flight: they may all fall due together."""
+
+
+def _reported(request: wire.Request) -> float:
+    """The latency of our last answer. The official CLI gives it in the board alone."""
+    you = request.asked()
+    own = next((snake for snake in request.board.snakes if snake.id == you.id), you)
+    try:
+        return max(0.0, float(own.latency or 0), float(you.latency or 0))
+    except ValueError:
+        return 0.0
+
+
+class Clock:
+    """One snake's in one game."""
+
+    def __init__(self, timeout: int) -> None:
+        self._lag, self._informed = FIRST_LAG * timeout, False
+        self._answered, self._spent = -2, 0.0
+
+    def _learn(self, latency: float, timeout: int) -> None:
+        # After a timeout the CLI reports the timeout, and the official arena reports 0.
+        if latency >= timeout or (not latency and self._informed and self._spent >= 2):
+            self._lag = min(max(2 * self._lag, timeout - self._spent), timeout)
+        elif latency:
+            self._lag, self._informed = max(LAG_FADE * self._lag, latency - self._spent), True
+
+    def allowance(self, request: wire.Request, others: int) -> float:
+        """The time to think about a request while so many other moves are in flight."""
+        timeout = request.game.timeout
+        if request.turn == self._answered + 1:
+            self._learn(_reported(request), timeout)
+        margin = max(RESERVE * timeout, MIN_RESERVE) + LAG_FACTOR * self._lag + PER_MOVE * others
+        return max(timeout - margin, 0.0)
+
+    def note(self, turn: int, spent: float) -> None:
+        """A turn was answered this long after its request came."""
+        self._answered, self._spent = turn, spent

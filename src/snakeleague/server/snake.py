@@ -1,0 +1,53 @@
+"""Answering a move on time, however many are asked for at once."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.player import Decision, Player
+from snakeleague.battlesnake.search import Effort
+from snakeleague.server.memory import Memories, Memory
+
+log = logging.getLogger(__name__)
+
+
+class Snake:
+    """`most` is the effort for a move that has time to spare."""
+
+    def __init__(self, newest: Callable[[], Player], most: Effort) -> None:
+        self.memories, self._most, self._thinking = Memories(newest), most, 0
+
+    async def _think(
+        self, decision: Decision, memory: Memory, request: wire.Request, arrived: float
+    ) -> None:
+        """Searches take turns on the threads. The answer does not wait for a search's turn."""
+        if not (self._most and memory.player.can_search):
+            return
+        effort = self._most.within(memory.clock.allowance(request, self._thinking))
+        room = effort.simulations or effort.room // (self._thinking + 1) + 1
+        if job := decision.plan(effort, arrived, room, memory.take_tree(request.turn - 1)):
+            self._thinking += 1
+            try:
+                left = arrived + effort.think_ms / 1000 - time.perf_counter()
+                await asyncio.wait_for(asyncio.wrap_future(job.start()), left)
+            except TimeoutError:
+                pass
+            finally:
+                self._thinking -= 1
+        if decision.tree:
+            memory.keep_tree(request.turn, decision.tree)
+
+    async def move(self, request: wire.Request, arrived: float) -> str:
+        """`arrived` is the request's time by `time.perf_counter`."""
+        memory = self.memories.recall(request)
+        decision = memory.player.decision(request, memory.frozen(request))
+        try:
+            await self._think(decision, memory, request, arrived)
+            move = decision.move()
+        except Exception as error:
+            move = decision.safe_move()
+            log.error("turn %d: thinking failed with %r, so playing %s", request.turn, error, move)
+        memory.clock.note(request.turn, 1000 * (time.perf_counter() - arrived))
+        return move

@@ -1,0 +1,125 @@
+import dataclasses
+import time
+
+import numpy as np
+import pytest
+
+from boards import DATA, request
+from snakeleague import Board, Player, SnakeleagueError
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.search import Effort, Job, Search, Tree
+from snakeleague.battlesnake.settings import MODES, Settings
+from snakeleague.battlesnake.state import MOVES
+from snakeleague.model import load_network, save_network
+from snakeleague.play import Policy, play_matches
+
+
+@pytest.fixture(scope="module")
+def blank(tmp_path_factory):
+    """A network that knows nothing, so that all good play comes from the search."""
+    network = load_network(DATA / "checkpoints-1/mlp.safetensors")
+    zeros = {name: np.zeros_like(array) for name, array in network.weights.items()}
+    path = tmp_path_factory.mktemp("search") / "blank.safetensors"
+    save_network(dataclasses.replace(network, weights=zeros), path)
+    return path
+
+
+def verdict(tree, seat=0):
+    outputs = np.empty(4, np.float32)
+    tree.read(seat, outputs)
+    return outputs
+
+
+def tree_of(board, network, room, earlier=None):
+    simulator = board.simulator()
+    return Tree(network, simulator.rules, simulator.states, room, 0.5, earlier)
+
+
+# Going left leads into a pocket of two cells.
+POCKET = [(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5), (0, 6)]
+FAR_AWAY = [(9, 9), (9, 8), (9, 7)]
+
+
+def test_it_sees_a_dead_end_that_the_bare_policy_walks_into(blank):
+    body = request([[(10 - x, y) for x, y in POCKET], [(10 - x, y) for x, y in FAR_AWAY]])
+    assert Player(blank).move(body) == "right"
+    assert Player(blank, simulations=200).move(body) == "left"
+
+
+def test_it_takes_a_forced_win(blank):
+    # The shorter snake can only go right, along the wall.
+    bodies = [[(4, 1), (3, 1), (2, 1), (1, 1), (0, 1)], [(3, 0), (2, 0), (1, 0)]]
+    assert Player(blank, simulations=100).move(request(bodies)) == "down"
+
+
+@pytest.mark.parametrize("mode", sorted(MODES))
+def test_search_beats_its_own_bare_policy(blank, mode):
+    game, network = Battlesnake(Settings(mode=mode, size=7, turn_limit=150)), load_network(blank)
+    rng = np.random.default_rng(0)
+    searcher = Policy(network, planner=Search(Effort(simulations=150)))
+    (tally,) = play_matches(game, searcher, [(Policy(network, greedy=False), 30)], rng)
+    assert tally.wins > 2 * tally.losses
+
+
+def test_it_neither_changes_the_game_nor_reads_its_future(blank):
+    network = load_network(blank)
+    body = Board.new("royale", seed=0, shrink_every=1, hazard_damage=100).to_request("snake-0")
+    choices = set()
+    for seed in range(8):
+        simulator = Board.from_request(body, seed=seed).simulator()
+        before = simulator.states.copy()
+        tree = Tree(network, simulator.rules, simulator.states, 500, 0.5)
+        tree.grow(500)
+        choices.add(verdict(tree).tobytes())
+        assert simulator.states == before
+    assert len(choices) == 1
+
+
+def test_a_line_longer_than_the_tree_may_be_deep_is_cut(blank):
+    # A snake that fills the rim of a 3x3 board chases its tail for good, healed by hazards.
+    ring = [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1)]
+    settings = {"hazardDamagePerTurn": -5}
+    body = request([ring[1:] + ring[:1]], size=(3, 3), hazards=ring, settings=settings)
+    assert Player(blank, simulations=20_000).move(body) in ("left", "up")
+
+
+def test_a_tree_is_reused_only_for_a_position_that_it_foresaw(blank):
+    network, board = load_network(blank), Board.from_request(request([POCKET, FAR_AWAY]))
+    first = tree_of(board, network, 500)
+    first.grow(500)
+    moves = {"0": "right", "1": "left"}
+    assert 10 < tree_of(board.step(moves, spawn=False), network, 500, first).nodes < first.nodes
+    assert tree_of(board.step(moves), network, 500, first).nodes == 1  # Food has appeared.
+    assert tree_of(board, network, 500, first).nodes == 1
+
+
+def test_threads_share_a_tree_and_stop_when_it_is_full(blank):
+    bodies = [[(10 - x, y) for x, y in body] for body in (POCKET, FAR_AWAY)]
+    tree = tree_of(Board.from_request(request(bodies)), load_network(blank), 20_000)
+    Job(tree, Effort(think_ms=60_000, threads=4), time.perf_counter()).run()
+    assert (tree.nodes, MOVES[tree.best_move(0)]) == (20_001, "left")
+    assert np.isfinite(verdict(tree)).all()
+
+
+def test_with_no_time_it_plays_as_the_bare_policy():
+    model, board = DATA / "checkpoints-1/mlp.safetensors", Board.new("standard", seed=2)
+    bare, hurried = Player(model), Player(model, think_ms=1e-9)
+    while not board.over and board.turn < 50:
+        bodies = {s.id: board.to_request(s.id) for s in board.snakes if not s.cause}
+        moves = {snake: bare.move(body) for snake, body in bodies.items()}
+        assert moves == {snake: hurried.move(body) for snake, body in bodies.items()}
+        board = board.step(moves)
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "cause"),
+    [
+        ("heuristic", {"think_ms": 5}, "cannot search"),
+        (DATA / "checkpoints-1/cnn.safetensors", {"think_ms": 5}, "features-1"),
+        ("heuristic", {"think_ms": float("nan")}, "think-ms"),
+        ("heuristic", {"simulations": 10**9}, "simulations"),
+    ],
+)
+def test_an_impossible_search_is_refused(model, options, cause):
+    with pytest.raises(SnakeleagueError, match=cause):
+        Player(model, **options)

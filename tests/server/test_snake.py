@@ -1,0 +1,97 @@
+import asyncio
+import shutil
+import time
+
+import pytest
+
+from boards import DATA, request
+from snakeleague import Player
+from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.corpses import living
+from snakeleague.battlesnake.search import Effort, Tree
+from snakeleague.server import Snake, Watch
+from snakeleague.server.clock import Clock
+from snakeleague.server.memory import MAX_GAMES, Memories, Memory
+
+MODEL = DATA / "checkpoints-1/mlp.safetensors"
+CORNERED = [(0, 0), (0, 1), (0, 2)]
+RIVAL = [(5, 5), (5, 4), (5, 3), (5, 2)]
+
+
+def parsed(bodies=(CORNERED, RIVAL), *, latency=0, game="g", **rest):
+    body = request(list(bodies), **rest)
+    body["you"]["latency"], body["game"]["id"] = str(latency), game
+    return wire.parse_request(body)
+
+
+def allowances(lags):
+    """The thinking times of a game at 500 ms, in which the engine is so far away in each turn."""
+    clock, latency, times = Clock(500), 0, []
+    for turn, lag in enumerate(lags):
+        times.append(clock.allowance(parsed(latency=latency, turn=turn), 0))
+        clock.note(turn, times[-1])
+        latency = min(round(times[-1] + lag), 500)
+    return times
+
+
+def test_the_margin_follows_the_engines_distance():
+    assert 350 <= min(near := allowances([2] * 100)) < near[-1] < 450
+    assert max(allowances([200] * 100)[1:]) + 200 < 500
+    after_a_spike = allowances([2] * 50 + [300] + [2] * 100)
+    assert after_a_spike[51] < after_a_spike[50] - 50 < after_a_spike[-1]
+
+
+def test_under_overload_no_time_is_left_to_think():
+    assert Clock(500).allowance(parsed(), 1000) == 0
+
+
+@pytest.mark.parametrize(
+    "corpse",
+    [
+        [(-1, 8), (0, 8), (1, 8)],
+        [(8, 8), (8, 9), (9, 9), (9, 8), (8, 8)],
+        [(5, 4), (6, 4), (7, 4)],
+        [(5, 5), (6, 5), (7, 5)],
+        [(1, 1), (0, 1), (0, 2)],
+    ],
+    ids=["wall", "own body", "other body", "lost head-to-head", "under our body"],
+)
+def test_a_dead_snake_is_known_from_one_request(corpse):
+    asked = parsed([CORNERED, RIVAL, corpse])
+    assert [snake.id for snake in living(asked, asked.you)] == ["0", "1"]
+
+
+def test_a_snake_that_stops_moving_is_dead():
+    memory, moved = Memory(Player("random"), 500), [(1, 0), *CORNERED[:2]]
+    assert memory.frozen(parsed(turn=5)) == memory.frozen(parsed(turn=5)) == []
+    assert memory.frozen(later := parsed([moved, RIVAL], turn=6)) == ["1"]
+    assert [snake.id for snake in living(later, later.you, ["1"])] == ["0"]
+
+
+def test_games_that_never_end_are_forgotten():
+    player = Player("random")
+    memories = Memories(lambda: player)
+    busy = memories.recall(parsed())
+    for game in range(MAX_GAMES + 50):
+        memories.recall(parsed(game=str(game)))
+        assert memories.recall(parsed()) is busy
+    assert len(memories) == MAX_GAMES
+
+
+def test_a_failed_search_is_logged_and_answered_safely(monkeypatch, caplog):
+    monkeypatch.setattr(Tree, "grow", lambda *_: 1 / 0)
+    snake = Snake(lambda: Player(MODEL), Effort(simulations=10))
+    assert asyncio.run(snake.move(parsed(), time.perf_counter())) == "right"
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_watched_model_changes_between_games_and_survives_damage(tmp_path, caplog):
+    best = shutil.copy(MODEL, tmp_path / "best.safetensors")
+    memories = Memories(Watch(str(tmp_path)).newest)
+    first = memories.recall(parsed(game="1")).player
+    shutil.copy(MODEL, tmp_path / "new").replace(best)
+    second = memories.recall(parsed(game="2")).player
+    assert memories.recall(parsed(game="1")).player is first is not second
+    best.write_bytes(b"damaged")
+    assert memories.recall(parsed(game="3")).player is second
+    assert "keeping the earlier model" in caplog.text
