@@ -1,6 +1,7 @@
 """The search of one position, which can be grown at any time and read at any time."""
 
 import functools
+import mmap
 import threading
 import weakref
 
@@ -44,6 +45,17 @@ def _judge(network: Network, g: np.void) -> Judge:
     pay, seats = _homes[network]
     living = g["cause"].tolist()[: g["snakes"]].count(ALIVE)
     return Judge(*network.dense, pay, max(seats, living) if g["snakes"] > 1 else 1)
+
+
+def _reserve(count: int, record: np.dtype[np.void]) -> Array:
+    """A large array is mapped, so that only its used part takes memory, and only while it lives.
+
+    The C heap would keep freed trees, and a busy server would grow by hundreds of megabytes.
+    """
+    size = count * record.itemsize
+    if size < 2**18:
+        return np.empty(count, record)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), record)
 
 
 @functools.lru_cache(256)
@@ -109,8 +121,8 @@ class Tree:
         most = MAX_BYTES // (_NODE.itemsize + snakes * ACTIONS * _EDGE.itemsize)
         kept = min(earlier.nodes, most // 2) if earlier else 0
         room = min(1 + kept + room, most)
-        edges = np.empty((room, snakes, ACTIONS), _EDGE)
-        self._nodes = Nodes(root, np.zeros(1, np.int64), np.empty(room, _NODE), edges)
+        edges = _reserve(room * snakes * ACTIONS, _EDGE).reshape(room, snakes, ACTIONS)
+        self._nodes = Nodes(root, np.zeros(1, np.int64), _reserve(room, _NODE), edges)
         if earlier:
             inherit(earlier._nodes, self._nodes, self._scratch(), kept)
         if not self._nodes.size[0]:
