@@ -1,9 +1,11 @@
 """Running snakeleague's commands from a benchmark."""
 
 import json
+import resource
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "snakeleague"]
 
@@ -25,6 +27,11 @@ def record(player):
     return "{score:.1%} ({score_low:.1%} to {score_high:.1%}); {wins} / {draws} / {losses}".format(
         **player
     )
+
+
+def megabytes(pid="self"):
+    """The resident memory of a process."""
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
 
 
 @contextmanager

@@ -9,13 +9,9 @@ import argparse
 import resource
 import tempfile
 import time
-from pathlib import Path
 
 import snakeleague
-
-
-def resident_megabytes():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+from commands import megabytes
 
 
 def main():
@@ -34,7 +30,7 @@ def main():
             (first, began), (last, ended) = marks[-2:]
             print(
                 f"{len(marks) - 1:5}  {last:9}  {1000 * (ended - began) / (last - first):16.0f}  "
-                f"{resident_megabytes():9.0f}  {progress.game_length:11.0f}",
+                f"{megabytes():9.0f}  {progress.game_length:11.0f}",
                 flush=True,
             )
 

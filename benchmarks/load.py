@@ -6,18 +6,12 @@ Two of its snakes play in each game, against two of `heuristic`. Memory is read 
 """
 
 import argparse
-import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 
-from commands import arena, serving
-
-
-def megabytes(pid):
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+from commands import arena, megabytes, serving
 
 
 def measure(url, pid, jobs, games, turns):

@@ -19,6 +19,7 @@ from snakeleague.league.pool import Kind, Member, Pool
 from snakeleague.league.settings import Budget, Recipe
 from snakeleague.league.standings import Result, Standings
 from snakeleague.learn.search_trainer import SearchTrainer
+from snakeleague.learn.settings import Moment
 from snakeleague.learn.trainer import Trainer
 from snakeleague.model import Network, save_network
 from snakeleague.play import Policy, Tally, play_matches
@@ -53,6 +54,9 @@ class League:
             return SearchTrainer(self.game, network, self.recipe.learn, self.recipe.search)
         return Trainer(self.game, network, self.recipe.learn)
 
+    def _search_begins(self, moment: Moment) -> bool:
+        return self.recipe.search_is_due(moment) and not self.state.searching
+
     def _rng(self, purpose: int) -> np.random.Generator:
         """Chance depends on the seed and the iteration alone, so a resumed run repeats it."""
         return np.random.default_rng([self.recipe.seed, self.state.iteration, purpose])
@@ -84,7 +88,7 @@ class League:
         began = time.perf_counter() - state.seconds
         moment = self.recipe.moment(state.iteration, state.seconds)
         while moment.fraction < 1:
-            if self.recipe.search_is_due(moment) and not state.searching:
+            if self._search_begins(moment):
                 state.searching = True
                 self.trainer = self._trainer(self.trainer.network)
             lineup = self.pool.lineup(self._payoffs)
@@ -98,9 +102,7 @@ class League:
             moment = self.recipe.moment(state.iteration, state.seconds)
             progress, news = meter.progress(moment), []
 
-            last_of_phase = moment.fraction == 1 or (
-                self.recipe.search_is_due(moment) and not state.searching
-            )
+            last_of_phase = moment.fraction == 1 or self._search_begins(moment)
             if state.iteration % self.settings.snapshot_every == 0 or last_of_phase:
                 news = self._review(progress)
                 self._snapshot(self._rng(_RATE))

@@ -9,12 +9,12 @@ from snakeleague.games.protocol import Indices, Mirror
 
 def features_mirror() -> Mirror:
     order, sign = np.arange(FEATURES.itemsize), np.ones(FEATURES.itemsize, np.int8)
-    names = list(FEATURES.names or ())
-    starts = dict(zip(names, np.cumsum([0, *(FEATURES[n].itemsize for n in names)]), strict=False))
+    fields = dict(FEATURES.fields or {})
+    names = list(fields)
 
     def places(name: str) -> Indices:
-        kind = FEATURES[name]
-        return np.arange(starts[name], starts[name] + kind.itemsize).reshape(kind.shape)
+        kind, start = fields[name][:2]
+        return np.arange(start, start + kind.itemsize).reshape(kind.shape)
 
     for per_action in map(places, names[: names.index("present")]):
         order[per_action] = per_action[::-1]
