@@ -39,6 +39,8 @@ def showing_progress() -> Iterator[Callable[["Progress"], None]]:
 
         def print_line(progress: "Progress") -> None:
             nonlocal next_line
+            if not next_line:
+                print(f"Learning on {progress.device}.", file=sys.stderr)
             for message in progress.warnings:
                 warn(message)
             if progress.seconds >= next_line or progress.fraction == 1:
@@ -60,7 +62,7 @@ def showing_progress() -> Iterator[Callable[["Progress"], None]]:
             for message in progress.warnings:
                 live.console.print(f"warning: {printable(message)}", style="yellow")
             bar = ProgressBar(1, progress.fraction, width=72)
-            live.update(Group(*_figures(progress), bar))
+            live.update(Group(f"Learning on {progress.device}.", *_figures(progress), bar))
 
         try:
             yield redraw

@@ -1,10 +1,11 @@
 """The numbers of each iteration, and their recent means for a progress display."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from snakeleague.learn.device import device_name
 from snakeleague.learn.rollout import LEARNER, Endings
 from snakeleague.learn.settings import Moment
 from snakeleague.learn.trainer import Iteration
@@ -34,6 +35,8 @@ class Progress:
     """Of the newest snapshot."""
     warnings: tuple[str, ...] = ()
     """Those that are new with this iteration."""
+    device: str = field(default_factory=device_name)
+    """What the network learns on."""
 
 
 def _outcomes(endings: Endings) -> Tally:

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
@@ -12,11 +12,20 @@ from numpy.typing import NDArray
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
+from snakeleague.learn import device
 from snakeleague.learn.losses import Dials, Loss, Parameters, forward, loss
 from snakeleague.learn.replay import Verdicts
 from snakeleague.learn.settings import Learning
 from snakeleague.learn.targets import Samples
 from snakeleague.model import Network, Shape
+
+
+class _Minibatch(NamedTuple):
+    samples: Any
+    rows: NDArray[np.intp] | None = None
+    """Those that count, if not all."""
+    inputs: NDArray[np.intp] | None = None
+    """The features that are given, if not all."""
 
 
 def _optimizer(learning: Learning) -> Any:
@@ -35,7 +44,11 @@ def _gradient_step(
 ) -> Callable[..., Any]:
     first = f"{shape.dense_layers[0]}.weight"
 
-    def step(state: Any, samples: Any, count: int, inputs: Any, dials: Dials) -> Any:
+    def step(state: Any, minibatch: _Minibatch, count: int, dials: Dials) -> Any:
+        samples, rows, inputs = minibatch
+        if rows is not None:
+            samples = jax.tree.map(lambda column: column[rows], samples)
+
         def objective(weights: Parameters) -> Any:
             if inputs is not None:
                 weights = {**weights, first: weights[first][inputs]}
@@ -52,12 +65,6 @@ def _gradient_step(
     return jax.jit(step, donate_argnums=0)
 
 
-def _padded_size(count: int) -> int:
-    """The next of 256, 384, 512, 768, ... Each size is compiled apart, so there must be few."""
-    size = max(256, 1 << (count - 1).bit_length())
-    return size * 3 // 4 if 256 < count <= size * 3 // 4 else size
-
-
 def _inputs_in_use(features: NDArray[Any]) -> NDArray[np.intp]:
     """The features that are not zero throughout, and others up to a multiple of 64.
 
@@ -66,6 +73,22 @@ def _inputs_in_use(features: NDArray[Any]) -> NDArray[np.intp]:
     unused = (features.max(0) == 0) & (features.min(0) == 0)
     count = -(-np.count_nonzero(~unused) // 64) * 64
     return np.sort(unused.argsort(kind="stable")[:count])
+
+
+def _minibatches(samples: Any, shape: Shape) -> Callable[[NDArray[np.intp]], _Minibatch]:
+    """How to get some rows. A GPU is sent all samples at once, and picks the rows itself."""
+    if device.accelerated():
+        resident = jax.device_put(jax.tree.map(device.padded, samples))
+        return functools.partial(_Minibatch, resident)
+    inputs = _inputs_in_use(samples.features) if shape.kind == "mlp" else None
+
+    def take(rows: NDArray[np.intp]) -> _Minibatch:
+        part = type(samples)._make(column.take(rows, 0) for column in samples)
+        if inputs is not None:
+            part = part._replace(features=part.features.take(inputs, 1))
+        return _Minibatch(part, inputs=inputs)
+
+    return take
 
 
 class Learner:
@@ -82,21 +105,19 @@ class Learner:
     ) -> dict[str, float]:
         """Fit the samples in shuffled minibatches, and return the mean of each part of the loss."""
         count = len(samples.value)
-        size = min(self.learning.minibatch or _padded_size(count), _padded_size(count))
-        inputs = _inputs_in_use(samples.features) if self.network.shape.kind == "mlp" else None
+        most = device.padded_size(count)
+        size, take = (
+            min(self.learning.minibatch or most, most),
+            _minibatches(samples, self.network.shape),
+        )
         history: list[dict[str, Any]] = []
         for _ in range(self.learning.epochs):
             for rows in np.array_split(rng.permutation(count), -(-count // size)):
-                padded = np.resize(rows, size)
-                columns: list[Any] = [column.take(padded, 0) for column in samples]
-                minibatch = type(samples)(*columns)
-                if inputs is not None:
-                    minibatch = minibatch._replace(features=minibatch.features.take(inputs, 1))
-                self._state, parts = self._step(self._state, minibatch, len(rows), inputs, dials)
+                minibatch = take(np.resize(rows, size))
+                self._state, parts = self._step(self._state, minibatch, len(rows), dials)
                 history.append(parts)
-        means = {
-            name: float(np.mean([np.asarray(p[name]) for p in history])) for name in history[0]
-        }
+        history = jax.device_get(history)
+        means = {name: float(np.mean([parts[name] for parts in history])) for name in history[0]}
         network = self._frozen()
         numbers = [np.array([*means.values()]), *network.weights.values()]
         if not all(np.isfinite(array).all() for array in numbers):

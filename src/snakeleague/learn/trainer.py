@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.games import Game
+from snakeleague.learn.device import for_rollouts
 from snakeleague.learn.learner import Learner
 from snakeleague.learn.losses import Dials, Loss, loss
 from snakeleague.learn.rollout import LEARNER, Endings, Lineup, Rollout, Shard
@@ -46,7 +47,7 @@ class Trainer:
         learning = self.learning
         scheduled = learning.learning_rate, learning.entropy, learning.epsilon
         dials = Dials(*(float(value_at(setting, moment)) for setting in scheduled))
-        policy = Policy(self.network, greedy=False, epsilon=dials.epsilon)
+        policy = Policy(for_rollouts(self.network), greedy=False, epsilon=dials.epsilon)
         rollouts, samples = self._play(policy, lineup, rng)
         samples = samples.normalized() if learning.normalize else samples
         losses = self._learner.update(samples, dials, rng)

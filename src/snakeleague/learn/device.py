@@ -1,0 +1,57 @@
+"""Where the arithmetic of training runs: on a GPU if JAX has one, and otherwise on the CPU."""
+
+import functools
+from typing import Any
+
+import jax
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.learn.losses import Parameters, forward
+from snakeleague.model import Network
+
+_WORTH_THE_TRIP = 512
+"""An MLP answers fewer rows than this sooner on the CPU."""
+
+_forward = jax.jit(forward, static_argnums=(1, 2))
+
+
+def accelerated() -> bool:
+    return jax.default_backend() != "cpu"
+
+
+def device_name() -> str:
+    return str(jax.devices()[0].device_kind) if accelerated() else "the CPU"
+
+
+def padded_size(count: int) -> int:
+    """The next of 256, 384, 512, 768, ... Each size is compiled apart, so there must be few."""
+    size = max(256, 1 << (count - 1).bit_length())
+    return size * 3 // 4 if 256 < count <= size * 3 // 4 else size
+
+
+def padded(rows: NDArray[Any]) -> NDArray[Any]:
+    """With rows of zeros up to the `padded_size`."""
+    longer = np.empty((padded_size(len(rows)), *rows.shape[1:]), rows.dtype)
+    longer[: len(rows)], longer[len(rows) :] = rows, 0
+    return longer
+
+
+class _Accelerated(Network):
+    @functools.cached_property
+    def _resident(self) -> Parameters:
+        return {name: jax.numpy.asarray(array) for name, array in self.weights.items()}
+
+    def forward(self, features: NDArray[Any], outputs: NDArray[np.float32]) -> None:
+        if self.shape.kind == "mlp" and len(features) < _WORTH_THE_TRIP:
+            super().forward(features, outputs)
+        else:
+            answers = _forward(self._resident, self.shape, self.encoding, padded(features))
+            outputs[:] = np.asarray(answers)[: len(outputs)]
+
+
+def for_rollouts(network: Network) -> Network:
+    """The same network, answering large batches on the GPU if there is one."""
+    if not accelerated():
+        return network
+    return _Accelerated(network.shape, network.encoding, network.game, network.weights)
