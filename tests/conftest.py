@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from snakeleague.cli import app
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -28,5 +30,16 @@ def cli():
         assert "Traceback" not in done.stderr, done.stderr
         assert (done.returncode == 0) == ok, done.stdout + done.stderr
         return done
+
+    return run
+
+
+@pytest.fixture
+def command(capsys):
+    """Run a command in this process, and return what it printed."""
+
+    def run(*arguments):
+        app([*map(str, arguments)], standalone_mode=False)
+        return capsys.readouterr()
 
     return run

@@ -31,5 +31,7 @@ def outcome(folder):
     """All that a run produced, but for its timings."""
     tables = [query(folder, f"SELECT * FROM {t}") for t in ("results", "players", "opponents")]
     metrics = query(folder, "SELECT iteration, samples, entropy, value_loss FROM metrics")
-    untimed = {p: data for p, data in files(folder).items() if p.stem not in ("run", "state")}
+    untimed = {
+        p: data for p, data in files(folder).items() if p.stem not in ("run", "state", "report")
+    }
     return tables, metrics, untimed

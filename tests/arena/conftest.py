@@ -7,19 +7,7 @@ import pytest
 
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.cli import app
 from snakeleague.model import Network, Shape, save_network
-
-
-@pytest.fixture
-def command(capsys):
-    """Run a command in this process, and return what it printed."""
-
-    def run(*arguments):
-        app([*map(str, arguments)], standalone_mode=False)
-        return capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

@@ -13,7 +13,9 @@ from snakeleague.model import Network, Shape
 def one_iteration():
     game, rng = Battlesnake(Settings(mode="duel")), np.random.default_rng(0)
     network = Network.untrained(Shape(hidden=(16,)), game.encoding("features-1"), {}, rng)
-    trainer = Trainer(game, network, Learning(games=300, horizon=4, minibatch=512, adam_epsilon=1e-3))
+    trainer = Trainer(
+        game, network, Learning(games=300, horizon=4, minibatch=512, adam_epsilon=1e-3)
+    )
     lineup = Lineup({}, lambda _, games: np.full((games, 2), LEARNER, np.int32))
     return trainer.iterate(lineup, Moment(0, 0.0), rng).metrics, trainer.network
 

@@ -1,14 +1,18 @@
 """Games on disk, whoever wrote them: reading them, and exporting ours."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from snakeleague.arena.folder import read_plan, read_records
 from snakeleague.arena.official import read_official
 from snakeleague.arena.recorded import ArenaGame, RecordedGame
+from snakeleague.arena.served import is_served, read_served
 from snakeleague.errors import SnakeleagueError
 from snakeleague.files import write_whole
 from snakeleague.ratings.read.arenas import GAMES_FILE, PLAN_FILE
+
+Game = TypeVar("Game")
 
 
 def arena_games(folder: Path) -> Iterator[ArenaGame]:
@@ -19,22 +23,23 @@ def arena_games(folder: Path) -> Iterator[ArenaGame]:
 
 
 def read_games(path: Path | str) -> Iterator[RecordedGame]:
-    """The games in an arena folder, or in a file from `battlesnake play --output`."""
+    """The games in an arena folder, or in a file from the official CLI or `serve --record`."""
     path = Path(path)
     if not path.exists():
         raise SnakeleagueError(f"{path}: there is no such file or folder")
     if path.name in (PLAN_FILE, GAMES_FILE) and path.with_name(PLAN_FILE).is_file():
         path = path.parent
-    return arena_games(path) if path.is_dir() else read_official(path)
+    if path.is_dir():
+        return arena_games(path)
+    return read_served(path) if is_served(path) else read_official(path)
 
 
-def arena_game(folder: Path, number: int) -> ArenaGame:
-    """One game of an arena folder."""
+def game_numbered(games: Iterable[Game], number: int, source: Path) -> Game:
     count = 0
-    for count, game in enumerate(arena_games(folder), 1):
+    for count, game in enumerate(games, 1):
         if count == number:
             return game
-    raise SnakeleagueError(f"{folder} has no game {number}; it holds {count:,}, numbered from 1")
+    raise SnakeleagueError(f"{source} has no game {number}; it holds {count:,}, numbered from 1")
 
 
 def export_game(game: ArenaGame, folder: Path) -> None:

@@ -24,7 +24,7 @@ from snakeleague.play import Agent
 Result = TypeVar("Result")
 
 
-async def _greet(
+async def greet(
     entrants: Sequence[Entrant], outsiders: dict[int, Outsider]
 ) -> dict[int, wire.Customizations]:
     """Fill `outsiders`, make sure that each is up, and return their looks."""
@@ -77,7 +77,7 @@ def live_games(
             return await referee.play(number)
 
     try:
-        looks = begin(_greet(entrants, outsiders)).result()
+        looks = begin(greet(entrants, outsiders)).result()
         referee = Referee(plan, agents, outsiders, looks, sequential)
         yield lambda number: begin(play(number))
     finally:

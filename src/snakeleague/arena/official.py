@@ -4,32 +4,20 @@ They hold no moves, so those are inferred from the heads.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from snakeleague.arena.recorded import Turn
+from snakeleague.arena.recorded import Turn, move_between, places_by_last_turn
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.positions import XY, points_of
 from snakeleague.battlesnake.settings import Rules
-from snakeleague.battlesnake.state import DX, DY, MOVES
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.read import MAX_LINE
 from snakeleague.ratings.read.official import starts_official
-
-_STEPS = list(zip(MOVES, DX.tolist(), DY.tolist(), strict=True))
-
-
-def _move_between(rules: Rules, before: wire.Point, after: wire.Point) -> str | None:
-    for move, dx, dy in _STEPS:
-        x, y = before.x + dx, before.y + dy
-        if rules.wrapped:
-            x, y = x % rules.width, y % rules.height
-        if (x, y) == (after.x, after.y):
-            return move
-    return None
 
 
 def _was_late(snake: wire.SnakeBody, timeout: int) -> bool:
@@ -45,13 +33,12 @@ class OfficialGame:
         self.rules = Rules()
         self.names: dict[str, str] = {}
         self._turns: list[Turn] = []
-        self._heads: dict[str, wire.Point] = {}
+        self._heads: dict[str, XY] = {}
         self._last_seen: dict[str, int] = {}
 
     @property
     def places(self) -> dict[str, int]:
-        seen = self._last_seen
-        return {snake: 1 + sum(turn > seen[snake] for turn in seen.values()) for snake in seen}
+        return places_by_last_turn(self._last_seen)
 
     def turns(self) -> Iterator[Turn]:
         return iter(self._turns)
@@ -67,7 +54,7 @@ class OfficialGame:
         else:
             self._infer_moves(request)
         self._turns.append(Turn(board, {}))
-        self._heads = {snake.id: snake.body[0] for snake in snakes}
+        self._heads = {snake.id: points_of(snake.body)[0] for snake in snakes}
         self._last_seen |= dict.fromkeys(self._heads, request.turn)
 
     def _infer_moves(self, after: wire.Request) -> None:
@@ -78,14 +65,14 @@ class OfficialGame:
         for snake in snakes.values():
             if snake.id not in self._heads:
                 raise SnakeleagueError(f"the snake {snake.id!r} was not on the board a turn ago")
-            move = _move_between(self.rules, self._heads[snake.id], snake.body[0])
+            move = move_between(self.rules, self._heads[snake.id], points_of(snake.body)[0])
             if move is None:
                 raise SnakeleagueError(f"the snake {snake.name!r} did not move by one cell")
             if not _was_late(snake, after.game.timeout):
                 self._turns[-1].moves[snake.id] = move
 
 
-def _decode(text: bytes) -> dict[str, Any]:
+def decode(text: bytes) -> dict[str, Any]:
     if len(text) == MAX_LINE:
         raise SnakeleagueError(f"past the limit of {MAX_LINE:,} bytes")
     try:
@@ -94,36 +81,47 @@ def _decode(text: bytes) -> dict[str, Any]:
         raise SnakeleagueError("not UTF-8 text") from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise SnakeleagueError(
-            f"{error}; a file from `battlesnake play --output` has one JSON object on each line"
+            f"{error}; a game file has one whole JSON object on each line"
         ) from None
+
+
+def lines_of(path: Path) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, with their numbers."""
+    with path.open("rb") as file:
+        for line, text in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 1):
+            if not text.isspace():
+                yield line, text
+
+
+@contextmanager
+def at_line(path: Path, line: int) -> Iterator[None]:
+    """Have errors name this place."""
+    try:
+        yield
+    except SnakeleagueError as error:
+        raise SnakeleagueError(f"{path}: line {line}: {error}") from None
 
 
 def read_official(path: Path) -> Iterator[OfficialGame]:
     """The game in a file, or several that were joined end to end."""
-    game, last = None, 0
-    with path.open("rb") as file:
-        for line, text in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 1):
-            if text.isspace():
-                continue
-            last = line
-            try:
-                record = _decode(text)
-                if starts_official(record):
-                    if game:
-                        raise SnakeleagueError("a new game starts, and the one above has no end")
-                    game = OfficialGame()
-                elif game is None:
-                    raise SnakeleagueError("not the start of a `battlesnake play --output` game")
-                elif "isDraw" not in record:
-                    game.see(wire.parse_request(record))
-                elif not game.names:
-                    raise SnakeleagueError("the game ends before any snake is seen")
-                else:
-                    yield game
-                    game = None
-            except SnakeleagueError as error:
-                raise SnakeleagueError(f"{path}: line {line}: {error}") from None
+    game, line = None, 0
+    for line, text in lines_of(path):
+        with at_line(path, line):
+            record = decode(text)
+            if starts_official(record):
+                if game:
+                    raise SnakeleagueError("a new game starts, and the one above has no end")
+                game = OfficialGame()
+            elif game is None:
+                raise SnakeleagueError("not the start of a `battlesnake play --output` game")
+            elif "isDraw" not in record:
+                game.see(wire.parse_request(record))
+            elif not game.names:
+                raise SnakeleagueError("the game ends before any snake is seen")
+            else:
+                yield game
+                game = None
     if game:
-        raise SnakeleagueError(f"{path}: line {last}: the game is cut off before its verdict")
-    if not last:
+        raise SnakeleagueError(f"{path}: line {line}: the game is cut off before its verdict")
+    if not line:
         raise SnakeleagueError(f"{path}: the file is empty")

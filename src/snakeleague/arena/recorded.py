@@ -1,6 +1,6 @@
 """A recorded game, turn by turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -13,11 +13,25 @@ from snakeleague.arena.records import LETTERS, Record
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.positions import XY
 from snakeleague.battlesnake.settings import Rules
-from snakeleague.battlesnake.state import CAUSES, MOVES
+from snakeleague.battlesnake.state import CAUSES, DX, DY, MOVES
 from snakeleague.errors import SnakeleagueError
 
 _WORDS = dict(zip(LETTERS, MOVES, strict=True))
+_STEPS = list(zip(MOVES, DX.tolist(), DY.tolist(), strict=True))
+
+
+def move_between(rules: Rules, before: XY, after: XY) -> str | None:
+    for move, dx, dy in _STEPS:
+        x, y = before[0] + dx, before[1] + dy
+        if after == ((x % rules.width, y % rules.height) if rules.wrapped else (x, y)):
+            return move
+    return None
+
+
+def places_by_last_turn(seen: Mapping[str, int]) -> dict[str, int]:
+    return {snake: 1 + sum(turn > seen[snake] for turn in seen.values()) for snake in seen}
 
 
 class Turn(NamedTuple):
@@ -29,7 +43,7 @@ class Turn(NamedTuple):
 
 
 class RecordedGame(Protocol):
-    """A game from an arena or from the official engine."""
+    """A game from an arena, from the official engine, or from our server."""
 
     @property
     def rules(self) -> Rules: ...
@@ -43,7 +57,7 @@ class RecordedGame(Protocol):
         """By snake id: 1 more than the number of snakes that outlived it."""
 
     def turns(self) -> Iterator[Turn]:
-        """Every position from turn 0 on. The last one has no moves."""
+        """Every position that is known, in order."""
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from snakeleague.battlesnake.state import UP
 from snakeleague.play import Agent, choose_moves
 
 
-class _Line:
+class Line:
     """The requests to one snake in one game, and how it answered them."""
 
     def __init__(self, call: Call, timeout: int) -> None:
@@ -67,7 +67,7 @@ class Referee:
     looks: Mapping[int, wire.Customizations]
     sequential: bool
 
-    async def _send(self, lines: Mapping[int, _Line], route: str, scene: Scene) -> None:
+    async def _send(self, lines: Mapping[int, Line], route: str, scene: Scene) -> None:
         bodies = [(line, scene.body(seat, asking=route == "move")) for seat, line in lines.items()]
         if self.sequential or len(bodies) == 1:
             for line, body in bodies:
@@ -75,7 +75,7 @@ class Referee:
         else:
             await asyncio.gather(*(line.send(route, body) for line, body in bodies))
 
-    async def _play_out(self, fixture: Fixtures, lines: Mapping[int, _Line]) -> Record:
+    async def _play_out(self, fixture: Fixtures, lines: Mapping[int, Line]) -> Record:
         players = fixture.seating[0].tolist()
         scene = Scene(self.plan, fixture.numbers[0], players, self.looks)
         history: list[NDArray[np.int8]] = []
@@ -111,7 +111,7 @@ class Referee:
             for seat, player in enumerate(fixture.seating[0].tolist()):
                 if player in self.outsiders:
                     seated = self.outsiders[player].seated(int(fixture.keys[0, seat]))
-                    lines[seat] = _Line(await stack.enter_async_context(seated), self.plan.timeout)
+                    lines[seat] = Line(await stack.enter_async_context(seated), self.plan.timeout)
             record = await self._play_out(fixture, lines)
         for seat, line in lines.items():
             line.sign(record.seats[seat])

@@ -80,7 +80,7 @@ class Standings:
         self._plan, self._turn_limit = plan, plan.game.turn_limit
         self._names = [player.name for player in plan.players]
         self._accounts = [_Account() for _ in self._names]
-        self._results = Results()
+        self.results = Results()
         self._alone: list[tuple[int, str]] = []
         self.games = self.turns = self.cut_short = 0
 
@@ -107,7 +107,7 @@ class Standings:
             self._alone = []
 
     def _rank(self, players: Sequence[int], places: Sequence[int]) -> None:
-        self._results.add_game([self._names[player] for player in players], places)
+        self.results.add_game([self._names[player] for player in players], places)
         present, first = set(players), set()
         for player, place in zip(players, places, strict=True):
             self._accounts[player].places[place] += 1
@@ -132,7 +132,7 @@ class Standings:
         """The standings as JSON values, with the players in the plan's order."""
         met = {a for a, b in zip(self._names, self._accounts, strict=True) if b.places}
         anchor = ANCHOR if ANCHOR in met and len(met) > 1 else None
-        ratings = fit(self._results, anchor=anchor) if len(met) > 1 else None
+        ratings = fit(self.results, anchor=anchor) if len(met) > 1 else None
         places = self._plan.game.seats if self._plan.game.seats > 1 else len(self._names)
         players = []
         for identity, account in zip(self._plan.players, self._accounts, strict=True):

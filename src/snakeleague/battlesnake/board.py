@@ -100,6 +100,15 @@ class Board:
         return cls(rules, states, game, request.board.snakes)
 
     @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def entrants(self) -> Sequence[wire.SnakeBody]:
+        """Each snake's looks and shout, in the order of `snakes`."""
+        return self._entrants
+
+    @property
     def width(self) -> int:
         return self._rules.width
 

@@ -146,6 +146,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             shrink_every=self.shrink_every,
         )
 
+    @property
+    def caption(self) -> str:
+        snakes = f"{self.seats} snake{'s' * (self.seats > 1)}"
+        return f"{mode_name(self.mode)}, {self.size}x{self.rules.height}, {snakes}"
+
     def resolved(self) -> Self:
         """The same game with nothing left to a default or an alternative spelling."""
         return msgspec.structs.replace(

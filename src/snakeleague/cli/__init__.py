@@ -17,7 +17,10 @@ from snakeleague.cli.export import export
 from snakeleague.cli.imitate import imitate
 from snakeleague.cli.lab import lab
 from snakeleague.cli.output import printable
+from snakeleague.cli.play import play
 from snakeleague.cli.rate import rate
+from snakeleague.cli.report import report
+from snakeleague.cli.review import analyse, replay
 from snakeleague.cli.serve import serve
 from snakeleague.cli.train import train
 from snakeleague.errors import SnakeleagueError
@@ -51,6 +54,10 @@ def _root(
 app.command()(train)
 app.command()(serve)
 app.command()(arena)
+app.command()(report)
+app.command()(replay)
+app.command()(analyse)
+app.command()(play)
 app.command()(export)
 app.command()(rate)
 app.command()(imitate)

@@ -47,9 +47,7 @@ def arena(
     sample: Annotated[
         bool, typer.Option("--sample", help="Networks sample moves instead of playing greedily.")
     ] = False,
-    think_ms: Annotated[
-        float, typer.Option(metavar="MS", help="Networks search this long; 0 is the bare policy.")
-    ] = 0,
+    think_ms: options.ThinkMs = 0,
     simulations: options.Simulations = 0,
     threads: Annotated[int, typer.Option(metavar="N", help="For each search.")] = 1,
     jobs: Annotated[int | None, typer.Option(metavar="N", help=_JOBS)] = None,

@@ -22,10 +22,10 @@ def export(
     """Write an arena's games as `battlesnake play --output` would."""
     if out is None and game is None:
         raise SnakeleagueError("give --out DIR for all games, or --game N to print one")
-    from snakeleague.arena.archive import arena_game, arena_games, export_game
+    from snakeleague.arena.archive import arena_games, export_game, game_numbered
 
-    count = 0
-    for found in arena_games(folder) if game is None else [arena_game(folder, game)]:
+    count, games = 0, arena_games(folder)
+    for found in games if game is None else [game_numbered(games, game, folder)]:
         if out is None:
             sys.stdout.buffer.write(found.official())
             return

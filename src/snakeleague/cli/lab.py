@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from snakeleague.cli import browse
 from snakeleague.cli.output import print_json, print_table, printable, warn
 from snakeleague.cli.rate import Decimal
 from snakeleague.errors import SnakeleagueError
@@ -157,6 +158,15 @@ def check(
     _show(as_json, document, verdict_blocks(verdicts))
     if off:
         raise SnakeleagueError(f"figures that are off: {off} of {len(verdicts)}")
+
+
+@lab.command()
+def page(port: browse.Port = 0, no_browser: browse.NoBrowser = False) -> None:
+    """Try the learners and Elo by hand, on a local page."""
+    from snakeleague import pages
+    from snakeleague.lab.page import actions
+
+    browse.show_until_stopped(pages.page("lab", "The lab", None), actions(), port, no_browser)
 
 
 def _split(flag: str, text: str | None, read: Callable[[str], Item]) -> list[Item] | None:

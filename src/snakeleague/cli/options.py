@@ -28,6 +28,9 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any setting, such as learn.gamma=0.99."),
 ]
+ThinkMs = Annotated[
+    float, typer.Option(metavar="MS", help="Networks search this long; 0 is the bare policy.")
+]
 Simulations = Annotated[
     int, typer.Option(metavar="N", help="Search this many simulations a move, which repeats.")
 ]

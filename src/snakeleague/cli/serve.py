@@ -1,6 +1,7 @@
 """`snakeleague serve`."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,6 +27,9 @@ def serve(
     watch: Annotated[
         bool, typer.Option("--watch", help="New games use the model's file as it is then.")
     ] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep each game, for replay and analyse.")
+    ] = None,
     color: Annotated[str, typer.Option(help="The snake's colour, as #rrggbb.")] = "#2a9d8f",
     head: Annotated[str, typer.Option(help="The name of its head picture.")] = "default",
     tail: Annotated[str, typer.Option(help="The name of its tail picture.")] = "default",
@@ -37,6 +41,7 @@ def serve(
     from snakeleague import server
     from snakeleague.battlesnake.player import Player
     from snakeleague.battlesnake.search.effort import MAX_THINK_MS, Effort
+    from snakeleague.listening import listen
     from snakeleague.parallel import cores
 
     player = Player(model, think_ms=think_ms or 0, simulations=simulations)
@@ -44,9 +49,16 @@ def serve(
         think_ms = MAX_THINK_MS * player.can_search
     most = Effort(think_ms, simulations, cores() if threads is None else threads)
     newest = server.Watch(model).newest if watch else lambda: player
+    keep = None
+    if record:
+        from snakeleague.arena.served import Recorder
+
+        keep = Recorder(record).note
     player.warm_up(search=bool(most))
-    app = server.create_app(server.Snake(newest, most), server.Looks(author, color, head, tail))
-    with server.listen(host, port) as socket:
+    app = server.create_app(
+        server.Snake(newest, most), server.Looks(author, color, head, tail), keep
+    )
+    with listen(host, port) as socket:
         address = f"[{host}]" if ":" in host else host
         print(f"Serving {model} on http://{address}:{socket.getsockname()[1]}", flush=True)
         server.run(app, socket)

@@ -1,5 +1,6 @@
 """`snakeleague train`."""
 
+import contextlib
 import shlex
 import sys
 from pathlib import Path
@@ -7,11 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from snakeleague.cli import options
+from snakeleague.cli import browse, options
 from snakeleague.cli.output import print_table, printable
 from snakeleague.cli.progress import showing_progress
+from snakeleague.cli.tensorboard import logging_to
 
 if TYPE_CHECKING:
+    from snakeleague.league.meter import Progress
     from snakeleague.training.run import Trained
 
 _ROWS = 12
@@ -56,6 +59,14 @@ def train(
         list[str] | None, typer.Option(help="A bot, checkpoint or run that joins the pool.")
     ] = None,
     assignments: options.Assignments = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Serve the report, live, on a local page.")
+    ] = False,
+    port: browse.Port = 0,
+    no_browser: browse.NoBrowser = False,
+    tensorboard: Annotated[
+        bool, typer.Option("--tensorboard", help="Also log to the run's folder `tensorboard`.")
+    ] = False,
 ) -> None:
     """Learn by self-play against a league. By default: four snakes on 11x11, three minutes."""
     flags = options.game_flags(mode, size, snakes) | {
@@ -71,8 +82,20 @@ def train(
     }
     settings = options.settings_of(assignments, flags)
     try:
-        with showing_progress() as show:
+        with contextlib.ExitStack() as stack:
+            readers = [stack.enter_context(logging_to(out / "tensorboard"))] if tensorboard else []
+            if watch:
+                from snakeleague.report.build import LiveReport
+
+                live = LiveReport([out])
+                news = {"news": (str, live.news)}
+                stack.enter_context(browse.showing(live.page, news, port, no_browser))
+            readers.append(stack.enter_context(showing_progress()))
             from snakeleague.training import run
+
+            def show(progress: "Progress") -> None:
+                for reader in readers:
+                    reader(progress)
 
             trained = run.train(out, preset=preset, config=config, settings=settings, progress=show)
     except KeyboardInterrupt:
@@ -80,5 +103,6 @@ def train(
         raise typer.Exit(130) from None
     print()
     _print_ratings(trained)
+    print(printable(f"The report is {trained.report}"))
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
     print("To play live games:\n\n    " + printable(shlex.join([program, "serve", str(out)])))

@@ -108,6 +108,13 @@ class RunFolder:
             query = "SELECT * FROM results WHERE iteration <= ? ORDER BY rowid"
             return [Result(*row) for row in database.execute(query, (iteration,))]
 
+    def table(self, name: str, iteration: int) -> dict[str, list[Any]]:
+        """Each column of a table, up to an iteration."""
+        with self._database() as database:
+            query = f"SELECT * FROM {name} WHERE iteration <= ? ORDER BY rowid"
+            rows = (cursor := database.execute(query, (iteration,))).fetchall()
+        return {about[0]: [row[i] for row in rows] for i, about in enumerate(cursor.description)}
+
     def rewind(self, iteration: int) -> None:
         """Drop the rows of a commit that was cut short, and make the tables if there are none."""
         with self._database() as database:

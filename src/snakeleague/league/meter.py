@@ -1,6 +1,7 @@
 """The numbers of each iteration, and their recent means for a progress display."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,6 +36,8 @@ class Progress:
     """Of the newest snapshot."""
     warnings: tuple[str, ...] = ()
     """Those that are new with this iteration."""
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    """This iteration's row of the run's table."""
     device: str = field(default_factory=device_name)
     """What the network learns on."""
 
@@ -73,4 +76,5 @@ class Meter:
             outcomes=Tally(*(int(total[name]) for name in Tally._fields)),
             game_length=total["turns"] / max(total["games"], 1),
             entropy=total["entropy"] / len(self._recent),
+            metrics=self._recent[-1],
         )

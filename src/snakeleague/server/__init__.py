@@ -1,7 +1,7 @@
 """The Battlesnake API over HTTP."""
 
-from snakeleague.server.app import Looks, create_app, listen, run
+from snakeleague.server.app import Looks, create_app, run
 from snakeleague.server.snake import Snake
 from snakeleague.server.watch import Watch
 
-__all__ = ["Looks", "Snake", "Watch", "create_app", "listen", "run"]
+__all__ = ["Looks", "Snake", "Watch", "create_app", "run"]

@@ -1,13 +1,15 @@
-"""The routes, and the socket they are served on."""
+"""The routes of the Battlesnake API."""
 
 import gc
 import socket
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
@@ -18,6 +20,9 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.server.snake import Snake
 
 MAX_BODY_BYTES = 2**20
+
+Record = Callable[[wire.Request, str | None], None]
+"""Keeps a request, and the move that answered it."""
 
 
 @dataclass(frozen=True)
@@ -48,43 +53,41 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"error": str(error)}, 400)
 
 
-def create_app(snake: Snake, looks: Looks) -> Starlette:
+def create_app(snake: Snake, looks: Looks, record: Record | None = None) -> Starlette:
     about = {"apiversion": "1", **asdict(looks), "version": version("snakeleague")}
 
     async def index(_: Request) -> JSONResponse:
         return JSONResponse(about)
 
-    async def forget(request: Request) -> JSONResponse:
+    async def keep(body: wire.Request, answer: str | None) -> None:
+        if record:
+            record(body, answer)
+
+    async def start(request: Request) -> JSONResponse:
         snake.memories.forget(await _read(request))
+        return JSONResponse({})
+
+    async def end(request: Request) -> JSONResponse:
+        snake.memories.forget(body := await _read(request))
+        await keep(body, None)
         return JSONResponse({})
 
     async def move(request: Request) -> JSONResponse:
         arrived = time.perf_counter()
-        return JSONResponse({"move": await snake.move(await _read(request), arrived)})
+        answer = await snake.move(body := await _read(request), arrived)
+        return JSONResponse({"move": answer}, background=BackgroundTask(keep, body, answer))
 
     return Starlette(
         routes=[
             Route("/", index),
-            Route("/start", forget, methods=["POST"]),
+            Route("/start", start, methods=["POST"]),
             Route("/move", move, methods=["POST"]),
-            Route("/end", forget, methods=["POST"]),
+            Route("/end", end, methods=["POST"]),
         ],
         exception_handlers=dict.fromkeys(
             (HTTPException, SnakeleagueError, ClientDisconnect), _refuse
         ),
     )
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """A listening socket. Port 0 takes any free one."""
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        server = socket.create_server((host, port), family=family, backlog=1024)
-    except OSError as error:
-        raise SnakeleagueError(f"cannot listen on {host} port {port}: {error.strerror}") from error
-    # Accepted sockets inherit this. Without it an answer can wait 40 ms for an acknowledgement.
-    server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return server
 
 
 def run(app: Starlette, server: socket.socket) -> None:

@@ -17,6 +17,7 @@ from snakeleague.league.meter import Progress
 from snakeleague.model import Network, load_network
 from snakeleague.play import check_fit
 from snakeleague.ratings import Ratings
+from snakeleague.report.build import write_report
 from snakeleague.training import config as configs
 from snakeleague.training.config import Config, Tree
 from snakeleague.training.start import first_network
@@ -33,6 +34,7 @@ class Trained:
     final: Path
     ratings: Ratings
     """Of all snapshots, with `heuristic` at 0."""
+    report: Path
 
 
 def _outsiders(config: Config, game: Battlesnake) -> dict[str, Network]:
@@ -96,4 +98,5 @@ def train(
         for report in league.train():
             if progress:
                 progress(report)
-        return Trained(out / BEST, league.state.best, out / FINAL, league.final_ratings())
+        page = write_report([out], force=True)
+        return Trained(out / BEST, league.state.best, out / FINAL, league.final_ratings(), page)

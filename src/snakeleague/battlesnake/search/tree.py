@@ -4,13 +4,23 @@ import functools
 import mmap
 import threading
 import weakref
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.battlesnake.encoders import FEATURES, features
 from snakeleague.battlesnake.rewards import Pay
-from snakeleague.battlesnake.search.puct import Edge, Judge, Node, Nodes, Scratch, Walk, simulate
+from snakeleague.battlesnake.search.puct import (
+    MASKED,
+    Edge,
+    Judge,
+    Node,
+    Nodes,
+    Scratch,
+    Walk,
+    simulate,
+)
 from snakeleague.battlesnake.search.reuse import inherit
 from snakeleague.battlesnake.settings import Rules, Settings
 from snakeleague.battlesnake.state import ALIVE, State, sized
@@ -77,8 +87,8 @@ def _most_visited(edges: Array) -> int:
 
 
 @kernel
-def _best_move(root: Array, edges: Array, seat: int) -> int:
-    return move_of(facing(root[0], seat), _most_visited(edges))
+def _move(root: Array, seat: int, action: int) -> int:
+    return move_of(facing(root[0], seat), action)
 
 
 @kernel
@@ -91,6 +101,15 @@ def _verdict(edges: Array, outputs: Array) -> None:
         outputs[action] = np.log(weight + 1e-12)
         total, value = total + weight, value + weight * edge.mean
     outputs[ACTIONS] = value / total
+
+
+class Option(NamedTuple):
+    """What the search has found out about one move."""
+
+    move: int
+    visits: float
+    """And its prior, which breaks ties."""
+    value: float
 
 
 class Tree:
@@ -140,7 +159,16 @@ class Tree:
         return simulate(self._nodes, self._judge, self._scratch(), simulations)
 
     def best_move(self, seat: int) -> int:
-        return _best_move(self._nodes.root, self._nodes.edges[0, seat], seat)
+        return max(self.options(seat), key=lambda option: option.visits).move
+
+    def options(self, seat: int) -> list[Option]:
+        """A living snake's moves, but for those that are masked."""
+        edges = enumerate(self._nodes.edges[0, seat].tolist())
+        return [
+            Option(_move(self._nodes.root, seat, action), visits + prior, mean)
+            for action, (prior, visits, mean) in edges
+            if prior != MASKED
+        ]
 
     def read(self, seat: int, outputs: NDArray[np.float32]) -> None:
         """Fill [ACTIONS + 1] with a snake's logits and value, as a network would.

@@ -1,0 +1,37 @@
+"""`snakeleague report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from snakeleague.cli import browse, options
+from snakeleague.cli.output import printable
+from snakeleague.errors import SnakeleagueError
+
+
+def report(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Up to eight runs, or one tournament.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Default: report.html in the first DIR.")
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Serve a page that follows the folders instead.")
+    ] = False,
+    port: browse.Port = 0,
+    no_browser: browse.NoBrowser = False,
+    force: options.Force = False,
+) -> None:
+    """Draw how a run or a tournament went, as one HTML file."""
+    for folder in folders:
+        if not folder.is_dir():
+            raise SnakeleagueError(f"{folder}: there is no such folder")
+    from snakeleague.report.build import LiveReport, write_report
+
+    if watch:
+        live = LiveReport(folders)
+        browse.show_until_stopped(live.page, {"news": (str, live.news)}, port, no_browser)
+    else:
+        print(printable(f"Wrote {write_report(folders, out, force)}"))

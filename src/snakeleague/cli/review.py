@@ -1,0 +1,127 @@
+"""`snakeleague replay` and `snakeleague analyse`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from snakeleague.cli import options
+from snakeleague.cli.output import print_json, print_table, printable
+from snakeleague.errors import SnakeleagueError
+
+if TYPE_CHECKING:
+    from snakeleague.review.story import Story
+
+_SOURCE = "A file from `battlesnake play --output` or `serve --record`, or an arena folder."
+Source = Annotated[Path, typer.Argument(metavar="GAME", help=_SOURCE)]
+Number = Annotated[
+    int, typer.Option("--game", metavar="N", help="Which one, if there are several.")
+]
+Turns = Annotated[tuple[int, int] | None, typer.Option(metavar="FIRST LAST", help="Only these.")]
+
+
+def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["Story", str]:
+    """The game, and a name for it."""
+    from snakeleague.arena.archive import game_numbered, read_games
+    from snakeleague.pages import label
+    from snakeleague.review.story import Story
+
+    story = Story.of(game_numbered(read_games(source), number, source))
+    name = label(source).removesuffix(".jsonl") + f"-{number}" * (source.is_dir() or number > 1)
+    return story.between(*turns) if turns else story, name
+
+
+def replay(
+    source: Source,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="FILE.html or FILE.gif. Default: GAME.html.")
+    ] = None,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Show it here instead.")] = False,
+    number: Number = 1,
+    turns: Turns = None,
+    speed: Annotated[float, typer.Option(help="Turns a second, from 0.1 to 50.")] = 8,
+    force: options.Force = False,
+) -> None:
+    """Watch a recorded game: as a page, as a GIF, or in the terminal."""
+    if not 0.1 <= speed <= 50:
+        raise SnakeleagueError(f"--speed must be from 0.1 to 50, not {speed}")
+    if out and (terminal or out.suffix.lower() not in (".html", ".gif")):
+        raise SnakeleagueError("give --out FILE.html, --out FILE.gif or --terminal")
+    from snakeleague import pages
+    from snakeleague.cli.screen import show_game
+    from snakeleague.review.gif import gif
+
+    story, name = _read(source, number, turns)
+    if terminal:
+        show_game(story, speed)
+        return
+    out = out or Path(f"{name}.html")
+    if out.suffix.lower() == ".gif":
+        pages.save(out, gif(story, speed), force)
+    else:
+        data = {"story": story.document(), "speed": speed}
+        pages.save(out, pages.page("replay", name, data), force)
+    print(printable(f"{story.outcome} Wrote {out}"))
+
+
+def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
+    from snakeleague.review.story import alive
+
+    board = story.between(turn, turn).positions[0].board
+    names = {snake: story.cast[snake].name for snake in alive(board)}
+    found = [snake for snake, name in names.items() if wanted in (snake, name)]
+    if not found:
+        listed = ", ".join(map(repr, names.values()))
+        raise SnakeleagueError(f"--snake must name one that lives on turn {turn}: {listed}")
+    print_json(board.to_request(found[0]))
+
+
+def analyse(
+    source: Source,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The page. Default: GAME-analysis.html.")
+    ] = None,
+    number: Number = 1,
+    turns: Turns = None,
+    simulations: Annotated[int, typer.Option(metavar="N", help="For each turn.")] = 1000,
+    position: Annotated[
+        int | None, typer.Option(metavar="TURN", help="Only print this turn as a /move body.")
+    ] = None,
+    snake: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The `you` of --position, by name or id.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, and write no page.")] = False,
+    force: options.Force = False,
+) -> None:
+    """See why a game was lost: winning chances, the deciding moves, and better ones."""
+    from snakeleague import pages
+    from snakeleague.review.analysis import Analysis
+
+    story, name = _read(source, number, turns)
+    if position is not None:
+        _print_position(story, position, snake)
+        return
+    if as_json:
+        print_json(Analysis.of(story, simulations).document())
+        return
+    out = out or Path(f"{name}-analysis.html")
+    pages.check_replaceable(out, force)
+    analysis = Analysis.of(story, simulations)
+    pages.save(out, pages.page("replay", name, analysis.page_data()), force)
+    print(printable(story.outcome), end="\n\n")
+    rows = [
+        (
+            story.cast[m.snake].name,
+            m.kind,
+            m.turn,
+            f"{m.played}{'?' * m.guessed} {m.after_played:.0%}",
+            f"{m.better} {m.after_better:.0%}",
+        )
+        for m in analysis.moments
+    ]
+    if rows:
+        print_table(("Snake", "", "Turn", "Played", "Better"), rows, text_columns=2)
+        print("\nPercentages are its chances after the move. ? marks a move that is inferred.")
+    else:
+        print("No single move cost much.")
+    print(printable(f"Wrote {out}"))

@@ -1,0 +1,17 @@
+"""The socket that a server of ours listens on."""
+
+import socket
+
+from snakeleague.errors import SnakeleagueError
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A listening socket. Port 0 takes any free one."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        server = socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise SnakeleagueError(f"cannot listen on {host} port {port}: {error.strerror}") from error
+    # Accepted sockets inherit this. Without it an answer can wait 40 ms for an acknowledgement.
+    server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return server

@@ -1,0 +1,111 @@
+// Drawing one position. A cell is y * width + x, with y upwards.
+
+const STEPS = { up: [0, 1], right: [1, 0], down: [0, -1], left: [-1, 0] };
+
+/** The cell that a move leads to, or null beyond a wall. */
+function neighbour({ width, height, wrapped }, cell, move) {
+  const x = (cell % width) + STEPS[move][0], y = Math.floor(cell / width) + STEPS[move][1];
+  if (!wrapped && (x < 0 || y < 0 || x >= width || y >= height)) return null;
+  return ((y + height) % height) * width + ((x + width) % width);
+}
+
+/** By cell, the snake that gets there first as tails recede. The longer wins a tie, else nobody. */
+function territory(story, frame) {
+  const frees = new Map(), owners = new Map();
+  let fronts = [];
+  frame.snakes.forEach((snake, seat) => {
+    snake?.body.forEach((cell, index) => {
+      frees.set(cell, Math.max(frees.get(cell) ?? 0, story.growing ? Infinity : snake.body.length - index));
+    });
+    if (snake) fronts.push([snake.body[0], seat]);
+  });
+  const length = (seat) => frame.snakes[seat].body.length;
+  for (let moves = 1; fronts.length; moves++) {
+    const claims = new Map();
+    for (const [cell, seat] of fronts) {
+      for (const next of Object.keys(STEPS).map((move) => neighbour(story, cell, move))) {
+        if (next === null || owners.has(next) || frees.get(next) > moves) continue;
+        claims.set(next, (claims.get(next) ?? new Set()).add(seat));
+      }
+    }
+    fronts = [];
+    for (const [cell, seats] of claims) {
+      const [first, second] = [...seats].sort((a, b) => length(b) - length(a));
+      owners.set(cell, second === undefined || length(first) > length(second) ? first : null);
+      if (owners.get(cell) !== null) fronts.push([cell, first]);
+    }
+  }
+  return owners;
+}
+
+function drawSnake(pen, story, body, color, place) {
+  pen.strokeStyle = pen.fillStyle = color;
+  pen.lineCap = "round";
+  pen.lineWidth = 0.66;
+  let heading = null;
+  body.forEach((cell, index) => {
+    const next = body[index + 1] ?? cell, [x, y] = place(cell), [nextX, nextY] = place(next);
+    const [dx, dy] = STEPS[Object.keys(STEPS).find((move) => neighbour(story, cell, move) === next)] ?? [0, 0];
+    heading ??= [-dx, dy];
+    // Two halves, which meet unless the body wraps round the board.
+    pen.stroke(new Path2D(`M${x} ${y}l${dx / 2} ${-dy / 2}M${nextX} ${nextY}l${-dx / 2} ${dy / 2}`));
+  });
+  const [x, y] = place(body[0]), [dx, dy] = heading.some(Boolean) ? heading : [0, -1];
+  disc(pen, x, y, 0.43, color);
+  for (const side of [-0.19, 0.19]) {
+    disc(pen, x + 0.1 * dx + side * dy, y + 0.1 * dy + side * dx, 0.13, "#fff");
+    disc(pen, x + 0.14 * dx + side * dy, y + 0.14 * dy + side * dx, 0.065, "#111");
+  }
+}
+
+function disc(pen, x, y, radius, color) {
+  pen.fillStyle = color;
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+/** `labels` are texts with a cell, a move from it, and a colour. */
+function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
+  const unit = Math.ceil(1040 / story.width), pen = canvas.getContext("2d");
+  canvas.width = unit * story.width;
+  canvas.height = unit * story.height;
+  pen.scale(unit, unit);
+  const place = (cell) => [(cell % story.width) + 0.5, story.height - Math.floor(cell / story.width) - 0.5];
+  const tile = (cell, color) => {
+    pen.fillStyle = color;
+    pen.beginPath();
+    pen.roundRect(...place(cell).map((at) => at - 0.465), 0.93, 0.93, 0.12);
+    pen.fill();
+  };
+  const plain = themed("cell");
+  for (let cell = 0; cell < story.width * story.height; cell++) tile(cell, plain);
+  for (const [cell, seat] of shaded ? territory(story, frame) : []) {
+    if (seat !== null) tile(cell, `${story.cast[seat].color}3c`);
+  }
+  for (const cell of frame.hazards) tile(cell, "#7a4a8c66");
+  for (const cell of frame.food) disc(pen, ...place(cell), 0.21, "#ff5c75");
+  frame.snakes.forEach((snake, seat) => snake && drawSnake(pen, story, snake.body, story.cast[seat].color, place));
+  pen.resetTransform();
+  Object.assign(pen, { font: `600 ${0.27 * unit}px system-ui`, textAlign: "center", textBaseline: "middle" });
+  for (const { cell, move, text, color } of labels) {
+    const [x, y] = place(cell), at = [(x + 0.78 * STEPS[move][0]) * unit, (y - 0.78 * STEPS[move][1]) * unit];
+    disc(pen, ...at, 0.27 * unit, color);
+    disc(pen, ...at, 0.235 * unit, themed("card"));
+    pen.fillStyle = themed("ink");
+    pen.fillText(text, ...at);
+  }
+}
+
+/** Each snake's name, health and fate. `more(seat)` may add to it. */
+function roster(story, frame, more) {
+  return story.cast.map(({ name, color }, seat) => {
+    const snake = frame.snakes[seat];
+    const death = story.deaths.find((each) => each.snake === seat && each.turn <= frame.turn);
+    const news = snake ? `length ${snake.body.length}, health ${snake.health}` : death && `${death.text} on turn ${death.turn}`;
+    return el(snake ? ".snake" : ".snake.dead",
+      dot(color), el("b", name), el("span.note", news),
+      el(".health", el("", { style: { width: `${snake?.health ?? 0}%`, background: color } })),
+      snake?.shout && el("q", snake.shout), snake && more?.(seat));
+  });
+}

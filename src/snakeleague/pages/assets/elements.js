@@ -1,0 +1,65 @@
+"use strict";
+// Building blocks of all pages. Strings become text nodes, and are never parsed as HTML.
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
+const MAIN = document.querySelector("main");
+const COLORS = ["#2a9d8f", "#e76f51", "#6c8ae4", "#e0a82e", "#b56bd6", "#58b849", "#e2679f", "#9a7b5b"];
+const DARK = matchMedia("(prefers-color-scheme: dark)");
+
+const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+const percent = (share) => (share == null ? "–" : `${Math.round(100 * share) || 0}%`.replace("-", "−"));
+const signed = (number) => `${["−", "", "+"][Math.sign(Math.round(number)) + 1]}${Math.abs(Math.round(number))}`;
+const brief = (number) =>
+  number?.toLocaleString("en", { maximumSignificantDigits: 3, notation: Math.abs(number) >= 1e4 ? "compact" : "standard" }) ?? "–";
+const whole = (number) => Math.round(number).toLocaleString("en");
+
+/** An element from "tag.class", optional properties, and children. */
+function el(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag || "div");
+  node.classList.add(...classes);
+  if (children[0]?.constructor === Object) {
+    const { style, ...properties } = children.shift();
+    Object.assign(node, properties);
+    Object.assign(node.style, style);
+  }
+  node.append(...children.flat().filter((child) => child != null && child !== false));
+  return node;
+}
+
+const dot = (color) => el("span.dot", { style: { background: color } });
+const button = (text, onclick, properties) => el("button", { onclick, ...properties }, text);
+const card = (title, note, ...children) => el("section.card", el("h3", title), el("p.note", note), ...children);
+const figures = (...pairs) => el(".figures", pairs.map(([value, name]) => el("", el("b", value), el("span.note", name))));
+
+function choice(label, options, selected, onchange) {
+  const items = options.map(([value, text]) => el("option", { value, selected: value === selected }, text));
+  return el("label", label, el("select", { ariaLabel: label, onchange: (event) => onchange(event.target.value) }, items));
+}
+
+/** A row of buttons, of which one is pressed. */
+function tabs(labels, show, first = 0) {
+  const press = (index) => {
+    buttons.forEach((each, i) => (each.ariaPressed = i === index));
+    show(index);
+  };
+  const buttons = labels.map((label, index) => button(label, () => press(index)));
+  press(first);
+  return el(".row", buttons);
+}
+
+function table(headers, rows) {
+  const line = (tag) => (cells) => el("tr", cells.map((cell) => el(tag, cell)));
+  return el(".scroll", el("table.plain", el("thead", line("th")(headers)), el("tbody", rows.map(line("td")))));
+}
+
+/** Call the Python behind the page. */
+async function ask(action, question) {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question) };
+  const response = await fetch(action, request).catch(() => {
+    throw new Error("The command that served this page has stopped.");
+  });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}

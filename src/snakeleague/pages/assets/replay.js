@@ -1,0 +1,45 @@
+// The page of `replay`, and with DATA.analysis that of `analyse`.
+
+const { story, analysis } = DATA;
+
+function analysed() {
+  const { turns, moments, requests } = analysis;
+  let shown = 0;
+  const x = turns.map((each) => each.turn);
+  const lines = story.cast.map(({ name, color }, seat) => ({ label: name, color, x, y: turns.map((each) => each.chances[seat]) }));
+  const curve = chart(lines, { xLabel: "turn", format: percent, range: [0, 1], height: 220, mark: () => x[shown], onPick: (index) => view.jump(index) });
+
+  function download(index, seat) {
+    const you = requests[index].board.snakes.find((snake) => snake.id === analysis.snakes[seat].id);
+    const file = new Blob([JSON.stringify({ ...requests[index], you }, null, 2)], { type: "application/json" });
+    el("a", { href: URL.createObjectURL(file), download: `move-turn-${x[index]}.json` }).click();
+  }
+  const labels = (index) => turns[index].moves.flatMap((moves, seat) =>
+    Object.entries(moves).map(([move, chance]) => ({
+      cell: story.frames[index].snakes[seat].body[0], move, text: Math.round(100 * chance), color: story.cast[seat].color,
+    })));
+  const more = (index, seat) => el(".row",
+    el("span", `${percent(turns[index].chances[seat])} to ${story.cast.length > 1 ? "win" : "live on"}`),
+    turns[index].played[seat] && el("span.note", `plays ${turns[index].played[seat]}`),
+    button("Save as /move", () => download(index, seat), { style: { marginLeft: "auto", minHeight: 0, padding: "1px 8px" } }));
+  const view = viewer(story, { shaded: true, labels, more, onShow: (index) => { shown = index; curve.redraw(); } });
+
+  const entry = (moment) => {
+    const { name, color } = story.cast[moment.snake];
+    const played = `${moment.guessed ? "Probably played" : "Played"} ${moment.played}, leaving it ${percent(moment.after_played)}`;
+    const other = `${moment.better} ${moment.kind === "blunder" ? "was better" : "would have been luckier"}, with ${percent(moment.after_better)}`;
+    return el("button.moment", { onclick: () => view.jump(x.indexOf(moment.turn)) },
+      dot(color), el("b", `Turn ${moment.turn}: ${moment.kind}`), ` by ${name}`, el(".note", `${played}; ${other}.`));
+  };
+  view.side.append(
+    el("h3", "Deciding moves"),
+    el("p.note", moments.length ? "A blunder could be seen to be bad. A lost guess was sound, and met the wrong reply." : "No single move cost much."),
+    ...moments.map(entry));
+  const note = "As the champions' search sees them; click to go to a turn. On the board, the number beside a head is its chances after that move.";
+  view.jump(moments.length ? x.indexOf(moments[0].turn) : 0);
+  return [view, el(".grid.halves", card("Winning chances", note, curve))];
+}
+
+const [view, below] = analysis ? analysed() : [viewer(story, { speed: DATA.speed })];
+MAIN.append(el("p.note", story.outcome), el("section.card", view), below ?? "");
+[document.onkeydown, view.onkeydown] = [view.onkeydown, null]; // The keys work wherever the focus is.

@@ -1,0 +1,173 @@
+// The page of `report`: one tournament, or some runs laid over each other.
+
+const CAUSES = {
+  "wall-collision": "wall", "snake-self-collision": "own body", "snake-collision": "other body",
+  "head-collision": "head to head", "out-of-health": "starved", hazard: "hazard",
+};
+const METRICS = [
+  ["Won, drawn, lost", "The learner's seats in training games. Against itself this stays even; many draws mean that it has learned to die together.", { wins: "won", draws: "drawn", losses: "lost" }, percent],
+  ["Game length", "Turns in a training game. It should climb early, as the learner stops dying by accident.", { length: "turns" }],
+  ["Entropy", "How undecided the policy is. A slow fall is learning; a drop to 0 means that it tries nothing new.", { entropy: "entropy" }],
+  ["Value loss", "The critic's squared error. It need not fall: better games can be harder to predict.", { value_loss: "value loss" }],
+  ["Policy loss and KL", "KL is how far an update moves the policy; spikes mean steps that are too large. The loss says little of strength.", { policy_loss: "policy loss", kl: "KL" }],
+  ["Speed", "Decisions a second, by all seats. Dips are rating games, or other work on the machine.", { speed: "decisions/s" }],
+];
+const HABITS = {
+  territory: ["Space: territory", "The share of the board that it reaches first, in games against heuristic."],
+  centre: ["Space: the centre", "The share of those turns with its head in the middle half of both axes."],
+  dodges: ["Tracking: dodging", "How often it avoids a cell that a head at least as long can enter, if it has the choice."],
+  strikes: ["Tracking: striking", "How often it takes a cell that only a shorter head can enter, if it has the choice."],
+  head_to_heads: ["Tracking: head-to-heads won", "Of those in its games against heuristic. A tie counts half."],
+  patience: ["Patience", "How much more often it heads for near food that it would reach first than for food that a rival would."],
+  endgame: ["Endgame sense", "How much more often it prefers space to food on a full board than on an empty one."],
+};
+const TRENDS = { up: "rose", down: "fell", level: "did not clearly change" };
+const MINUTES = { xLabel: "minutes of training" };
+let chosenRun = 0;
+
+const lineOf = (run, label, x, y) => ({ label, color: run.color, x, y });
+
+function ratingCard(runs) {
+  const lines = runs.flatMap((run) => {
+    const { minutes, elo, low, high, promoted } = run.snapshots, those = (values) => values.filter((_, i) => promoted[i]);
+    return [
+      { ...lineOf(run, run.name, minutes, elo), low, high },
+      { ...lineOf(run, "promoted", those(minutes), those(elo)), dots: true, unlisted: true },
+    ];
+  });
+  const note = `Each snapshot's Elo above ${runs[0].anchor}, with its 95% interval, from one fit of all rated games. A dot is a snapshot that passed the gate and became the best.`;
+  return card("Rating", note, chart(lines, { ...MINUTES, height: 280, format: signed }));
+}
+
+function metricCard(runs, [title, note, names, format]) {
+  const keys = Object.keys(names);
+  const lines = runs.flatMap((run) => keys.map((key, i) => ({
+    ...lineOf(run, runs.length > 1 ? `${run.name} ${keys.length > 1 ? names[key] : ""}` : names[key], run.metrics.minutes, run.metrics[key]),
+    ...(runs.length > 1 ? { dashed: i > 0 } : { color: COLORS[[0, 2, 1][i]] }),
+  })));
+  return card(title, note, chart(lines, { ...MINUTES, format }));
+}
+
+function habitCard(runs, key) {
+  const lines = [], findings = [];
+  for (const run of runs) {
+    const { value, margin, heuristic, trend } = run.habits[key];
+    const edge = (side) => value.map((y, i) => (y == null ? null : y + side * margin[i]));
+    const rest = `${percent(value.at(-1))}${heuristic == null ? "" : `; heuristic has ${percent(heuristic)}`}.`;
+    const finding = value.at(-1) == null ? "Too few cases to tell." : trend in TRENDS ? `It ${TRENDS[trend]}, from ${percent(value[0])} to ${rest}` : `It ends at ${rest}`;
+    findings.push(el("p", runs.length > 1 && dot(run.color), finding));
+    lines.push({ ...lineOf(run, run.name, run.probed, value), low: edge(-1), high: edge(1) });
+  }
+  const [{ probed, habits }] = runs;
+  lines.push({ label: "heuristic", color: "#8b95a3", dashed: true, x: probed, y: probed.map(() => habits[key].heuristic) });
+  return card(...HABITS[key], findings, lines.some(({ y }) => y.some((each) => each != null)) && chart(lines, { ...MINUTES, format: percent, height: 170 }));
+}
+
+function pairingsCard({ pairings, kind }) {
+  if (!pairings) return null;
+  const { names, scores, games, cycles, forgotten } = pairings;
+  const has = (pairs, row, column) => pairs.some(([a, b]) => a === row && b === column);
+  const links = cycles.flatMap((cycle) => cycle.map((player, i) => [player, cycle[(i + 1) % cycle.length]]));
+  const map = heatMap(names, names, (row, column) => games[row][column] > 0 && {
+    text: Math.round(100 * scores[row][column]), heat: 2 * scores[row][column] - 1,
+    title: `${names[row]} against ${names[column]}: ${whole(games[row][column])} games`,
+    mark: has(forgotten, row, column) ? "forgotten" : has(links, row, column) && "cycle",
+  });
+  const found = [
+    ...cycles.map((cycle) => `Cycle (dashed): ${[...cycle, cycle[0]].map((i) => names[i]).join(" beats ")}.`),
+    ...forgotten.slice(0, 5).map(([row, column]) => `Forgetting (red frame): ${names[row]} loses to the earlier ${names[column]}.`),
+  ];
+  const [note, none] = kind === "run"
+    ? ["The row's score against the column, in percent; snapshots go by their iterations. Steady progress is green below the diagonal.", "No clear cycle, and no clear forgetting."]
+    : ["The row's score against the column, in percent. In a larger game the better place wins.", "No clear cycle."];
+  return card("Head to head", note, map, found.length ? el("ul", found.map((text) => el("li", text))) : el("p", none));
+}
+
+function opponentsCard({ opponents: { rows, columns, games } }) {
+  const map = heatMap(rows, columns, (row, column) => {
+    const count = games[row][column], share = count / games[row].reduce((a, b) => a + b);
+    return count > 0 && { text: Math.round(100 * share), heat: Math.sqrt(share), title: `${whole(count)} games` };
+  });
+  const note = "Whom the learner met up to each row's iteration, in percent of its games against others. A long row keeps old opponents in play.";
+  return card("Opponents", note, rows.length ? map : el("p", "It met nobody but itself."));
+}
+
+function samplesCard({ samples }, note) {
+  const stage = el("");
+  const show = (index) => stage.replaceChildren(viewer(samples[index].story, { opening: 0.3 }));
+  return card("Sample games", note, tabs(samples.map(({ label }) => label), show, samples.length - 1), stage);
+}
+
+function runDetails(run) {
+  const warnings = run.warnings.map(([iteration, text]) => el("li", `Iteration ${whole(iteration)}: ${text}`));
+  const deaths = Object.entries(run.deaths ?? {}).map(([cause, y]) => ({ label: CAUSES[cause], color: COLORS[Object.keys(CAUSES).indexOf(cause)], x: run.probed, y }));
+  return el("",
+    el(".grid.halves", pairingsCard(run), opponentsCard(run)),
+    el(".grid.halves",
+      deaths.length > 0 && card("Causes of death", "In fresh games of a snapshot against itself. Walls and bodies mean that it was trapped, as plain suicide is masked.", chart(deaths, { ...MINUTES, format: percent })),
+      card("Warnings", "What the league noticed during the run, and what to change.", warnings.length ? el("ul", warnings) : el("p", "None."))),
+    run.samples && samplesCard(run, "A game of middling length, of a snapshot against itself, with sampled moves."));
+}
+
+function runsReport(runs) {
+  runs.forEach((run, i) => (run.color = COLORS[i]));
+  const facts = ({ snapshots: { elo, high, minutes }, best, anchor, decisions }) => [
+    [`${signed(elo[best])} ± ${high[best] - elo[best]}`, `Elo of the best, above ${anchor}`],
+    [brief(minutes.at(-1)), "minutes"], [brief(decisions), "decisions"], [whole(elo.length), "snapshots"],
+  ];
+  const snakes = runs.filter((run) => run.habits), details = el("");
+  const picker = tabs(runs.map(({ name }) => name), (index) => details.replaceChildren(runDetails(runs[(chosenRun = index)])), chosenRun);
+  return [
+    ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), figures(...facts(run))]),
+    ratingCard(runs),
+    el("h2", "Training"), el(".grid", METRICS.map((metric) => metricCard(runs, metric))),
+    snakes.length > 0 && [
+      el("h2", "What did it learn?"),
+      el("p.note", "Four habits that no reward names, from the first snapshot to the last, playing greedily. Bands are 95% intervals."),
+      el(".grid", Object.keys(HABITS).map((key) => habitCard(snakes, key))),
+    ],
+    el("h2", "The league"), runs.length > 1 && picker, details,
+  ];
+}
+
+function tournamentReport(arena) {
+  const { players, deaths, lengths } = arena, causes = Object.keys(deaths);
+  const standing = (p) => [
+    p.name, p.elo == null ? "–" : p.name === arena.anchor ? "0" : `${signed(p.elo)} ± ${whole(p.high - p.elo)}`, whole(p.games), [p.wins, p.draws, p.losses].map(whole).join(" / "),
+    p.score == null ? "–" : `${percent(p.score)} (${percent(p.score_low)} to ${percent(p.score_high)})`, brief(p.mean_turns), whole(p.timeouts + p.errors),
+  ];
+  const died = heatMap(players.map(({ name }) => name), causes.map((cause) => CAUSES[cause]), (row, column) => {
+    const share = deaths[causes[column]][row];
+    return share > 0 && { text: Math.round(100 * share), heat: -share, title: `${whole(players[row].deaths[causes[column]])} deaths` };
+  });
+  return [
+    el("p.note", arena.game), figures([whole(arena.games), "games"], [whole(players.length), "players"], [brief(arena.mean_turns), "turns a game"]),
+    card("Standings", `Elo is measured from ${arena.anchor ?? "the mean"}, and intervals are 95%. Where they overlap, more games may change the order.`,
+      table(["Player", "Elo", "Games", "Won / drawn / lost", "Score", "Turns lived", "Bad answers"], players.map(standing))),
+    el(".grid", pairingsCard(arena), card("Causes of death", "In percent of each player's deaths.", died),
+      card("Game length", "Many very short games point to blunders or to bad answers.", chart([{ label: "games", color: COLORS[0], x: lengths.turns, y: lengths.games, bars: true }], { xLabel: "turns", range: [0, Math.max(...lengths.games)] }))),
+    samplesCard(arena, "The first, one from the middle and the last, up to turn 1,000."),
+  ];
+}
+
+const status = el("p.note", { role: "status" }), content = el("");
+MAIN.append(status, content);
+
+function render(subjects) {
+  content.style.minHeight = `${content.offsetHeight}px`; // so that the page stays where it is
+  content.replaceChildren(el("", ...(subjects[0].kind === "run" ? runsReport(subjects) : tournamentReport(subjects[0]))));
+}
+
+async function follow(stamp) {
+  try {
+    const news = await ask("news", stamp);
+    status.textContent = news?.waiting ? `Waiting: ${news.waiting}` : "Live: this page follows the folder.";
+    if (news?.subjects) render(news.subjects);
+    setTimeout(follow, 2000, news?.stamp ?? stamp);
+  } catch (error) {
+    status.textContent = error.message;
+  }
+}
+
+if (DATA.live) follow("");
+else render(DATA.subjects);

@@ -1,0 +1,1 @@
+"""Looking at one game: as a page, a picture or in a terminal, with analysis, or by playing it."""

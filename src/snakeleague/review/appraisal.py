@@ -1,0 +1,54 @@
+"""What the champions' search makes of one position, in chances of winning."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.champions import champion_for
+from snakeleague.battlesnake.search import Tree
+from snakeleague.battlesnake.settings import Rewards
+from snakeleague.battlesnake.state import MOVES
+from snakeleague.review.story import alive
+
+
+class Appraisal(NamedTuple):
+    """By the id of each living snake."""
+
+    chances: dict[str, float]
+    moves: dict[str, dict[str, float]]
+    """Its chances after each move that is not certain death."""
+
+
+def _win_over_loss(snakes: int, living: int) -> float:
+    """What a win is worth beyond the mean of the other places that are left."""
+    pay = Rewards()
+    if snakes <= 2:
+        return pay.win - pay.loss
+    return pay.win - pay.second - (pay.loss - pay.second) * (living - 2) / (snakes - 2) / 2
+
+
+def appraise(board: Board, simulations: int, solo: bool) -> Appraisal:
+    """A snake that is `solo` cannot win, and has its chances of living on instead."""
+    living = alive(board)
+    if len(living) <= (not solo):
+        return Appraisal(dict.fromkeys(living, 1.0), {})
+    champion = champion_for(board.rules, len(living), bool(board.hazards))
+    tree = Tree(champion.network, board.rules, board.simulator().states, simulations, 0.5)
+    tree.grow(simulations)
+    options = {snake: tree.options(board.seat(snake)) for snake in living}
+    values = np.array([max(each, key=lambda o: o.visits).value for each in options.values()])
+    # The snakes share a fixed sum, so a value counts by how far it is from their mean.
+    span = 1 if solo else _win_over_loss(max(champion.snakes, len(living)), len(living))
+    even = 1.0 if solo else 1 / len(living) - values.mean() / span
+    chances = np.clip(even + values / span, 0, 1)
+    total = 1 if solo else chances.sum()
+    return Appraisal(
+        dict(zip(living, (chances / total).tolist(), strict=True)),
+        {
+            snake: {
+                MOVES[o.move]: float(np.clip((even + o.value / span) / total, 0, 1)) for o in own
+            }
+            for snake, own in options.items()
+        },
+    )

@@ -1,0 +1,16 @@
+"""Recorded games for tests."""
+
+import json
+
+from snakeleague.arena import play_games
+from snakeleague.battlesnake.settings import Settings
+
+NASTY = "</script><img src=x onerror=alert(1)>[red]\x1b[2J<!--"
+
+
+def played(players, count=1, mode="duel", seed=0, **settings):
+    return list(play_games(players, Settings(mode=mode, **settings), count, seed=seed))
+
+
+def official_lines(players, **options):
+    return [json.loads(line) for line in played(players, **options)[0].official().splitlines()]

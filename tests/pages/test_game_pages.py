@@ -1,0 +1,116 @@
+import json
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+
+from games import NASTY
+
+BOTH_LOOKS = pytest.mark.parametrize("look", [("light", 1280), ("dark", 360)], ids=str)
+PIXELS = "document.querySelector('canvas.board').toDataURL()"
+
+
+@BOTH_LOOKS
+def test_a_replay_can_be_steered_and_keeps_text_as_text(command, visit, nasty_game, tmp_path):
+    command("replay", nasty_game, "--out", tmp_path / "game.html")
+    page = visit(tmp_path / "game.html")
+    turn, last = page.locator(".turn"), len(nasty_game.read_text().splitlines()) - 3
+    assert page.locator("q").first.text_content() == NASTY
+    assert page.locator(".snake b").first.text_content() == f"{NASTY} (1)"
+    start = page.evaluate(PIXELS)
+    for key, wanted in ("ArrowRight", 1), ("End", last), ("ArrowLeft", last - 1), ("Home", 0):
+        page.keyboard.press(key)
+        expect(turn).to_have_text(f"Turn {wanted}")
+    assert page.evaluate(PIXELS) == start
+    page.get_by_label("Territory").check()
+    assert page.evaluate(PIXELS) != start
+    page.get_by_label("Turn").fill(str(last - 5))
+    expect(turn).to_have_text(f"Turn {last - 5}")
+    page.get_by_label("Speed").select_option("32")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".snake.dead")).to_contain_text(f"on turn {last}")
+
+
+@BOTH_LOOKS
+def test_an_analysis_leads_to_its_moments_and_exports_them(command, visit, nasty_game, tmp_path):
+    quick = nasty_game, "--simulations", 100
+    command("analyse", *quick, "--out", tmp_path / "a.html")
+    found = json.loads(command("analyse", *quick, "--json").out)
+    page, moment = visit(tmp_path / "a.html"), found["moments"][0]
+    page.keyboard.press("End")
+    page.locator(".moment").first.click()
+    expect(page.locator(".turn")).to_have_text(f"Turn {moment['turn']}")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as /move").first.click()
+    position = "--position", moment["turn"], "--snake", found["snakes"][0]["id"]
+    printed = command("analyse", nasty_game, *position).out
+    assert json.loads(download.value.path().read_text()) == json.loads(printed)
+    page.locator(".u-over").click(position={"x": 1, "y": 20})
+    expect(page.locator(".turn")).to_have_text("Turn 0")
+
+
+def test_a_person_plays_a_function_to_the_end_and_starts_anew(served, visit, tmp_path):
+    (tmp_path / "snake.py").write_text(
+        "def move(body):\n    return {'move': ['up', 'left', 'down', 'right'][body['turn'] % 4]}"
+    )
+    page = visit(served("play", f"</title><img>={tmp_path / 'snake.py'}"))
+    status = page.get_by_role("status")
+    expect(status).to_have_text("Press an arrow key to begin")
+    page.keyboard.press("ArrowRight")
+    expect(status).to_have_text("Turn 1")
+    page.get_by_label("Pace").select_option("150")
+    page.get_by_label("up", exact=True).click()
+    expect(status).to_contain_text("You lost", timeout=20_000)
+    expect(page.locator(".snake.dead b")).to_have_text("you")
+    page.keyboard.press("Enter")
+    expect(status).to_have_text("Press an arrow key to begin")
+
+
+@pytest.mark.parametrize("look", [("dark", 360)], ids=str)
+def test_a_person_plays_the_champions(served, visit):
+    page = visit(served("play", "--snakes", 4, "--think-ms", 1))
+    expect(page.locator(".snake")).to_have_count(4)
+    page.get_by_label("left", exact=True).click()
+    expect(page.get_by_role("status")).to_have_text("Turn 1")
+
+
+@BOTH_LOOKS
+def test_the_lab_page(served, visit):
+    page = visit(served("lab", "page"))
+    rounds, mix = (page.locator(".figures b").nth(index) for index in (0, 1))
+    page.get_by_role("button", name="5,000 more").click()
+    expect(rounds).to_have_text("5,000")
+    assert int(mix.text_content().split(" / ")[1].strip("%")) > 90
+    page.get_by_label("Against").select_option("learner")
+    page.get_by_label("Alpha").fill("0")
+    page.get_by_role("button", name="1,000 more").click()
+    expect(rounds).to_have_text("1,000")
+    expect(mix).to_have_text("33% / 33% / 33%")
+    expect(page.locator("polyline")).to_have_count(2)
+    page.get_by_label("Against").select_option("league")
+    expect(page.locator("polyline")).to_have_count(1)
+    page.get_by_label("A", exact=True).fill("1400")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("90.9%")).to_be_visible()
+    page.get_by_label("Strengths").fill("800 1700")
+    page.get_by_role("button", name="Simulate").click()
+    expect(page.get_by_text("truly 1700")).to_be_visible()
+
+
+def test_a_local_page_answers_only_well_formed_questions_from_this_machine(served):
+    address = served("lab", "page")
+
+    def refusal(body, **headers):
+        headers = {"Content-Type": "application/json"} | headers
+        with pytest.raises(urllib.error.HTTPError) as error:
+            urllib.request.urlopen(urllib.request.Request(f"{address}/game", body, headers))
+        with error.value as answer:
+            return answer.code, answer.read().decode()
+
+    good = b'{"a": 1, "b": 2, "k": 3}'
+    assert refusal(good, Host="example.test")[0] == 400
+    assert refusal(good, **{"Content-Type": "text/plain"})[0] == 415
+    assert refusal(good + b" " * 5000)[0] == 413
+    assert "K must be above 0" in refusal(good.replace(b"3", b"0"))[1]
+    assert "missing required field" in refusal(b"{}")[1]

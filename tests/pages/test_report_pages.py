@@ -1,0 +1,107 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import snakeleague
+from runs import TINY, TINY_FLAGS
+from snakeleague import SnakeleagueError
+from snakeleague.ratings import Results
+from snakeleague.report.pairings import heat_map
+
+DATA = Path(__file__).parents[1] / "data"
+BOTH_LOOKS = pytest.mark.parametrize("look", [("light", 1280), ("dark", 360)], ids=str)
+TAG = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs") / TAG
+    snakeleague.train(folder, iterations=15, settings=TINY | {"league.bots": 0.2})
+    with closing(sqlite3.connect(folder / "run.sqlite")) as database, database:
+        database.execute("INSERT INTO warnings VALUES (5, 'x', ?)", (f"</script>{TAG}",))
+    return folder
+
+
+@BOTH_LOOKS
+def test_training_leaves_a_report(run, visit):
+    page = visit(run / "report.html")
+    expect(page.locator("h1")).to_have_text(TAG)
+    for title in "Rating", "Entropy", "Speed", "Causes of death", "Space: territory":
+        card = page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
+        expect(card.locator("canvas")).to_be_visible()
+    expect(page.locator("table.heat")).to_have_count(2)
+    page.get_by_role("button", name="Early").click()
+    page.get_by_label("Turn").fill("0")
+    page.get_by_label("Forward").click()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".turn")).to_have_text("Turn 2")
+
+
+def test_runs_are_laid_over_each_other(run, command, visit, tmp_path):
+    command("report", run, DATA / "run-1", "--out", tmp_path / "both.html")
+    page = visit(tmp_path / "both.html")
+    expect(page.locator(".u-legend").first).to_contain_text("run-1")
+    expect(page.get_by_text(f"Iteration 5: </script>{TAG}")).to_be_visible()
+    page.get_by_role("button", name="run-1").click()
+    expect(page.get_by_text("Iteration 5: </script>")).to_have_count(0)
+
+
+@BOTH_LOOKS
+def test_a_tournament_has_a_report(command, visit, tmp_path):
+    players = "</script><b>=heuristic", "random", "champion"
+    command("arena", *players, "--mode=duel", "--games=6", "--out", tmp_path / "cup")
+    command("report", tmp_path / "cup")
+    page = visit(tmp_path / "cup" / "report.html")
+    assert page.locator("table.plain td:first-child").all_text_contents()[1] == "</script><b>"
+    expect(page.get_by_role("button", name="Game 18")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_watched_report_follows_its_run(served, visit, tmp_path):
+    page = visit(served("report", tmp_path, "--watch"))
+    expect(page.get_by_role("status")).to_contain_text("Waiting")
+    for iterations, snapshots in (5, "2"), (10, "3"):
+        snakeleague.train(tmp_path, iterations=iterations, settings=TINY)
+        expect(page.locator(".figures b").last).to_have_text(snapshots, timeout=60_000)
+
+
+def test_training_can_be_watched_and_logged_for_tensorboard(cli, tmp_path):
+    done = cli(
+        "train", "--out", tmp_path, *TINY_FLAGS, "--iterations=2", "--watch", "--tensorboard"
+    )
+    assert "The page is at http://127.0.0.1:" in done.stdout
+    (events,) = (tmp_path / "tensorboard").iterdir()
+    assert events.read_bytes().count(b"value_loss") == 2
+
+
+@pytest.mark.parametrize("mode", ["solo", "wrapped", "constrictor", "snail"])
+def test_other_modes_have_reports(mode, tmp_path):
+    trained = snakeleague.train(tmp_path, mode=mode, iterations=1, settings=TINY)
+    assert f'"game":"{mode}, 7x7' in trained.report.read_text("utf-8")
+
+
+def test_what_cannot_be_reported_is_named(command, tmp_path):
+    cup = shutil.copytree(DATA / "arena-1" / "royale", tmp_path / "cup")
+    (cup / "report.html").write_text("mine")
+    for arguments, cause in (
+        ([tmp_path], "neither a run"),
+        ([tmp_path / "gone"], "no such folder"),
+        ([DATA / "run-1", cup, "--out", tmp_path / "x.html"], "only runs"),
+        ([cup], "--force"),
+    ):
+        with pytest.raises(SnakeleagueError, match=cause):
+            command("report", *arguments)
+    assert (cup / "report.html").read_text() == "mine"
+
+
+def test_cycles_and_forgetting_are_marked():
+    results = Results()
+    for pair in "ba", "cb", "ac":
+        results.add_pair(*pair, 80, 0, 20)
+    results.add_pair("a", "d", 11, 0, 9)
+    found = heat_map(results, "abcd", lineage="abcd")
+    assert [sorted(cycle) for cycle in found["cycles"]] == [[0, 1, 2]]
+    assert found["forgotten"] == [(2, 0)]

@@ -1,0 +1,146 @@
+import json
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from games import NASTY, official_lines, played
+from snakeleague import Board, SnakeleagueError
+from snakeleague.arena import read_games
+from snakeleague.arena.served import Recorder
+from snakeleague.battlesnake import wire
+from snakeleague.review.analysis import Analysis
+from snakeleague.review.moments import judge
+from snakeleague.review.story import Story, alive
+
+SERVED = Path(__file__).parents[1] / "data" / "served-1.jsonl"
+
+
+def story_in(path):
+    return Story.of(next(read_games(path)))
+
+
+@pytest.mark.parametrize("mode", ["standard", "royale", "wrapped", "constrictor", "snail", "solo"])
+def test_official_files_give_the_true_moves_and_deaths_or_say_that_they_guess(mode, tmp_path):
+    for game in played(["heuristic", "random"], 6, mode, size=7, turn_limit=200):
+        (tmp_path / "game.jsonl").write_bytes(game.official())
+        true, inferred = Story.of(game), story_in(tmp_path / "game.jsonl")
+        assert inferred.document()["frames"] == true.document()["frames"]
+        assert [death[:2] for death in inferred.deaths] == [death[:2] for death in true.deaths]
+        for mine, real in zip(inferred.deaths, true.deaths, strict=True):
+            assert mine.text == real.text or mine.text.startswith("probably ")
+            assert ("head" in mine.text) >= ("head" in real.text)
+        for mine, real in zip(inferred.positions, true.positions, strict=True):
+            assert mine.moves.keys() == real.moves.keys()
+            assert {s for s in real.moves if mine.moves[s] != real.moves[s]} <= mine.guessed
+
+
+def test_the_official_engines_own_files_open(shared):
+    for path in sorted(shared.glob("wire/game_*.jsonl")):
+        winner = json.loads(path.read_text("utf-8").splitlines()[-1])["winnerName"]
+        assert story_in(path).outcome.startswith(winner or "Drawn")
+
+
+def test_the_terminal_shows_hostile_text_as_text(command, nasty_game, tmp_path):
+    shown = command("replay", nasty_game, "--terminal").out
+    shown += command("analyse", nasty_game, "--simulations=20", "--out", tmp_path / "a.html").out
+    assert "\x1b" not in shown
+    assert shown.count(NASTY.replace("\x1b", "\\x1b")) > 10
+
+
+def test_a_gif_has_a_frame_for_each_turn_and_replaces_only_its_like(command, nasty_game, tmp_path):
+    out = tmp_path / "game.gif"
+    for _ in range(2):
+        command("replay", nasty_game, "--out", out, "--turns", 2, 6)
+    with Image.open(out) as image:
+        assert image.n_frames == 5
+    out.write_text("mine")
+    with pytest.raises(SnakeleagueError, match="--force"):
+        command("replay", nasty_game, "--out", out)
+    assert out.read_text() == "mine"
+
+
+@pytest.mark.parametrize("verb", ["replay", "analyse"])
+def test_cut_off_and_foreign_files_are_named_by_line(verb, command, nasty_game, tmp_path):
+    lines, served = nasty_game.read_bytes().splitlines(True), SERVED.read_bytes().splitlines(True)
+    for content, message in (
+        (b"".join(lines[:4]), "line 4: the game is cut off"),
+        (b"".join(lines[:4])[:-30], "line 4: .*truncated"),
+        (b"".join(lines[:2] + lines[3:]), "line 3: expected turn 1"),
+        (b"a,b\n1,2\n", "line 1: JSON is malformed"),
+        (b'{"hello": 1}', "line 1: not the start of"),
+        (b"\x89PNG\r\n", "line 1: not UTF-8"),
+        (b"".join(served[:3])[:-30], "line 3: .*truncated"),
+        (served[0], "line 1: the game is cut off"),
+        (served[0] + b"{}", "line 2: not a line from"),
+        (served[0].replace(b"1", b"2"), "upgrade"),
+    ):
+        (tmp_path / "game.jsonl").write_bytes(content)
+        with pytest.raises(SnakeleagueError, match=message):
+            command(verb, tmp_path / "game.jsonl", "--out", tmp_path / "page.html")
+
+
+def verdicts(mine, played_moves):
+    table = np.stack([mine, 1 - np.array(mine)], -1)
+    return [(seat, blame, better) for seat, blame, better, _ in judge(table, played_moves)]
+
+
+def test_a_lost_guess_is_no_blunder():
+    assert verdicts([[1, 0], [0, 1]], [0, 1]) == [(0, False, 1)]
+    assert verdicts([[0.6, 0.5], [0.6, 0]], [1, 1]) == [(0, True, 0)]
+    # A gamble that could have won, beside a sure way to stay well ahead.
+    assert (0, True, 0) in verdicts([[0.8, 0.8], [1, 0]], [1, 1])
+
+
+def test_a_planted_blunder_comes_first(tmp_path):
+    lines = official_lines(["champion", "heuristic"], turn_limit=20)[:-1]
+    board = Board.from_request(lines[-1])
+    first, second = alive(board)
+    safe = [s for s in ("up", "down", "left", "right") if second in alive(board.step({second: s}))]
+    fatal = next(
+        m for m in ("up", "down", "left", "right") if first not in alive(board.step({first: m}))
+    )
+    lines += [board.step({first: fatal, second: safe[0]}).to_request(first), {"isDraw": False}]
+    (tmp_path / "game.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    analysis = Analysis.of(story_in(tmp_path / "game.jsonl"), 100)
+    assert analysis.moments[0][:4] == (20, first, "blunder", fatal)
+    assert all(sum(each.chances.values()) == pytest.approx(1) for each in analysis.appraisals)
+
+
+def test_the_server_records_games_that_replay(command, tmp_path):
+    serve = [sys.executable, "-m", "snakeleague", "serve", "heuristic", "--port=0", "--record"]
+    with subprocess.Popen([*serve, tmp_path / "kept"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().split()[-1]
+            command("arena", url, "random", "--games=1", "--out", tmp_path / "cup")
+            urllib.request.urlopen(url).close()
+        finally:
+            server.terminate()
+    (kept,) = (tmp_path / "kept").iterdir()
+    ours, true = story_in(kept), story_in(tmp_path / "cup")
+    assert ours.document()["frames"] == true.document()["frames"]
+    assert ours.outcome == true.outcome
+
+
+def test_a_record_may_start_late_have_gaps_and_list_the_dead(tmp_path):
+    (game,) = played(["heuristic", "random"], mode="standard")
+    true, recorder = Story.of(game), Recorder(tmp_path)
+    me, first_death = min(game.places, key=game.places.get), true.deaths[0]
+    wanted = [turn for turn in range(1, first_death.turn + 3) if turn != 3]
+    for board, moves, _ in (true.positions[turn] for turn in [*wanted, wanted[-1]]):
+        body = board.to_request(me) | {"game": {"id": "../../escape"}}
+        body["board"]["snakes"] = [board.to_request(snake)["you"] for snake in true.cast]
+        recorder.note(wire.parse_request(body), moves[me])
+    story = story_in(*tmp_path.iterdir())
+    assert story.document()["frames"] == [true.document()["frames"][turn] for turn in wanted]
+    assert story.deaths[0] == first_death
+    assert len(Analysis.of(story, 20).appraisals) == len(wanted)
+
+
+def test_a_stored_record_opens():
+    story = story_in(SERVED)
+    assert (len(story.positions), story.outcome) == (8, "Drawn on turn 7.")
