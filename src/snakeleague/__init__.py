@@ -1,30 +1,48 @@
 """Battlesnake by self-play: train against a league, rate every player, serve the result.
 
-The names here, with `snakeleague.ratings`, are the public API; docs/api.md describes them.
+The names here, with `ratings` and `games`, are the public API; docs/api.md describes them.
 They load on first use, so that importing the package starts neither Numba nor JAX.
 """
 
-import importlib
+import pkgutil
 from typing import TYPE_CHECKING
 
 from snakeleague.errors import SnakeleagueError
 
 if TYPE_CHECKING:
     from snakeleague.battlesnake.board import Board, Snake
+    from snakeleague.battlesnake.observing import observe
     from snakeleague.battlesnake.player import Player
+    from snakeleague.envs.gym import BattlesnakeEnv as gym_env  # noqa: N813
+    from snakeleague.envs.gym import BattlesnakeVectorEnv as vector_env  # noqa: N813
+    from snakeleague.envs.parallel import BattlesnakeParallelEnv as parallel_env  # noqa: N813
     from snakeleague.training.run import train
 
-__all__ = ["Board", "Player", "Snake", "SnakeleagueError", "train"]
+__all__ = [
+    "Board",
+    "Player",
+    "Snake",
+    "SnakeleagueError",
+    "gym_env",
+    "observe",
+    "parallel_env",
+    "train",
+    "vector_env",
+]
 
 _HOMES = {
-    "Board": "battlesnake.board",
-    "Snake": "battlesnake.board",
-    "Player": "battlesnake.player",
-    "train": "training.run",
+    "Board": "battlesnake.board:Board",
+    "Snake": "battlesnake.board:Snake",
+    "Player": "battlesnake.player:Player",
+    "observe": "battlesnake.observing:observe",
+    "train": "training.run:train",
+    "parallel_env": "envs.parallel:BattlesnakeParallelEnv",
+    "gym_env": "envs.gym:BattlesnakeEnv",
+    "vector_env": "envs.gym:BattlesnakeVectorEnv",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return pkgutil.resolve_name(f"{__name__}.{_HOMES[name]}")

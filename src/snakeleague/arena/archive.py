@@ -18,6 +18,8 @@ Game = TypeVar("Game")
 def arena_games(folder: Path) -> Iterator[ArenaGame]:
     """The games of an arena folder, in order."""
     plan = read_plan(folder)
+    if plan.other:
+        raise SnakeleagueError(f"{folder} holds games of {plan.other.factory}, not of Battlesnake")
     for record in read_records(folder, plan):
         yield ArenaGame(plan, record, f"{folder}: game {record.number}")
 

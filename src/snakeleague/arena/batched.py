@@ -5,21 +5,28 @@ from concurrent.futures import CancelledError
 from threading import Event
 
 import numpy as np
-from numpy.typing import NDArray
 
 from snakeleague.arena.plan import Fixtures
 from snakeleague.arena.records import Record, records_of
-from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.games import Game
+from snakeleague.games.protocol import Moves
 from snakeleague.play import Agent, choose_moves
 
 
+class Stop(Event):
+    """Abandons the batches of this process. A worker's copy is never set."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Stop, ()
+
+
 def play_batch(
-    game: Battlesnake, agents: Mapping[int, Agent], fixtures: Fixtures, stop: Event
+    game: Game, agents: Mapping[int, Agent], stop: Stop, fixtures: Fixtures
 ) -> list[Record]:
     """Play these games to their ends, unless `stop` is set first."""
     batch = game.batch(len(fixtures.numbers))
-    batch.reset(np.arange(len(fixtures.numbers)), fixtures.seeds)
-    history: list[NDArray[np.int8]] = []
+    batch.reset(np.arange(len(fixtures.numbers)), fixtures.seeds.copy())
+    history: list[Moves] = []
     while not batch.status.over.all():
         if stop.is_set():
             raise CancelledError
@@ -29,7 +36,7 @@ def play_batch(
     return records_of(fixtures, batch, np.stack(history))
 
 
-def warm_up(game: Battlesnake, agents: Mapping[int, Agent]) -> None:
+def warm_up(game: Game, agents: Mapping[int, Agent]) -> None:
     """Compile all that these players need, so that it does not happen on another snake's time."""
     batch = game.batch(1)
     batch.reset(np.arange(1), np.zeros(1, np.uint64))

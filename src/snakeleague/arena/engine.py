@@ -3,6 +3,7 @@
 That order makes a result, the point where an SPRT stops and a resumed run independent of timing.
 """
 
+import functools
 import heapq
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,20 +11,18 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from operator import attrgetter
-from threading import Event
 from typing import TypeVar
 
-from snakeleague.arena.batched import play_batch, warm_up
+from snakeleague.arena.batched import Stop, play_batch, warm_up
 from snakeleague.arena.live import live_games
 from snakeleague.arena.plan import Plan
 from snakeleague.arena.players import Entrant, agents_of
 from snakeleague.arena.records import Record
-from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import check_range
-from snakeleague.parallel import cores
+from snakeleague.parallel import hands, spread
 
 MAX_JOBS = 64
-_FIRST_BATCH, _LARGEST_BATCH = 64, 2048
+_FIRST_BATCH, _OTHER_BATCH, _LARGEST_BATCH = 64, 256, 2048
 _SEARCHING_BATCH = 4
 """Searches gain nothing from a large batch, and each of its games holds a tree."""
 _QUEUED_PER_JOB = 16
@@ -65,15 +64,16 @@ def playing(
     """
     if jobs is not None:
         check_range("the number of jobs", jobs, 1, MAX_JOBS)
-    hands = [player.effort.threads for player in plan.players if player.effort]
-    largest = _SEARCHING_BATCH if hands else _LARGEST_BATCH
-    threads = jobs or max(cores() // max(hands, default=1), 1)
-    game, stop = Battlesnake(plan.game), Event()
+    crews = [player.effort.threads for player in plan.players if player.effort]
+    largest = _SEARCHING_BATCH if crews else _OTHER_BATCH if plan.other else _LARGEST_BATCH
+    threads = jobs or max(hands() // max(crews, default=1), 1)
+    game, stop = plan.playable(), Stop()
     agents = agents_of(entrants, game)
     batched = [set(lineup) <= agents.keys() for lineup in plan.seatings[:, 0].tolist()]
 
     def start_batch(numbers: list[int]) -> Future[list[Record]]:
-        return pool.submit(play_batch, game, agents, plan.fixtures(numbers), stop)
+        work, fixtures = functools.partial(play_batch, game, agents, stop), plan.fixtures(numbers)
+        return pool.submit(lambda: spread(work, [fixtures])[0])
 
     def play(numbers: range) -> Iterator[Record]:
         def those(in_batch: bool) -> Iterator[int]:
@@ -94,6 +94,6 @@ def playing(
             start_live = stack.enter_context(
                 live_games(plan, entrants, agents, jobs or 1, sequential)
             )
-        if hands or not all(batched):
+        if crews or not all(batched):
             warm_up(game, agents)
         yield play

@@ -36,7 +36,7 @@ def read_plan(folder: Path) -> Plan:
 
 def read_records(folder: Path, plan: Plan) -> Iterator[Record]:
     """The stored games in order. A last line that was never finished is a `CutOffError`."""
-    seats = plan.game.seats
+    seats = plan.played.seats
 
     def check(record: Record) -> None:
         if len(record.seats) != seats:
@@ -48,7 +48,7 @@ def read_records(folder: Path, plan: Plan) -> Iterator[Record]:
                 raise SnakeleagueError(f"there is no place {seat.place} among {seats} snakes")
             if len(seat.latency) not in (0, len(seat.moves)):
                 raise SnakeleagueError("a seat's moves and latencies differ in number")
-            if not (seat.faults or seat.moves.islower()):
+            if not (seat.faults or seat.moves.islower() or plan.other):
                 raise SnakeleagueError("a seat with no faults needs its moves in small letters")
 
     try:
@@ -73,14 +73,15 @@ def _begin_or_check(folder: Path, plan: Plan) -> None:
     if (folder / PLAN_FILE).exists():
         stored = _terms(read_plan(folder))
         for term, value in _terms(plan).items():
-            if stored[term] != value:
+            if stored.get(term) != value:
                 raise SnakeleagueError(
-                    f"{folder} holds another tournament. It has {term}: {stored[term]}, and this "
-                    f"one has {value}. Repeat its command to resume it, or choose another --out"
+                    f"{folder} holds another tournament. It has {term}: {stored.get(term)}, and "
+                    f"this one has {value}. Repeat its command to resume it, or change --out"
                 )
         return
     header = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(plan)}
-    header["game"] = plan.describe_game()
+    del header["game"], header["other"]
+    header["other" if plan.other else "game"] = plan.describe_game()
     write_whole(folder / PLAN_FILE, msgspec.json.format(msgspec.json.encode(header)) + b"\n")
 
 

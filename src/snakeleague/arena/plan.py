@@ -3,15 +3,17 @@
 import functools
 import itertools
 import math
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.arena.players import MAX_PLAYERS, Identity
+from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings, check_range
 from snakeleague.errors import SnakeleagueError
+from snakeleague.games import Game, load_game
 
 MAX_GAMES, MAX_LINEUPS = 1_000_000, 100_000
 MAX_TURNS, MAX_TIMEOUT = 20_000, 600_000
@@ -44,11 +46,25 @@ class Fixtures(NamedTuple):
         return (_mix(self.keys, turn) >> np.uint64(11)) * 2.0**-53
 
 
+class OtherGame(msgspec.Struct, frozen=True):
+    """A game of the user's own."""
+
+    factory: str
+    seats: Annotated[int, msgspec.Meta(ge=2, le=1000)]
+    turn_limit: int = MAX_TURNS
+
+    @property
+    def caption(self) -> str:
+        return f"{self.factory}, {self.seats} seats"
+
+
 class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """All that decides a tournament's games, however many of them are played."""
 
     players: tuple[Identity, ...]
-    game: Settings
+    game: Settings = Settings()
+    other: OtherGame | None = None
+    """If there is one, it is played in place of `game`."""
     seed: int = 0
     gauntlet: bool = False
     timeout: int = 500
@@ -59,26 +75,33 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         check_range("the seed", self.seed, 0, 2**63 - 1)
         check_range("the timeout in ms", self.timeout, 1, MAX_TIMEOUT)
         check_range("the turn limit", self.game.turn_limit, 1, MAX_TURNS)
-        if self.gauntlet and (len(self.players) < 2 or self.game.seats < 2):
+        if self.gauntlet and (len(self.players) < 2 or self.played.seats < 2):
             raise SnakeleagueError("a gauntlet needs at least two players and two snakes")
-        lineups = math.comb(len(self.players) - self.gauntlet, self.game.seats - self.gauntlet)
+        lineups = math.comb(len(self.players) - self.gauntlet, self.played.seats - self.gauntlet)
         if lineups > MAX_LINEUPS:
             raise SnakeleagueError(
                 f"these players make {lineups:,} line-ups, and the limit is {MAX_LINEUPS:,}"
             )
 
+    @property
+    def played(self) -> Settings | OtherGame:
+        return self.other or self.game
+
+    def playable(self) -> Game:
+        return load_game(self.other.factory) if self.other else Battlesnake(self.game)
+
     @functools.cached_property
     def seatings(self) -> NDArray[np.int32]:
         """[line-ups, rotations, seats]. Over a line-up's rotations, no seat favours anybody."""
         fixed = (0,) * self.gauntlet  # the challenger takes exactly one seat in every game
-        others, free = range(len(fixed), len(self.players)), self.game.seats - len(fixed)
+        others, free = range(len(fixed), len(self.players)), self.played.seats - len(fixed)
         if len(others) >= free:
             lineups = np.array([fixed + some for some in itertools.combinations(others, free)])
-            turned = [np.roll(lineups, turn, axis=1) for turn in range(self.game.seats)]
+            turned = [np.roll(lineups, turn, axis=1) for turn in range(self.played.seats)]
             return np.stack(turned, axis=1).astype(np.int32)
         # Too few players: they fill the seats in turn, and each has its turn to come first.
         fills = [fixed + tuple(np.resize(np.roll(others, -turn), free)) for turn in others]
-        turns = range(self.game.seats if fixed else 1)
+        turns = range(self.played.seats if fixed else 1)
         return np.array([[np.roll(fill, turn) for fill in fills for turn in turns]], np.int32)
 
     @property
@@ -94,11 +117,11 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @property
     def head_to_head(self) -> bool:
         """Whether two players meet on equal terms, so that an even score is 50%."""
-        return len(self.players) == 2 and not (self.gauntlet and self.game.seats > 2)
+        return len(self.players) == 2 and not (self.gauntlet and self.played.seats > 2)
 
     def describe_game(self) -> dict[str, Any]:
         """The game's settings, less the rewards, which only training reads."""
-        return {k: v for k, v in msgspec.structs.asdict(self.game).items() if k != "rewards"}
+        return {k: v for k, v in msgspec.structs.asdict(self.played).items() if k != "rewards"}
 
     def total(self, games: int) -> int:
         """How many games it takes for each line-up to play this many."""
@@ -116,5 +139,5 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         seating = self.seatings[lineup, (visit + lineup) % self.seatings.shape[1]]
         for_boards, for_players = _mix(np.full(2, self.seed, np.uint64), np.arange(1, 3))[:, None]
         seeds = _mix(for_boards, index // self.round) >> np.uint64(11)  # 53 bits suit any JSON
-        keys = _mix(_mix(for_players, index)[:, None], np.arange(self.game.seats))
+        keys = _mix(_mix(for_players, index)[:, None], np.arange(self.played.seats))
         return Fixtures(numbers, seeds, seating, keys)

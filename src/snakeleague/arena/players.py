@@ -14,6 +14,7 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.search import Effort, Search, check_searchable
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
+from snakeleague.games import Game
 from snakeleague.model import load_network
 from snakeleague.play import Agent, Bot, Policy, check_fit
 from snakeleague.ratings.read import tidy
@@ -123,6 +124,17 @@ def _network(source: str, sample: bool, effort: Effort) -> Entrant:
     return Entrant(identity, agent)
 
 
+def _of_other_game(source: str, sample: bool, effort: Effort, game: Game) -> Entrant:
+    if source in game.bots:
+        return Entrant(Identity(source, "bot", source), Bot(source))
+    if source == CHAMPION or not Path(_OPTIONS.sub("", source)).exists():
+        raise SnakeleagueError(
+            f"{source!r} is not a player of this game: give a built-in name "
+            f"({', '.join(game.bots)}), or a checkpoint or run folder that exists"
+        )
+    return _network(source, sample, effort)
+
+
 def _load(source: str, sample: bool, effort: Effort) -> Entrant:
     if source in Battlesnake.bots:
         return Entrant(Identity(source, "bot", source), Bot(source))
@@ -134,9 +146,16 @@ def _load(source: str, sample: bool, effort: Effort) -> Entrant:
 
 
 def load_entrants(
-    arguments: Sequence[str], *, sample: bool = False, effort: Effort | None = None
+    arguments: Sequence[str],
+    *,
+    sample: bool = False,
+    effort: Effort | None = None,
+    game: Game | None = None,
 ) -> list[Entrant]:
-    """The players, under distinct names: one that is repeated gains #2, #3 and so on."""
+    """The players, under distinct names: one that is repeated gains #2, #3 and so on.
+
+    `game` is the one that they play, if that is not Battlesnake.
+    """
     if not 1 <= len(arguments) <= MAX_PLAYERS:
         raise SnakeleagueError(f"an arena takes 1 to {MAX_PLAYERS} players, not {len(arguments)}")
     for argument in arguments:
@@ -148,7 +167,8 @@ def load_entrants(
         raise SnakeleagueError(f"two players are named {twice[0]!r}")
     entrants = []
     for name, source in parts:
-        entrant = _load(source, sample, effort or Effort())
+        way = source, sample, effort or Effort()
+        entrant = _of_other_game(*way, game) if game else _load(*way)
         if name is None:
             name, copy = tidy(entrant.identity.name), 1
             while name in taken:
@@ -171,7 +191,7 @@ def usual_game(entrants: Sequence[Entrant], snakes: int | None) -> Settings:
     return msgspec.structs.replace(home, mode=mode, snakes=seats, turn_limit=Settings().turn_limit)
 
 
-def agents_of(entrants: Sequence[Entrant], game: Battlesnake) -> dict[int, Agent]:
+def agents_of(entrants: Sequence[Entrant], game: Game) -> dict[int, Agent]:
     """The players that run in the batch, by number. A network must be able to read the game."""
     for entrant in entrants:
         if isinstance(entrant.agent, Policy):

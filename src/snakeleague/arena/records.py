@@ -4,11 +4,12 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from snakeleague.arena.plan import Fixtures
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.state import CAUSES, MOVES
+from snakeleague.games import Batch
+from snakeleague.games.protocol import Moves
 
 LETTERS = "".join(move[0] for move in MOVES)
 _TO_LETTERS = bytes.maketrans(bytes(range(len(MOVES))), LETTERS.encode())
@@ -44,22 +45,29 @@ class Record(msgspec.Struct, gc=False):
     seats: list[Seat]
 
 
-def records_of(fixtures: Fixtures, batch: Simulator, history: NDArray[np.int8]) -> list[Record]:
-    """The records of a batch whose games are over. `history` is [turns, G, S] moves."""
+def _seats(fixtures: Fixtures, batch: Batch, history: Moves) -> list[Seat]:
+    """Of all games in a row. Only Battlesnake's have moves and causes."""
     score, turns = batch.status.score, batch.status.turn
     places = 1 + (score[:, None, :] > score[:, :, None]).sum(axis=2)
+    if not isinstance(batch, Simulator):
+        pairs = zip(fixtures.seating.ravel().tolist(), places.ravel().tolist(), strict=True)
+        return [Seat(player, place, "", "") for player, place in pairs]
     lived = np.minimum(score.astype(np.int64), turns[:, None])
     causes = batch.states["cause"][:, : score.shape[1]]
-    letters = history.transpose(1, 2, 0).tobytes().translate(_TO_LETTERS).decode()
+    letters = history.transpose(1, 2, 0).astype(np.int8).tobytes().translate(_TO_LETTERS).decode()
     columns = (column.ravel().tolist() for column in (fixtures.seating, places, causes, lived))
-    seats = [
+    return [
         Seat(player, place, CAUSES[cause], letters[start : start + count])
         for start, player, place, cause, count in zip(
             range(0, len(letters), len(history)), *columns, strict=True
         )
     ]
-    width = score.shape[1]
-    games = zip(fixtures.numbers, fixtures.seeds.tolist(), turns.tolist(), strict=True)
+
+
+def records_of(fixtures: Fixtures, batch: Batch, history: Moves) -> list[Record]:
+    """The records of a batch whose games are over. `history` is [turns, G, S] moves."""
+    seats, width = _seats(fixtures, batch, history), fixtures.seating.shape[1]
+    games = zip(fixtures.numbers, fixtures.seeds.tolist(), batch.status.turn.tolist(), strict=True)
     return [
         Record(number, seed, length, seats[row * width : (row + 1) * width])
         for row, (number, seed, length) in enumerate(games)

@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from snakeleague.arena.bodies import Scene
 from snakeleague.arena.outsiders import BadAnswerError, Call, Outsider, move_in
@@ -17,6 +16,7 @@ from snakeleague.arena.records import LETTERS, Record, Seat, records_of
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.state import UP
+from snakeleague.games.protocol import Moves
 from snakeleague.play import Agent, choose_moves
 
 
@@ -78,7 +78,7 @@ class Referee:
     async def _play_out(self, fixture: Fixtures, lines: Mapping[int, Line]) -> Record:
         players = fixture.seating[0].tolist()
         scene = Scene(self.plan, fixture.numbers[0], players, self.looks)
-        history: list[NDArray[np.int8]] = []
+        history: list[Moves] = []
         batch = Battlesnake(self.plan.game).batch(1)
         batch.reset(np.arange(1), fixture.seeds)
         scene.show(batch.states[0])
@@ -87,7 +87,7 @@ class Referee:
             while not batch.status.over[0]:
                 acting = batch.status.acting[0].tolist()
                 asked = {seat: line for seat, line in lines.items() if acting[seat]}
-                moves = np.zeros(fixture.seating.shape, np.int8)
+                moves: Moves = np.zeros(fixture.seating.shape, np.int8)
                 if len(asked) < sum(acting):
                     # On a thread, so that thinking here is not charged to snakes in other games.
                     noise = fixture.noise(len(history))

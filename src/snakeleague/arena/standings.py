@@ -62,7 +62,7 @@ class _Account:
             "score_low": low,
             "score_high": high,
             "places": [self.places[place + 1] for place in range(places)],
-            "mean_turns": self.moves / snakes if snakes else None,
+            "mean_turns": self.moves / snakes if self.moves else None,
             "deaths": {cause: count for cause, count in sorted(self.deaths.items()) if cause},
             "moves": self.moves,
             "latency_ms": latency if self.timed_moves else None,
@@ -77,7 +77,7 @@ class Standings:
     """Takes a plan's records in order."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan, self._turn_limit = plan, plan.game.turn_limit
+        self._plan, self._turn_limit = plan, plan.played.turn_limit
         self._names = [player.name for player in plan.players]
         self._accounts = [_Account() for _ in self._names]
         self.results = Results()
@@ -133,7 +133,7 @@ class Standings:
         met = {a for a, b in zip(self._names, self._accounts, strict=True) if b.places}
         anchor = ANCHOR if ANCHOR in met and len(met) > 1 else None
         ratings = fit(self.results, anchor=anchor) if len(met) > 1 else None
-        places = self._plan.game.seats if self._plan.game.seats > 1 else len(self._names)
+        places = self._plan.played.seats if self._plan.played.seats > 1 else len(self._names)
         players = []
         for identity, account in zip(self._plan.players, self._accounts, strict=True):
             rating = ratings[identity.name] if ratings and identity.name in ratings else None

@@ -8,7 +8,7 @@ from typing import Any
 
 from snakeleague.arena.engine import playing
 from snakeleague.arena.folder import keeping
-from snakeleague.arena.plan import MAX_GAMES, Plan
+from snakeleague.arena.plan import MAX_GAMES, OtherGame, Plan
 from snakeleague.arena.players import Entrant, load_entrants
 from snakeleague.arena.recorded import ArenaGame
 from snakeleague.arena.standings import Standings
@@ -20,12 +20,13 @@ DEFAULT_GAMES = 100
 
 
 def plan_for(
-    entrants: Sequence[Entrant], game: Settings, seed: int, gauntlet: bool, timeout: int
+    entrants: Sequence[Entrant], game: Settings | OtherGame, seed: int, gauntlet: bool, timeout: int
 ) -> Plan:
     players = tuple(entrant.identity for entrant in entrants)
-    return Plan(
-        players=players, game=game.resolved(), seed=seed, gauntlet=gauntlet, timeout=timeout
+    which: dict[str, Any] = (
+        {"other": game} if isinstance(game, OtherGame) else {"game": game.resolved()}
     )
+    return Plan(players=players, seed=seed, gauntlet=gauntlet, timeout=timeout, **which)
 
 
 class Tournament:
@@ -34,7 +35,7 @@ class Tournament:
     def __init__(
         self, plan: Plan, entrants: Sequence[Entrant], games: int | None, sprt: Sprt | None
     ) -> None:
-        if len(entrants) == 1 and plan.game.seats > 1:
+        if len(entrants) == 1 and plan.played.seats > 1:
             raise SnakeleagueError(
                 "one player needs an opponent (it may be named twice), or --mode solo"
             )

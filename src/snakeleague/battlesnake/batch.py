@@ -15,7 +15,7 @@ from snakeleague.battlesnake.rules import decided, enterable, play_turn, safe_mo
 from snakeleague.battlesnake.settings import Rewards, Rules
 from snakeleague.battlesnake.state import MOVES, State, alive, sized, survivors
 from snakeleague.games import Status, View
-from snakeleague.games.protocol import Indices
+from snakeleague.games.protocol import Indices, Moves
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
 
@@ -124,9 +124,17 @@ class Simulator:
         safe = _safe_moves(self.states, game, seat) if self.status.live[game, seat] else 0
         return [move for move in range(len(MOVES)) if safe >> move & 1]
 
-    def step(self, moves: NDArray[np.int8], *, spawn: bool = True) -> NDArray[np.float32]:
+    def step(self, moves: Moves, *, spawn: bool = True) -> NDArray[np.float32]:
         rewards = np.zeros(self.status.live.shape, np.float32)
-        _step(self.states, self.status, moves, spawn, self.turn_limit, self._pay, rewards)
+        _step(
+            self.states,
+            self.status,
+            moves.astype(np.int8),
+            spawn,
+            self.turn_limit,
+            self._pay,
+            rewards,
+        )
         return rewards
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:

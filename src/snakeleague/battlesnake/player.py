@@ -30,6 +30,13 @@ def home_game(player: str) -> Settings:
     return Settings.of_checkpoint(load_network(player).game)
 
 
+def board_for(request: wire.Request, frozen: Collection[str] = ()) -> tuple[Board, wire.Request]:
+    """The position in a request for a move, and that request, both without the dead."""
+    snakes = living(request, request.asked(), frozen)
+    request = replace(request, board=replace(request.board, snakes=snakes))
+    return Board.from_request(request, seed=0), request
+
+
 class Decision:
     """One snake's choice in one position. It has an answer at any time."""
 
@@ -98,11 +105,8 @@ class Player:
 
     def decision(self, request: wire.Request, frozen: Collection[str] = ()) -> Decision:
         """`frozen` are the ids of snakes that have not moved since an earlier turn."""
-        you = request.asked()
-        snakes = living(request, you, frozen)
-        request = replace(request, board=replace(request.board, snakes=snakes))
-        board = Board.from_request(request, seed=0)
-        return Decision(board.simulator(), board.seat(you.id), self._agent_for(request))
+        board, request = board_for(request, frozen)
+        return Decision(board.simulator(), board.seat(request.asked().id), self._agent_for(request))
 
     def move(self, body: dict[str, Any] | wire.Request) -> str:
         """The move of the snake `you`: "up", "down", "left" or "right"."""

@@ -4,17 +4,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from snakeleague.cli import options
-from snakeleague.cli.output import console, print_json, print_table, printable, warn
+from snakeleague.cli.output import console, warn
+from snakeleague.cli.standings import Json, print_standings
+from snakeleague.errors import SnakeleagueError
 
 if TYPE_CHECKING:
     from snakeleague.arena.tournament import Tournament
-
-Json = dict[str, Any]
 
 _PLAYER = (
     "champion, heuristic, random, a checkpoint, a run folder, an http(s):// URL, or "
@@ -59,6 +59,8 @@ def arena(
         Path | None, typer.Option(metavar="DIR", help="Keep every game here, and resume from it.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    ray: options.Ray = None,
+    other: options.OtherGame = None,
     mode: Annotated[str | None, typer.Option(help=_MODE, rich_help_panel="The game")] = None,
     size: Annotated[int | None, _rule("The board's side (default 11).")] = None,
     height: Annotated[int | None, _rule("For a board that is not square.")] = None,
@@ -72,13 +74,17 @@ def arena(
     """Find out which player is better: bots, checkpoints, servers or Python functions."""
     from msgspec.structs import asdict
 
+    from snakeleague.arena.plan import OtherGame
     from snakeleague.arena.players import load_entrants, usual_game
     from snakeleague.arena.tournament import Tournament, plan_for
     from snakeleague.battlesnake.search import Effort
-    from snakeleague.battlesnake.settings import Settings
+    from snakeleague.battlesnake.settings import Settings, check_range
+    from snakeleague.cluster import on_ray
+    from snakeleague.games import load_game
     from snakeleague.ratings import Sprt
 
-    entrants = load_entrants(players, sample=sample, effort=Effort(think_ms, simulations, threads))
+    own, effort = load_game(other) if other else None, Effort(think_ms, simulations, threads)
+    entrants = load_entrants(players, sample=sample, effort=effort, game=own)
     chosen: Json = {
         "size": size,
         "height": size if height is None else height,
@@ -89,19 +95,27 @@ def arena(
         "hazard_damage": hazard_damage,
         "shrink_every": shrink_every,
     }
-    usual = usual_game(entrants, snakes) if mode is None else Settings(mode=mode)
-    game = Settings(**asdict(usual) | {k: v for k, v in chosen.items() if v is not None})
+    chosen = {name: value for name, value in chosen.items() if value is not None}
+    game: Settings | OtherGame
+    if other and own:
+        if chosen or mode:
+            raise SnakeleagueError("--mode and the other rules are Battlesnake's, not for --game")
+        check_range("the number of seats in an arena's game", own.seats, 2, 1000)
+        game = OtherGame(other, own.seats)
+    else:
+        usual = usual_game(entrants, snakes) if mode is None else Settings(mode=mode)
+        game = Settings(**asdict(usual) | chosen)
     plan = plan_for(entrants, game, seed, gauntlet, timeout)
     tournament = Tournament(plan, entrants, games, Sprt(*sprt) if sprt else None)
     try:
-        with _progress(tournament, endless=bool(sprt) and games is None) as on_game:
+        with on_ray(ray), _progress(tournament, endless=bool(sprt) and games is None) as on_game:
             tournament.run(out, jobs, sequential, on_game)
     except KeyboardInterrupt:
         if tournament.standings.games:
-            _report(tournament.describe(), as_json)
+            print_standings(tournament.describe(), as_json)
         warn("interrupted; " + ("the same command resumes" if out else "--out DIR would resume"))
         raise typer.Exit(130) from None
-    _report(tournament.describe(), as_json)
+    print_standings(tournament.describe(), as_json)
 
 
 @contextmanager
@@ -130,112 +144,3 @@ def _progress(tournament: "Tournament", *, endless: bool) -> Iterator[Callable[[
 
     with bar if screen.is_terminal else nullcontext():
         yield on_game
-
-
-def _report(result: Json, as_json: bool) -> None:
-    if as_json:
-        print_json(result)
-    else:
-        players = sorted(result["players"], key=lambda player: -(player["elo"] or 0))
-        print(_heading(result), end="\n\n")
-        for show in (_print_results, _print_deaths, _print_answers):
-            show(players)
-        for line in _findings(result):
-            print(printable(line))
-    for player in result["players"]:
-        if player["faults"]:
-            fault, count = next(iter(player["faults"].items()))
-            warn(
-                f"{player['name']} failed to answer properly in {player['faulty_games']:,} of its "
-                f"{player['games']:,} games, most often ({count:,} times) at {fault}"
-            )
-
-
-def _heading(result: Json) -> str:
-    game = "{mode}, {size}x{height}, snakes: {snakes}".format(**result["game"])
-    kind = "Gauntlet" if result["gauntlet"] else "Round robin"
-    return f"{kind}: {game}, games: {result['games']:,}, seed: {result['seed']}"
-
-
-def _cell(template: str, *values: object) -> str:
-    return "-" if None in values else template.format(*values)
-
-
-def _print_results(players: list[Json]) -> None:
-    rows = [
-        [
-            p["name"],
-            *(f"{p[key]:,}" for key in ("games", "wins", "draws", "losses")),
-            _cell("{:.1%}", p["score"]),
-            _cell("{:.1%}-{:.1%}", p["score_low"], p["score_high"]).replace("%-", "-"),
-            _cell("{:z.0f}", p["elo"]),
-            "-" if p["elo"] is None else f"±{p['high'] - p['elo']:.0f}",
-        ]
-        for p in players
-    ]
-    print_table(["name", "games", "won", "drawn", "lost", "score", "95%", "elo", "95%"], rows)
-    print()
-
-
-def _print_deaths(players: list[Json]) -> None:
-    short = {
-        "wall-collision": "wall",
-        "snake-self-collision": "self",
-        "snake-collision": "body",
-        "head-collision": "head",
-        "out-of-health": "starved",
-        "hazard": "hazard",
-    }
-    rows = [
-        [
-            p["name"],
-            "/".join(map(str, p["places"])),
-            _cell("{:.0f}", p["mean_turns"]),
-            *(f"{p['deaths'].get(cause, 0):,}" for cause in short),
-        ]
-        for p in players
-    ]
-    print_table(["name", "places", "turns", *short.values()], rows)
-    print()
-
-
-def _print_answers(players: list[Json]) -> None:
-    counts = ("moves", "timeouts", "errors", "faulty_games")
-    rows = [
-        [
-            p["name"],
-            *(f"{p['latency_ms'][key]:.1f}" for key in ("mean", "max")),
-            *(f"{p[key]:,}" for key in counts),
-        ]
-        for p in players
-        if p["latency_ms"]
-    ]
-    if rows:
-        print_table(["name", "mean ms", "max ms", *(key.replace("_", " ") for key in counts)], rows)
-        print()
-
-
-def _findings(result: Json) -> Iterator[str]:
-    players = result["players"]
-    if any(player["elo"] is not None for player in players):
-        yield f"Intervals are 95%. Elo is measured from {result['anchor'] or 'the mean'}."
-    for way in ("greedy", "sampled", "searched"):
-        if names := [player["name"] for player in players if player["play"] == way]:
-            yield f"Played with {way} moves: {', '.join(names)}."
-    if result["cut_short"]:
-        limit = result["game"]["turn_limit"]
-        yield f"Games stopped at the limit of {limit:,} turns: {result['cut_short']:,}."
-    if match := result["match"]:
-        yield (
-            f"{players[0]['name']} against {players[1]['name']}: "
-            + "{elo:+z.0f} Elo ({low:+z.0f} to {high:+z.0f}); ".format(**match)
-            + f"likelihood of superiority {match['los']:.1%}."
-        )
-    if test := result["sprt"]:
-        verdict = {
-            "H1": "H1 accepted: the lead is above {low:g} Elo",
-            "H0": "H0 accepted: the lead is below {high:g} Elo",
-            None: "undecided; play more games",
-        }[test["accepted"]]
-        ratio = "log-likelihood ratio {llr:z.2f} ({bounds[0]:.2f}, {bounds[1]:.2f})"
-        yield f"SPRT of H0 {{low:g}} against H1 {{high:g}} Elo: {ratio}; {verdict}.".format(**test)

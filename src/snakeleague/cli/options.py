@@ -15,6 +15,14 @@ Mode = Annotated[
         "snail or solo."
     ),
 ]
+OtherGame = Annotated[
+    str | None,
+    typer.Option("--game", metavar="MODULE:FACTORY", help="A PettingZoo or native game instead."),
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on this Ray cluster; `local` starts one here."),
+]
 Size = Annotated[int | None, typer.Option(help="The board's side, from 3 to 25.")]
 Snakes = Annotated[int | None, typer.Option(help="How many snakes play, from 1 to 8.")]
 Minutes = Annotated[float | None, typer.Option(help="Train for this long.")]

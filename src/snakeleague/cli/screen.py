@@ -1,43 +1,34 @@
 """A game in a terminal."""
 
 import time
-from typing import TYPE_CHECKING
 
 from rich.live import Live
 from rich.text import Text
 
+from snakeleague.battlesnake.board import Board
 from snakeleague.cli.output import console, printable
-
-if TYPE_CHECKING:
-    from snakeleague.battlesnake.board import Board
-    from snakeleague.review.story import Story
+from snakeleague.review.story import Story
+from snakeleague.review.text import diagram, letter
 
 
-def _picture(story: "Story", board: "Board") -> Text:
-    """Each snake has a letter, so that it reads without colour too. A capital is its head."""
-    cells = dict.fromkeys(board.hazards, ("~", "magenta")) | dict.fromkeys(board.food, ("*", "red"))
-    text, legend = Text(f"Turn {board.turn}\n"), Text()
-    snakes = {s.id: (s, e.shout) for s, e in zip(board.snakes, board.entrants, strict=True)}
-    deaths = {death.snake: death for death in story.deaths if death.turn <= board.turn}
+def _picture(story: Story, board: Board) -> Text:
+    text = diagram(board, story.cast)
+    news = {
+        death.snake: f"{death.text} on turn {death.turn}"
+        for death in story.deaths
+        if death.turn <= board.turn
+    }
+    for snake, entrant in zip(board.snakes, board.entrants, strict=True):
+        shout = f', shouts "{entrant.shout[:80]}"' if entrant.shout else ""
+        news.setdefault(snake.id, f"health {snake.health}, length {len(snake.body)}{shout}")
     for index, (id_, (name, color)) in enumerate(story.cast.items()):
-        letter, news = chr(ord("a") + index % 26), ""
-        if id_ in deaths:
-            news = f"{deaths[id_].text} on turn {deaths[id_].turn}"
-        elif id_ in snakes:
-            snake, shout = snakes[id_]
-            cells |= dict.fromkeys(snake.body, (letter, color))
-            cells[snake.body[0]] = letter.upper(), f"bold reverse {color}"
-            news = f"health {snake.health}, length {len(snake.body)}"
-            news += f', shouts "{shout[:80]}"' if shout else ""
-        legend.append(letter.upper(), color).append(printable(f" {name}: {news}") + "\n")
-    for y in reversed(range(board.height)):
-        for x in range(board.width):
-            text.append(*cells.get((x, y), (".", "dim"))).append(" ")
-        text.append("\n")
-    return text.append(legend)
+        text.append(letter(index).upper(), color).append(
+            printable(f" {name}: {news.get(id_, '')}") + "\n"
+        )
+    return text
 
 
-def show_game(story: "Story", turns_per_second: float) -> None:
+def show_game(story: Story, turns_per_second: float) -> None:
     """Animated on a terminal; anywhere else, one turn below the other."""
     screen = console()
     pictures = (_picture(story, position.board) for position in story.positions)

@@ -24,7 +24,7 @@ def _print_ratings(trained: "Trained") -> None:
     """The best and the last snapshot, the anchor, and others spread evenly among them."""
     players = trained.ratings.players
     last = max(player.name for player in players if player.name.startswith("snapshot-"))
-    notes = {"heuristic": "anchor", last: "final", trained.best_name: "best"}
+    notes = {trained.anchor: "anchor", last: "final", trained.best_name: "best"}
     if last == trained.best_name:
         notes[last] = "best, final"
     spread = {round(row * (len(players) - 1) / (_ROWS - 1)) for row in range(_ROWS)}
@@ -42,6 +42,7 @@ def train(
     mode: options.Mode = None,
     size: options.Size = None,
     snakes: options.Snakes = None,
+    game: options.OtherGame = None,
     minutes: options.Minutes = None,
     iterations: options.Iterations = None,
     seed: options.Seed = None,
@@ -59,6 +60,7 @@ def train(
         list[str] | None, typer.Option(help="A bot, checkpoint or run that joins the pool.")
     ] = None,
     assignments: options.Assignments = None,
+    ray: options.Ray = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="Serve the report, live, on a local page.")
     ] = False,
@@ -70,6 +72,7 @@ def train(
 ) -> None:
     """Learn by self-play against a league. By default: four snakes on 11x11, three minutes."""
     flags = options.game_flags(mode, size, snakes) | {
+        "game": game,
         "minutes": minutes,
         "iterations": iterations,
         "seed": seed,
@@ -97,7 +100,9 @@ def train(
                 for reader in readers:
                     reader(progress)
 
-            trained = run.train(out, preset=preset, config=config, settings=settings, progress=show)
+            trained = run.train(
+                out, preset=preset, config=config, settings=settings, progress=show, ray=ray
+            )
     except KeyboardInterrupt:
         print("\nStopped. The same command resumes from the last snapshot.", file=sys.stderr)
         raise typer.Exit(130) from None
@@ -105,4 +110,10 @@ def train(
     _print_ratings(trained)
     print(printable(f"The report is {trained.report}"))
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
-    print("To play live games:\n\n    " + printable(shlex.join([program, "serve", str(out)])))
+    purpose, command = "To play live games", ["serve", str(out)]
+    if trained.game:
+        purpose, command = (
+            "To measure it",
+            ["arena", str(out), trained.anchor, "--game", trained.game],
+        )
+    print(f"{purpose}:\n\n    " + printable(shlex.join([program, *command])))

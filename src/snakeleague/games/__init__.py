@@ -1,5 +1,7 @@
 """What the league needs to know of a game: many copies of it, stepped together."""
 
+from snakeleague.games.contract import check_game
+from snakeleague.games.loading import load_game
 from snakeleague.games.protocol import Batch, Encoding, Game, Status, View
 
-__all__ = ["Batch", "Encoding", "Game", "Status", "View"]
+__all__ = ["Batch", "Encoding", "Game", "Status", "View", "check_game", "load_game"]

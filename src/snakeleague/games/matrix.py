@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.games.protocol import Encoding, Indices, Status, View
+from snakeleague.games.protocol import Encoding, Indices, Moves, Status, View
 
 MAX_MOVES = 100
 MAX_PAYOFF = 1e6
@@ -109,7 +109,7 @@ class MatrixBatch:
             return np.zeros(len(seats), np.int8)
         raise SnakeleagueError(f"a matrix game has no bot {bot!r}: {', '.join(self.game.bots)}")
 
-    def step(self, moves: NDArray[np.int8]) -> NDArray[np.float32]:
+    def step(self, moves: Moves) -> NDArray[np.float32]:
         status, playing = self.status, ~self.status.over
         rewards = np.zeros(moves.shape, np.float32)
         gain = self.game.payoffs[moves[playing, 0], moves[playing, 1]]

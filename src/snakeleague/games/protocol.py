@@ -12,6 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Indices = NDArray[np.intp]
+Moves = NDArray[np.signedinteger[Any]]
+
+MAX_ACTIONS = 8192
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class View(NamedTuple):
 
     features: NDArray[Any]
     """[N, features] int8 or float32, flattened."""
-    moves: NDArray[np.int8]
+    moves: Moves
     """[N, A] the move that each action stands for, or -1 where the action is masked."""
 
 
@@ -85,10 +88,10 @@ class Batch(Protocol):
 
     def bot_moves(
         self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
-    ) -> NDArray[np.int8]:
+    ) -> Moves:
         """[N] a built-in player's moves. `noise` is [N] uniform in [0, 1), its only chance."""
 
-    def step(self, moves: NDArray[np.int8]) -> NDArray[np.float32]:
+    def step(self, moves: Moves) -> NDArray[np.float32]:
         """Play [G, S] moves in every game that is not over, and return [G, S] rewards."""
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from snakeleague.learn.losses import Parameters, forward
 from snakeleague.model import Network
+from snakeleague.parallel import is_remote
 
 _WORTH_THE_TRIP = 512
 """An MLP answers fewer rows than this sooner on the CPU."""
@@ -51,7 +52,7 @@ class _Accelerated(Network):
 
 
 def for_rollouts(network: Network) -> Network:
-    """The same network, answering large batches on the GPU if there is one."""
-    if not accelerated():
+    """The same network, answering large batches on the GPU if it plays here and there is one."""
+    if is_remote() or not accelerated():
         return network
     return _Accelerated(network.shape, network.encoding, network.game, network.weights)

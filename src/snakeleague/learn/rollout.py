@@ -65,7 +65,7 @@ class Shard:
     """Some games that one thread plays. They go on from one rollout to the next."""
 
     def __init__(self, game: Game, games: int) -> None:
-        self.batch = game.batch(games)
+        self._game, self.batch = game, game.batch(games)
         self.seating = np.full((games, game.seats), LEARNER, np.int32)
         self.playing = np.zeros(games, np.bool_)
 
@@ -74,6 +74,14 @@ class Shard:
         own = {"seating": self.seating, "playing": self.playing}
         return {**self.batch.arrays(), **self.batch.status._asdict(), **own}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels to a worker and back as its arrays."""
+        return Shard, (self._game, len(self.playing)), self.arrays()
+
+    def __setstate__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        for name, array in self.arrays().items():
+            array[...] = arrays[name]
+
     def _start_games(self, lineup: Lineup, rng: np.random.Generator) -> None:
         (games,) = (~self.playing).nonzero()
         if len(games):
@@ -81,11 +89,18 @@ class Shard:
             self.batch.reset(games, rng.integers(2**64, size=len(games), dtype=np.uint64))
 
     def _worth(
-        self, network: Network, games: Indices, going_on: NDArray[np.bool_]
+        self,
+        network: Network,
+        games: Indices,
+        going_on: NDArray[np.bool_],
+        last: NDArray[np.float32],
     ) -> NDArray[np.float32]:
-        worth = np.zeros((len(games), self.seating.shape[1]), np.float32)
-        if len(games) and going_on[games].any():
-            rows, seats = going_on[games].nonzero()
+        """The critic never sees a seat that waits for its turn, so that keeps its `last` value."""
+        status, worth = self.batch.status, last[games] * going_on[games]
+        rows, seats = (
+            going_on[games] & (status.acting[games] | status.over[games, None])
+        ).nonzero()
+        if len(rows):
             view = self.batch.observe(network.encoding.name, games[rows], seats)
             outputs = np.empty((len(rows), network.encoding.actions + 1), np.float32)
             network.forward(view.features, outputs)
@@ -99,7 +114,7 @@ class Shard:
         agents, status = {**lineup.agents, LEARNER: learner}, self.batch.status
         steps: list[Step] = []
         endings: list[Endings] = []
-        decisions = 0
+        decisions, values = 0, np.zeros(self.seating.shape, np.float32)
         while len(steps) < horizon if horizon else not steps or self.playing.any():
             if horizon or not steps:
                 self._start_games(lineup, rng)
@@ -107,6 +122,8 @@ class Shard:
             noise = rng.random(self.seating.shape)
             moves, choices = choose_moves(self.batch, agents, self.seating, noise, LEARNER)
             rewards = self.batch.step(moves)
+            if choices:
+                values.put(choices.slots, choices.value)
 
             going_on = status.live & (self.seating == LEARNER)
             (ended,) = (self.playing & (status.over | ~going_on.any(1))).nonzero()
@@ -116,6 +133,6 @@ class Shard:
                     Endings(self.seating[ended], status.score[ended], status.turn[ended])
                 )
             stopped = np.arange(len(moves)) if len(steps) + 1 == horizon else ended
-            worth = self._worth(learner.network, stopped, going_on)
+            worth = self._worth(learner.network, stopped, going_on, values)
             steps.append(Step(choices, rewards, stopped, worth))
         return Rollout(steps, Endings.join(endings), decisions)

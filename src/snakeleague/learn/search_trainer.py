@@ -58,9 +58,8 @@ class SearchTrainer(Trainer):
             for number, agent in lineup.agents.items()
         }
         learner = self._searching(Policy(self.network, greedy=False))
-        rollouts, samples = self._play(learner, lineup._replace(agents=agents), rng)
-        steps = [step for rollout in rollouts for step in rollout.steps]
-        policy = np.concatenate([step.choices.chances for step in steps if step.choices])
+        harvests, samples = self._play(learner, lineup._replace(agents=agents), rng)
+        policy = np.concatenate([part for each in harvests for part in each.chances])
         ones = np.ones_like(samples.value)
         new = self._replay.add(
             Verdicts(samples.features, samples.allowed, policy, samples.value, ones)
@@ -72,7 +71,7 @@ class SearchTrainer(Trainer):
         dials = Dials(float(value_at(self._search.learning_rate, moment)), 0.0, 0.0)
         losses = self._learner.update(verdicts, dials, rng)
         self._prioritise(np.unique(rows))
-        return Iteration.of(rollouts, len(policy), losses, dials)
+        return Iteration.of(harvests, len(policy), losses, dials)
 
     def _prioritise(self, rows: Indices) -> None:
         """A verdict's priority is how far the network is from it."""

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.learn.rollout import Step
+from snakeleague.games.protocol import Moves
+from snakeleague.learn.rollout import Endings, Lineup, Shard, Step
 from snakeleague.learn.settings import Learning
+from snakeleague.play import Policy
 
 
 class Samples(NamedTuple):
@@ -17,7 +19,7 @@ class Samples(NamedTuple):
     """[N, features]"""
     allowed: NDArray[np.bool_]
     """[N, A]"""
-    action: NDArray[np.int8]
+    action: Moves
     """[N] the one really played."""
     log_chance: NDArray[np.float32]
     """[N] with which it was played."""
@@ -34,6 +36,16 @@ class Samples(NamedTuple):
     def normalized(self) -> Self:
         spread = self.advantage.std() + np.float32(1e-8)
         return self._replace(advantage=(self.advantage - self.advantage.mean()) / spread)
+
+
+class Harvest(NamedTuple):
+    """What some games have yielded."""
+
+    samples: list[Samples]
+    chances: list[NDArray[np.float32]]
+    """[N, A] for each part of the samples, if the learner searched."""
+    endings: Endings
+    decisions: int
 
 
 @np.errstate(all="ignore")  # The learner reports numbers that have overflowed.
@@ -66,3 +78,13 @@ def samples_of(steps: Sequence[Step], learning: Learning) -> list[Samples]:
             )
         )
     return samples[::-1]
+
+
+def gather(
+    learner: Policy, lineup: Lineup, learning: Learning, job: tuple[Shard, np.random.Generator]
+) -> tuple[Shard, Harvest]:
+    """One shard's part of an iteration, and the shard as that leaves it."""
+    shard, rng = job
+    steps, endings, decisions = shard.play(learner, lineup, learning.horizon, rng)
+    chances = [step.choices.chances for step in steps if step.choices and learner.planner]
+    return shard, Harvest(samples_of(steps, learning), chances, endings, decisions)

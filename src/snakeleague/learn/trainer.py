@@ -1,5 +1,6 @@
 """One iteration of any of the algorithms: play, work out the targets, update."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
@@ -10,11 +11,11 @@ from snakeleague.games import Game
 from snakeleague.learn.device import for_rollouts
 from snakeleague.learn.learner import Learner
 from snakeleague.learn.losses import Dials, Loss, loss
-from snakeleague.learn.rollout import LEARNER, Endings, Lineup, Rollout, Shard
+from snakeleague.learn.rollout import LEARNER, Endings, Lineup, Shard
 from snakeleague.learn.settings import Learning, Moment, value_at
-from snakeleague.learn.targets import Samples, samples_of
+from snakeleague.learn.targets import Harvest, Samples, gather
 from snakeleague.model import Network
-from snakeleague.parallel import on_all_cores
+from snakeleague.parallel import spread
 from snakeleague.play import Policy
 
 
@@ -24,10 +25,10 @@ class Iteration(NamedTuple):
 
     @classmethod
     def of(
-        cls, rollouts: Sequence[Rollout], samples: int, losses: dict[str, float], dials: Dials
+        cls, harvests: Sequence[Harvest], samples: int, losses: dict[str, float], dials: Dials
     ) -> Self:
-        counts = {"samples": samples, "decisions": sum(rollout.decisions for rollout in rollouts)}
-        endings = Endings.join([rollout.endings for rollout in rollouts])
+        counts = {"samples": samples, "decisions": sum(each.decisions for each in harvests)}
+        endings = Endings.join([each.endings for each in harvests])
         return cls(endings, losses | dials._asdict() | counts)
 
 
@@ -48,23 +49,19 @@ class Trainer:
         scheduled = learning.learning_rate, learning.entropy, learning.epsilon
         dials = Dials(*(float(value_at(setting, moment)) for setting in scheduled))
         policy = Policy(for_rollouts(self.network), greedy=False, epsilon=dials.epsilon)
-        rollouts, samples = self._play(policy, lineup, rng)
+        harvests, samples = self._play(policy, lineup, rng)
         samples = samples.normalized() if learning.normalize else samples
         losses = self._learner.update(samples, dials, rng)
-        return Iteration.of(rollouts, len(samples.action), losses, dials)
+        return Iteration.of(harvests, len(samples.action), losses, dials)
 
     def _play(
         self, policy: Policy, lineup: Lineup, rng: np.random.Generator
-    ) -> tuple[Sequence[Rollout], Samples]:
-        """Each shard's rollout, and the learner's decisions in the same order."""
-
-        def play(job: tuple[Shard, np.random.Generator]) -> tuple[Rollout, list[Samples]]:
-            rollout = job[0].play(policy, lineup, self.learning.horizon, job[1])
-            return rollout, samples_of(rollout.steps, self.learning)
-
+    ) -> tuple[Sequence[Harvest], Samples]:
+        """Each shard's harvest, and all their samples in the same order."""
         jobs = list(zip(self._shards, rng.spawn(len(self._shards)), strict=True))
-        rollouts, parts = zip(*on_all_cores(play, jobs), strict=True)
-        return rollouts, Samples.join([part for shard in parts for part in shard])
+        played = spread(functools.partial(gather, policy, lineup, self.learning), jobs)
+        self._shards, harvests = [shard for shard, _ in played], [each for _, each in played]
+        return harvests, Samples.join([part for each in harvests for part in each.samples])
 
     def seated(self) -> set[int]:
         """The opponents that sit in some game."""

@@ -65,6 +65,10 @@ class Network:
         for array in self.weights.values():
             array.flags.writeable = False
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels to a worker without what is cached."""
+        return Network, (self.shape, self.encoding, self.game, self.weights)
+
     @classmethod
     def untrained(
         cls, shape: Shape, encoding: Encoding, game: dict[str, Any], rng: np.random.Generator

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Batch, Game, View
-from snakeleague.games.protocol import Indices
+from snakeleague.games.protocol import Indices, Moves
 from snakeleague.jit import kernel
 from snakeleague.jit.records import Array
 from snakeleague.model import Network, load_network
@@ -23,7 +23,7 @@ class Mover(Protocol):
 
     def moves(
         self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
-    ) -> NDArray[np.int8]:
+    ) -> Moves:
         """As `Batch.bot_moves`."""
 
 
@@ -35,7 +35,7 @@ class Bot:
 
     def moves(
         self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
-    ) -> NDArray[np.int8]:
+    ) -> Moves:
         return batch.bot_moves(self.name, games, seats, noise)
 
 
@@ -74,7 +74,7 @@ class Choices(NamedTuple):
     slots: Indices
     """[N] game * seats + seat, ascending."""
     view: View
-    action: NDArray[np.int8]
+    action: Moves
     log_chance: NDArray[np.float32]
     """[N] of that action, epsilon included."""
     value: NDArray[np.float32]
@@ -148,7 +148,7 @@ def _play_policies(
     encoder: str,
     group: list[tuple[Policy, Indices]],
     noise: NDArray[np.float64],
-    moves: NDArray[np.int8],
+    moves: Moves,
 ) -> Choices:
     """Move for all policies that share an encoder. Their rows follow each other."""
     slots = np.concatenate([own for _, own in group])
@@ -164,7 +164,7 @@ def _play_policies(
             policy.planner.improve(policy.network, batch, places, noise.take(own), outputs[rows])
         epsilon[rows] = -1 if policy.greedy else policy.epsilon
         start = rows.stop
-    action, log_chance = np.empty(len(slots), np.int8), np.empty(len(slots), np.float32)
+    action, log_chance = np.empty(len(slots), np.int16), np.empty(len(slots), np.float32)
     _pick(outputs, view.moves, epsilon, noise.take(slots), action, log_chance)
     moves.put(slots, view.moves[np.arange(len(slots)), action])
     return Choices(slots, view, action, log_chance, outputs[:, -1], outputs[:, :-1])
@@ -176,13 +176,13 @@ def choose_moves(
     seating: NDArray[np.int32],
     noise: NDArray[np.float64],
     watch: int | None = None,
-) -> tuple[NDArray[np.int8], Choices | None]:
+) -> tuple[Moves, Choices | None]:
     """The [G, S] moves of all acting seats, and the choices of the policy numbered `watch`.
 
     `seating` is [G, S] keys of `agents`; a seat with any other number is left at move 0.
     `noise` is [G, S] uniform in [0, 1), and the only source of chance.
     """
-    moves: NDArray[np.int8] = np.zeros(seating.shape, np.int8)
+    moves: Moves = np.zeros(seating.shape, np.int16)
     slots: Indices = batch.status.acting.ravel().nonzero()[0]
     slots = slots[seating.take(slots).argsort(kind="stable")]
     owners = seating.take(slots)

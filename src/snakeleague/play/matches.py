@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.games import Game
-from snakeleague.parallel import on_all_cores
+from snakeleague.parallel import spread
 from snakeleague.play.agents import Agent, choose_moves
 
 _BATCH = 128
@@ -62,7 +62,7 @@ def play_matches(
     seeds = rng.integers(2**64, size=len(seating), dtype=np.uint64)[np.arange(len(seating)) // 2]
     agents = [player, *(agent for agent, _ in opponents)]
     parts = np.array_split(np.arange(len(seating)), -(-len(seating) // _BATCH))
-    played = on_all_cores(lambda part: _play_out(game, agents, seating[part], seeds[part]), parts)
+    played = spread(lambda part: _play_out(game, agents, seating[part], seeds[part]), parts)
     scores = np.concatenate(played).reshape(mine.shape)
     ahead = np.sign(np.where(mine, scores, -np.inf).max(1) - np.where(mine, -np.inf, scores).max(1))
     return [

@@ -14,7 +14,7 @@ from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.encoders import FEATURES, features
 from snakeleague.battlesnake.settings import Rules, Settings
 from snakeleague.battlesnake.state import ALIVE, DX, DY, HEAD_TO_HEAD, ROW
-from snakeleague.games.protocol import Indices
+from snakeleague.games.protocol import Indices, Moves
 from snakeleague.jit.records import Array
 from snakeleague.play import Agent, Bot, choose_moves
 from snakeleague.ratings.elo import Z95, Floats
@@ -49,7 +49,7 @@ class Share(NamedTuple):
         return Z95 * float(np.linalg.norm(self.pulls))
 
 
-def _seen(batch: Simulator, games: Indices, seats: Indices) -> tuple[Array, NDArray[np.int8]]:
+def _seen(batch: Simulator, games: Indices, seats: Indices) -> tuple[Array, Moves]:
     view = batch.observe(FEATURES, games, seats)
     return view.features.reshape(-1).view(features.FEATURES), view.moves
 

@@ -15,6 +15,7 @@ from snakeleague.arena.records import records_of
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
+from snakeleague.games.protocol import Moves
 from snakeleague.jit.records import Array
 from snakeleague.play import Agent, choose_moves
 
@@ -52,7 +53,7 @@ class Table:
 
 def turns(
     batch: Simulator, agents: Mapping[int, Agent], seating: NDArray[np.int32]
-) -> Iterator[NDArray[np.int8]]:
+) -> Iterator[Moves]:
     """Play the games out, pausing before each turn's moves."""
     rng = np.random.default_rng(0)
     while not batch.status.over.all():
@@ -73,7 +74,7 @@ class SelfPlay(NamedTuple):
 def self_play(settings: Settings, players: Mapping[str, Agent]) -> SelfPlay:
     table, rng = Table(settings, len(players)), np.random.default_rng(1)
     batch, seating = table.start(), table.seating()
-    history: list[NDArray[np.int8]] = []
+    history: list[Moves] = []
     positions, origins = [], []
     for moves in turns(batch, dict(enumerate(players.values())), seating):
         due = (np.arange(len(moves)) + len(history)) % _EVERY == 0

@@ -40,7 +40,7 @@ def describe_tournament(path: Path) -> dict[str, Any]:
     counts, edges = np.histogram(turns, min(_BINS, max(turns) - min(turns) + 1))
     return result | {
         "kind": "tournament",
-        "game": plan.game.caption,
+        "game": plan.played.caption,
         "players": players,
         "pairings": heat_map(standings.results, [p["name"] for p in players])
         if any(p["elo"] is not None for p in players)
@@ -55,5 +55,6 @@ def describe_tournament(path: Path) -> dict[str, Any]:
                 .document(),
             }
             for number, record in samples.items()
+            if not plan.other
         ],
     }

@@ -17,7 +17,7 @@ _SIDE, _BAR, _FINE = 330, 8, 2
 _PAPER, _CELL, _HAZARD, _FOOD, _EYE = "#15191e", "#232a32", "#4a3a52", "#ff5c75", "#ffffff"
 
 
-def _picture(board: Board, cast: dict[str, Role]) -> Image.Image:
+def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
     unit, bar = _FINE * (_SIDE // max(board.width, board.height)), _FINE * _BAR
     width, height = unit * board.width, unit * board.height
     image = Image.new("RGB", (width, height + 2 * bar), _PAPER)
@@ -51,14 +51,14 @@ def _picture(board: Board, cast: dict[str, Role]) -> Image.Image:
 def gif(story: Story, turns_per_second: float) -> bytes:
     if len(story.positions) > MAX_FRAMES:
         raise SnakeleagueError(f"a GIF holds up to {MAX_FRAMES:,} turns; choose some with --turns")
-    first = _picture(story.positions[0].board, story.cast)
+    first = picture(story.positions[0].board, story.cast)
     # One palette for all frames, or colours would flicker. Hazards may not show in the first.
     swatch = first.copy()
     for index, color in enumerate((_HAZARD, _FOOD, *(role.color for role in story.cast.values()))):
         swatch.paste(color, (20 * index, 0, 20 * index + 20, 20))
     palette = swatch.quantize(64, Image.Quantize.MAXCOVERAGE)
     frames = (
-        _picture(position.board, story.cast).quantize(palette=palette, dither=Image.Dither.NONE)
+        picture(position.board, story.cast).quantize(palette=palette, dither=Image.Dither.NONE)
         for position in story.positions
     )
     durations = [max(1000 / turns_per_second, 20)] * (len(story.positions) - 1) + [1500]

@@ -10,12 +10,15 @@ from typing import Any
 
 import msgspec
 
+from snakeleague.battlesnake.champions import checkpoint_of
 from snakeleague.battlesnake.encoders import FEATURES, PLANES
+from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
+from snakeleague.games import Game, load_game
 from snakeleague.league.settings import Recipe
 from snakeleague.learn.settings import ALGORITHMS
-from snakeleague.parallel import cores
+from snakeleague.parallel import hands, is_remote
 
 Tree = dict[str, Any]
 """Settings as nested tables, like a parsed TOML file."""
@@ -29,7 +32,14 @@ _GAMES_PER_SHARD = 128
 class Config(Recipe, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A recipe and the game that it is for."""
 
-    game: Settings = Settings()
+    game: Settings | str = Settings()
+    """Battlesnake's settings, or another game's `package.module:factory`."""
+
+    def playable(self) -> Game:
+        return load_game(self.game) if isinstance(self.game, str) else Battlesnake(self.game)
+
+    def checkpoint(self, player: str) -> str:
+        return player if isinstance(self.game, str) else checkpoint_of(player, self.game)
 
 
 def read_toml(path: Path) -> Tree:
@@ -113,6 +123,15 @@ def _checked(tree: Tree) -> Config:
         raise SnakeleagueError(f"bad setting{place and ' '}{place}: {problem}") from None
 
 
+def _suited_to(config: Config) -> Tree:
+    """The defaults that depend on the game."""
+    if isinstance(config.game, Settings):
+        return {"learn": {"gamma": 0.997 if config.game.seats <= 2 else 0.999}}
+    learn = {"games": 256, "minibatch": 512, "epochs": 2, "gamma": 0.99, "entropy": {"start": 0.1}}
+    league = {"bots": 0.2, "self_play": 0.4, "gate_games": 256, "snapshot_every": 25}
+    return {"encoder": config.playable().encoders[0], "learn": learn, "league": league}
+
+
 def resolve(wishes: Tree) -> Config:
     """The full config. What is not wished for has the default that suits the rest."""
     version = wishes.get("version", FORMAT_VERSION)
@@ -121,20 +140,28 @@ def resolve(wishes: Tree) -> Config:
             f"the config has format version {version}, and this snakeleague reads {FORMAT_VERSION}"
         )
     asked = dict(flattened(wishes))
-    seats = _checked(layered(as_tree(_BASE), {"game": wishes.get("game", {})})).game.seats
-    defaults = [as_tree(_BASE), {"learn": {"gamma": 0.997 if seats <= 2 else 0.999}}]
+    base = _checked(layered(as_tree(_BASE), {"game": wishes.get("game", {})}))
+    defaults = [as_tree(_BASE), _suited_to(base)]
     defaults.append({"learn": ALGORITHMS.get(str(asked.get("learn.algorithm")), {})})
     if asked.get("network.kind") == "cnn":
         learn = {"games": 64, "minibatch": 256}
-        defaults.append({"encoder": PLANES, "learn": learn, "league": {"gate_games": 256}})
+        defaults.append({"learn": learn, "league": {"gate_games": 256}})
+        defaults.append({} if isinstance(base.game, str) else {"encoder": PLANES})
     config = _checked(layered(*defaults, wishes))
-    shards = max(1, min(cores(), config.learn.games // _GAMES_PER_SHARD))
+    # Another game is likely to be plain Python, which gains nothing from threads.
+    threads = 1 if isinstance(base.game, str) and not is_remote() else hands()
+    shards = max(1, min(threads, config.learn.games // _GAMES_PER_SHARD))
     config = _checked(layered(*defaults, {"learn": {"shards": shards}}, wishes))
+    if isinstance(config.game, str):
+        return config
     return msgspec.structs.replace(config, game=config.game.shortest())
 
 
 def wishes_of(preset: str | None, config: Path | str | None, settings: Mapping[str, Any]) -> Tree:
     """A preset, a config file over it, and single settings over both."""
+    given = [key for key, value in settings.items() if value is not None]
+    if "game" in given and (own := [key for key in given if key.startswith("game.")]):
+        raise SnakeleagueError(f"{own[0]} is Battlesnake's, and cannot go with another game")
     return layered(
         read_preset(preset) if preset else {},
         read_toml(Path(config)) if config else {},

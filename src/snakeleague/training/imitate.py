@@ -109,6 +109,8 @@ def imitate(
     ):
         wishes = configs.layered({"game": _game_of(first)}, wishes)
     config, network = first_network(wishes)
+    if isinstance(config.game, str):
+        raise SnakeleagueError("imitation is for Battlesnake alone")
     game, encoding = Battlesnake(config.game), network.encoding
     streams = [
         _replayed(itertools.islice(read_games(Path(source)), games), encoding, player)

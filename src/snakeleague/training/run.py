@@ -1,4 +1,4 @@
-"""Training a Battlesnake: from a user's wishes and a folder to a running league."""
+"""Training: from a user's wishes and a folder to a running league."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from snakeleague.battlesnake.champions import checkpoint_of
-from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.cluster import on_ray
 from snakeleague.files import write_whole
+from snakeleague.games import Game
 from snakeleague.league.folder import BEST, CONFIG, FINAL, RunFolder, State, locked
 from snakeleague.league.loop import League
 from snakeleague.league.meter import Progress
@@ -33,18 +33,20 @@ class Trained:
     """Its name in `ratings`."""
     final: Path
     ratings: Ratings
-    """Of all snapshots, with `heuristic` at 0."""
+    """Of all snapshots, with the game's first bot at 0."""
     report: Path
+    anchor: str
+    """That bot's name."""
+    game: str | None
+    """The factory of a game other than Battlesnake."""
 
 
-def _outsiders(config: Config, game: Battlesnake) -> dict[str, Network]:
+def _outsiders(config: Config, game: Game) -> dict[str, Network]:
     """The checkpoints among the league's members, under names that are safe for files."""
     networks = {}
     for index, member in enumerate(m for m in config.league.members if m not in game.bots):
         label = re.sub(r"[^\w-]", "_", Path(member).stem, flags=re.ASCII)[:40]
-        networks[f"outside-{index + 1}-{label}"] = network = load_network(
-            checkpoint_of(member, config.game)
-        )
+        networks[f"outside-{index + 1}-{label}"] = network = load_network(config.checkpoint(member))
         check_fit(network, game, member)
     return networks
 
@@ -54,7 +56,7 @@ def _open(folder: RunFolder, wishes: Tree) -> League:
     path, saved = folder.path / CONFIG, folder.load()
     if saved is None:
         config, network = first_network(wishes)
-        game, tree = Battlesnake(config.game), configs.as_tree(config)
+        game, tree = config.playable(), configs.as_tree(config)
         outsiders = _outsiders(config, game)
         league = League(game, config, folder, State(tree), network)
         league.begin(outsiders)
@@ -65,7 +67,7 @@ def _open(folder: RunFolder, wishes: Tree) -> League:
     config = configs.resolve(configs.layered(state.config, edited, wishes))
     configs.refuse_changes(configs.resolve(state.config), config, f"the run in {folder.path}")
     state.config = configs.as_tree(config)
-    league = League(Battlesnake(config.game), config, folder, state, folder.network(state.best))
+    league = League(config.playable(), config, folder, state, folder.network(state.best))
     league.resume(arrays)
     write_whole(path, msgspec.toml.encode(state.config))
     return league
@@ -75,6 +77,7 @@ def train(
     out: Path | str,
     *,
     mode: str | None = None,
+    game: str | None = None,
     minutes: float | None = None,
     iterations: int | None = None,
     seed: int | None = None,
@@ -82,21 +85,32 @@ def train(
     config: Path | str | None = None,
     settings: Mapping[str, Any] | None = None,
     progress: Callable[[Progress], None] | None = None,
+    ray: str | None = None,
 ) -> Trained:
     """Train into the folder `out`, or resume the run that is there.
 
     `settings` takes any key of a config, such as `{"learn.gamma": 0.99}`. It overrides the
     `config` file, which overrides the `preset`. `progress` is called after each iteration.
     """
-    named = {"game.mode": mode, "minutes": minutes, "iterations": iterations, "seed": seed}
+    named = {
+        "game": game,
+        "game.mode": mode,
+        "minutes": minutes,
+        "iterations": iterations,
+        "seed": seed,
+    }
     given = {**(settings or {}), **{key: x for key, x in named.items() if x is not None}}
     wishes, out = configs.wishes_of(preset, config, given), Path(out)
     if not out.exists():
         first_network(wishes)  # Bad settings should leave no folder behind.
-    with locked(out) as folder:
+    with on_ray(ray), locked(out) as folder:
         league = _open(folder, wishes)
         for report in league.train():
             if progress:
                 progress(report)
         page = write_report([out], force=True)
-        return Trained(out / BEST, league.state.best, out / FINAL, league.final_ratings(), page)
+        source, ratings = league.state.config["game"], league.final_ratings()
+        other = source if isinstance(source, str) else None
+        return Trained(
+            out / BEST, league.state.best, out / FINAL, ratings, page, league.game.bots[0], other
+        )

@@ -4,8 +4,6 @@ import math
 
 import numpy as np
 
-from snakeleague.battlesnake.champions import checkpoint_of
-from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.learn.search_trainer import searchable
@@ -21,13 +19,16 @@ MAX_WEIGHTS = 50_000_000
 def first_network(wishes: Tree) -> tuple[Config, Network]:
     """The config of a new run, and the network that it starts from."""
     config = configs.resolve(wishes)
-    game = Battlesnake(config.game)
+    game = config.playable()
     if config.init is None:
+        if config.encoder not in game.encoders:
+            known = ", ".join(game.encoders)
+            raise SnakeleagueError(f"unknown encoder {config.encoder!r}; the game has {known}")
         encoding = game.encoding(config.encoder)
         _check_size(config, encoding)
         rng = np.random.default_rng(config.seed)
         return config, Network.untrained(config.network, encoding, game.describe(), rng)
-    network = load_network(checkpoint_of(config.init, config.game))
+    network = load_network(config.checkpoint(config.init))
     check_fit(network, game, config.init)
     its_own = {"encoder": network.encoding.name, "network": configs.as_tree(network.shape)}
     config = configs.resolve(configs.layered(its_own, wishes))
@@ -38,15 +39,16 @@ def first_network(wishes: Tree) -> tuple[Config, Network]:
 
 
 def _check_size(config: Config, encoding: Encoding) -> None:
-    learn = config.learn
-    samples = learn.games * config.game.seats * (learn.horizon or config.game.turn_limit)
+    learn, game = config.learn, config.playable()
+    longest = 1 if isinstance(config.game, str) else config.game.turn_limit
+    samples = learn.games * game.seats * (learn.horizon or longest)
     if samples * math.prod(encoding.shape) > MAX_SAMPLE_BYTES:
         raise SnakeleagueError(
             f"one iteration could hold {samples:,} samples, which is over {MAX_SAMPLE_BYTES:,} "
             "bytes; lower learn.games or learn.horizon"
         )
     if config.search.share:
-        searchable(Battlesnake(config.game), encoding.name)
+        searchable(game, encoding.name)
     weights = sum(map(math.prod, config.network.layers(encoding).values()))
     if weights > MAX_WEIGHTS:
         raise SnakeleagueError(f"the network has {weights:,} weights; the most is {MAX_WEIGHTS:,}")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.settings import Rules, Settings
 from snakeleague.games import Batch
-from snakeleague.games.protocol import Indices
+from snakeleague.games.protocol import Indices, Moves
 from snakeleague.model import Network, load_network
 from snakeleague.play import Planner, Policy, choose_moves
 
@@ -75,7 +75,7 @@ class Champions:
 
     def moves(
         self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
-    ) -> NDArray[np.int8]:
+    ) -> Moves:
         rules, live = cast(Simulator, batch).rules, batch.status.live
         living, spread = np.zeros(live.shape, np.int32), np.zeros(live.shape)
         living[games, seats], spread[games, seats] = live[games].sum(1), noise

@@ -27,6 +27,9 @@ class Search:
         self.effort = effort
         self._trees: weakref.WeakKeyDictionary[Batch, dict[int, Tree]] = weakref.WeakKeyDictionary()
 
+    def __reduce__(self) -> tuple[type, tuple[Effort]]:
+        return Search, (self.effort,)
+
     def improve(
         self,
         network: Network,

@@ -23,7 +23,7 @@ from snakeleague.jit.atomic import fetch_add
 from snakeleague.jit.records import Array, Int, copy_record
 from snakeleague.model.dense import MAX_WIDTH, evaluate
 
-CURIOSITY = 1.0
+CURIOSITY = 0.3
 """PUCT's c: the weight of an action's prior against its mean value."""
 UNIFORM = 0.12
 """The share of each prior that is spread evenly, so that no action is ruled out unseen."""

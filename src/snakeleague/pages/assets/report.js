@@ -144,9 +144,9 @@ function tournamentReport(arena) {
     el("p.note", arena.game), figures([whole(arena.games), "games"], [whole(players.length), "players"], [brief(arena.mean_turns), "turns a game"]),
     card("Standings", `Elo is measured from ${arena.anchor ?? "the mean"}, and intervals are 95%. Where they overlap, more games may change the order.`,
       table(["Player", "Elo", "Games", "Won / drawn / lost", "Score", "Turns lived", "Bad answers"], players.map(standing))),
-    el(".grid", pairingsCard(arena), card("Causes of death", "In percent of each player's deaths.", died),
+    el(".grid", pairingsCard(arena), causes.length > 0 && card("Causes of death", "In percent of each player's deaths.", died),
       card("Game length", "Many very short games point to blunders or to bad answers.", chart([{ label: "games", color: COLORS[0], x: lengths.turns, y: lengths.games, bars: true }], { xLabel: "turns", range: [0, Math.max(...lengths.games)] }))),
-    samplesCard(arena, "The first, one from the middle and the last, up to turn 1,000."),
+    arena.samples.length > 0 && samplesCard(arena, "The first, one from the middle and the last, up to turn 1,000."),
   ];
 }
 

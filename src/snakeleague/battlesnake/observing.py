@@ -1,0 +1,50 @@
+"""A position as a network of somebody else's sees it."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.battlesnake import encoders, wire
+from snakeleague.battlesnake.batch import Simulator
+from snakeleague.battlesnake.player import board_for
+from snakeleague.battlesnake.state import MOVES
+from snakeleague.games import Encoding
+from snakeleague.games.protocol import Indices
+
+
+class Sight(NamedTuple):
+    """Of N seats, with A actions. One that has won or lost sees zeros, and has nothing masked."""
+
+    observations: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    """[N, A] 0 for an action that is certain death, unless all are."""
+    moves: NDArray[np.int8]
+    """[N, A] what each action plays, masked or not."""
+
+
+def look(batch: Simulator, encoding: Encoding, games: Indices, seats: Indices) -> Sight:
+    live = batch.status.live[games, seats]
+    features = np.zeros((len(games), math.prod(encoding.shape)), np.int8)
+    offered = np.zeros((len(games), encoding.actions), np.int8)
+    features[live], offered[live] = batch.observe(encoding.name, games[live], seats[live])
+    # Both encoders list their moves clockwise, so any one of them gives all.
+    known = offered.argmax(1)[:, None]
+    moves = (np.take_along_axis(offered, known, 1) + np.arange(encoding.actions) - known) % 4
+    seen = np.multiply(features, encoding.scale, dtype=np.float32)
+    return Sight(
+        seen.reshape(-1, *encoding.shape), (offered >= 0).astype(np.int8), moves.astype(np.int8)
+    )
+
+
+def observe(
+    body: dict[str, Any], encoder: str = encoders.FEATURES
+) -> tuple[NDArray[np.float32], NDArray[np.int8], list[str]]:
+    """For a /move body: the environments' observation and action mask, and each action's move."""
+    request = wire.parse_request(body)
+    board = board_for(request)[0]
+    encoding = encoders.encoding(encoder, board.width, board.height)
+    batch, seat = board.simulator(), board.seat(request.asked().id)
+    seen, masks, moves = look(batch, encoding, np.arange(1), np.array([seat]))
+    return seen[0], masks[0], [MOVES[move] for move in moves[0]]

@@ -1,0 +1,88 @@
+"""Spreading work over the workers of a Ray cluster.
+
+A task carries all that it needs, and returns all that it changed. So workers hold no state, and a
+lost task is simply played again, with the same result.
+"""
+
+import contextlib
+import logging
+import os
+import site
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from snakeleague import parallel
+from snakeleague.caches import cache_root
+from snakeleague.errors import SnakeleagueError
+from snakeleague.extras import need
+
+_RETRIES = 8
+
+
+def _run(work: Callable[[Any], Any], item: Any) -> Any:
+    return work(item)
+
+
+class Cluster:
+    def __init__(self, ray: Any) -> None:
+        self._ray, self._task = ray, ray.remote(max_retries=_RETRIES)(_run)
+
+    @property
+    def cores(self) -> int:
+        return max(int(self._ray.cluster_resources().get("CPU", 0)), 1)
+
+    def map(self, work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+        """Arrays arrive read-only, both ways. `work` travels once to each node."""
+        try:
+            shared = self._ray.put(work)
+            return list(self._ray.get([self._task.remote(shared, item) for item in items]))
+        except self._ray.exceptions.RayError as error:
+            cause = getattr(error, "cause", error)
+            raise SnakeleagueError(
+                f"a Ray worker failed: {type(cause).__name__}: {cause}"
+            ) from error
+
+
+@contextlib.contextmanager
+def private_environment() -> Iterator[dict[str, str]]:
+    """Variables under which a Ray head binds to loopback and calls nobody.
+
+    With usage statistics off, it still asks the clouds' metadata addresses where it runs, unless
+    its home folder holds a cluster's config.
+    """
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        yield {
+            "HOME": home,
+            "PYTHONUSERBASE": site.getuserbase(),
+            "SNAKELEAGUE_CACHE": str(cache_root()),
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        }
+
+
+@contextlib.contextmanager
+def on_ray(address: str | None) -> Iterator[Cluster | None]:
+    """Meanwhile, `parallel.spread` uses this cluster, or with "local" a new one on this machine."""
+    if address is None:
+        yield None
+        return
+    need("ray", "ray")
+    with contextlib.ExitStack() as stack:
+        local = address == "local"
+        variables = stack.enter_context(private_environment()) if local else {}
+        with mock.patch.dict(os.environ, variables):
+            import ray
+
+            options = {"num_cpus": parallel.cores(), "include_dashboard": False} if local else {}
+            try:
+                ray.init(address, logging_level=logging.ERROR, **options)
+            except (ConnectionError, ValueError, RuntimeError) as error:
+                raise SnakeleagueError(
+                    f"cannot use the Ray cluster at {address}: {error}"
+                ) from error
+        stack.callback(ray.shutdown)
+        yield stack.enter_context(parallel.using(Cluster(ray)))

@@ -1,0 +1,70 @@
+"""What all the environments share: games, seen and played through an encoder."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.observing import Sight, look
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games.protocol import Indices
+from snakeleague.review.gif import picture
+from snakeleague.review.story import cast_of
+from snakeleague.review.text import diagram
+
+METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}
+
+
+class Boards:
+    def __init__(
+        self, games: int, encoder: str, render_mode: str | None, settings: dict[str, Any]
+    ) -> None:
+        if render_mode not in (None, *METADATA["render_modes"]):
+            raise SnakeleagueError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
+        try:
+            self.game = Battlesnake(msgspec.convert(settings, Settings))
+        except msgspec.ValidationError as error:
+            raise SnakeleagueError(f"bad setting: {error}") from None
+        self.batch, self._encoding = self.game.batch(games), self.game.encoding(encoder)
+        self.names = [f"snake_{seat}" for seat in range(self.game.seats)]
+        self._render_mode = render_mode
+
+    def observation_space(self) -> spaces.Box:
+        scale = self._encoding.scale
+        return spaces.Box(-128 * scale, 127 * scale, self._encoding.shape, np.float32)
+
+    def action_space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(self._encoding.actions)
+
+    def start(self, games: Indices, rng: np.random.Generator) -> None:
+        self.batch.reset(games, rng.integers(2**64, size=len(games), dtype=np.uint64))
+
+    def look(self, games: Indices, seats: Indices) -> Sight:
+        return look(self.batch, self._encoding, games, seats)
+
+    def moves_of(self, sight: Sight, actions: Any) -> NDArray[np.int8]:
+        chosen, (rows, count) = np.asarray(actions), sight.moves.shape
+        if (
+            chosen.size != rows
+            or chosen.dtype.kind not in "iu"
+            or not np.isin(chosen, range(count)).all()
+        ):
+            raise SnakeleagueError(
+                f"expected {rows} of the actions 0 to {count - 1}, not {actions!r:.80}"
+            )
+        moves: NDArray[np.int8] = sight.moves[np.arange(rows), chosen.ravel()]
+        return moves
+
+    def render(self, game: int) -> Any:
+        rules, states = self.batch.rules, self.batch.states[game : game + 1]
+        snakes = [wire.SnakeBody(id=name, name=name, health=0, body=[]) for name in self.names]
+        board = Board(rules, states, wire.game_info(rules, ""), snakes)
+        if self._render_mode == "ansi":
+            return diagram(board, cast_of([board])).plain
+        return np.array(picture(board, cast_of([board]))) if self._render_mode else None

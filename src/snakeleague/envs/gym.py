@@ -1,0 +1,138 @@
+"""Battlesnake as Gymnasium environments: the caller plays one snake, and arena players the rest."""
+
+import contextlib
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from snakeleague.arena.players import load_entrants
+from snakeleague.arena.remote import as_agent
+from snakeleague.battlesnake.encoders import FEATURES
+from snakeleague.battlesnake.settings import check_range
+from snakeleague.envs.boards import METADATA, Boards
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games.protocol import Indices
+from snakeleague.play import choose_moves
+
+MAX_ENVS = 65_536
+_CALLER = -1
+
+Player = str | os.PathLike[str]
+Info = dict[str, Any]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+
+class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
+    """Many games in one batch. One that has ended starts anew on the next step."""
+
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int,
+        mode: str = "standard",
+        *,
+        opponents: Player | Iterable[Player] = "heuristic",
+        encoder: str = FEATURES,
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
+        """With several `opponents`, one is drawn for each seat of each game."""
+        check_range("num_envs", num_envs, 1, MAX_ENVS)
+        self._boards = boards = Boards(num_envs, encoder, render_mode, settings | {"mode": mode})
+        self.num_envs, self.render_mode = num_envs, render_mode
+        self.single_observation_space = boards.observation_space()
+        self.single_action_space = boards.action_space()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        pool = [opponents] if isinstance(opponents, str | os.PathLike) else opponents
+        with contextlib.ExitStack() as stack:
+            entrants = load_entrants([os.fspath(player) for player in pool])
+            agents = [stack.enter_context(as_agent(entrant, boards.game)) for entrant in entrants]
+            self._agents, self._open = dict(enumerate(agents)), stack.pop_all()
+        self._seating = np.full((num_envs, boards.game.seats), _CALLER, np.int32)
+        self._ended: Indices | None = None
+
+    def _start(self, games: Indices) -> None:
+        self._boards.start(games, self.np_random)
+        others = len(games), self._seating.shape[1] - 1
+        self._seating[games, 1:] = self.np_random.integers(len(self._agents), size=others)
+
+    def _look(self) -> tuple[Floats, Info]:
+        games = np.arange(self.num_envs)
+        self._sight = sight = self._boards.look(games, 0 * games)
+        return sight.observations, {"action_mask": sight.masks, "_action_mask": games >= 0}
+
+    def action_masks(self) -> Flags:
+        return self._sight.masks > 0
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
+        super().reset(seed=seed)
+        self._start(np.arange(self.num_envs))
+        self._ended = np.arange(0)
+        return self._look()
+
+    def step(self, actions: Any) -> tuple[Floats, Floats, Flags, Flags, Info]:
+        if self._ended is None:
+            raise SnakeleagueError("no game is being played; call reset")
+        batch, own = self._boards.batch, self._boards.moves_of(self._sight, actions)
+        status, noise = batch.status, self.np_random.random(self._seating.shape)
+        moves = choose_moves(batch, self._agents, self._seating, noise)[0]
+        moves[:, 0] = own
+        rewards = batch.step(moves)[:, 0]
+        self._start(self._ended)
+        terminated, truncated = ~status.live[:, 0], status.live[:, 0] & status.over
+        self._ended = np.flatnonzero(terminated | truncated)
+        status.over[self._ended], status.acting[self._ended] = True, False
+        observations, infos = self._look()
+        return observations, rewards, terminated, truncated, infos
+
+    def render(self) -> Any:
+        return tuple(map(self._boards.render, range(self.num_envs))) if self.render_mode else None
+
+    def close_extras(self, **_: Any) -> None:
+        self._open.close()
+
+
+class BattlesnakeEnv(gymnasium.Env[Floats, Any]):
+    """One game. It takes the options of the vector environment."""
+
+    metadata = METADATA
+
+    def __init__(self, mode: str = "standard", **options: Any) -> None:
+        self._one = one = BattlesnakeVectorEnv(1, mode, **options)
+        self.observation_space, self.action_space = (
+            one.single_observation_space,
+            one.single_action_space,
+        )
+        self.render_mode, self._playing = one.render_mode, False
+
+    def action_masks(self) -> Flags:
+        return self._one.action_masks().ravel()
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
+        super().reset(seed=seed)
+        self._one.np_random, self._playing = self.np_random, True
+        observations, infos = self._one.reset()
+        return observations[0], {"action_mask": infos["action_mask"][0]}
+
+    def step(self, action: Any) -> tuple[Floats, float, bool, bool, Info]:
+        if not self._playing:
+            raise SnakeleagueError("no game is being played; call reset")
+        observations, rewards, terminated, truncated, infos = self._one.step(action)
+        self._playing = not (terminated[0] or truncated[0])
+        info = {"action_mask": infos["action_mask"][0]}
+        return observations[0], rewards.item(), terminated.item(), truncated.item(), info
+
+    def render(self) -> Any:
+        return self._one.render()[0] if self.render_mode else None
+
+    def close(self) -> None:
+        self._one.close()

@@ -1,0 +1,41 @@
+"""A game of the user's own, from `package.module:factory`."""
+
+import functools
+import pkgutil
+import re
+import sys
+from pathlib import Path
+from typing import cast
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games.protocol import Game
+
+_MEMBERS = "seats", "encoders", "bots", "encoding", "describe", "batch"
+
+
+def is_pettingzoo(made: object) -> bool:
+    return any(base.__module__.startswith("pettingzoo.") for base in type(made).__mro__)
+
+
+@functools.cache
+def load_game(source: str) -> Game:
+    """The module may lie in the current folder. The factory is called with no arguments."""
+    if not re.fullmatch(r"[\w.]+:[\w.]+", source):
+        raise SnakeleagueError(f"a game is named as package.module:factory, not {source!r}")
+    sys.path.append(str(Path.cwd()))
+    try:
+        made = (factory := pkgutil.resolve_name(source))()
+    except Exception as error:
+        raise SnakeleagueError(f"cannot make {source}: {type(error).__name__}: {error}") from error
+    if is_pettingzoo(made):
+        from snakeleague.games.zoo import ZooGame
+
+        return ZooGame(factory, made, source)
+    if missing := [name for name in _MEMBERS if not hasattr(made, name)]:
+        raise SnakeleagueError(
+            f"{source} makes a {type(made).__name__}, which is neither a PettingZoo environment "
+            f"nor a Game: it lacks {', '.join(missing)}"
+        )
+    if not (made.bots and made.encoders):
+        raise SnakeleagueError(f"{source} needs an encoder, and a bot to anchor its ratings")
+    return cast(Game, made)

@@ -1,0 +1,192 @@
+"""A PettingZoo environment with discrete actions, parallel or turn-based, as a `Game`.
+
+An environment cannot be saved, so a game's state is its seed and its moves, and it is restored by
+playing those again.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import ParallelEnv
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.games.protocol import MAX_ACTIONS, Encoding, Indices, Moves, Status, View
+
+ENCODER = "flat-1"
+"""The flattened observation, each number scaled by its bounds; then the seat, one-hot."""
+MAX_STEPS = 5_000
+"""A game that has not ended by then is cut short."""
+_MASK = "action_mask"
+_PLAIN = spaces.Box, spaces.Discrete, spaces.MultiBinary, spaces.MultiDiscrete
+
+
+def _check_flat(space: spaces.Space[Any], agent: object) -> None:
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        for part in space.values() if isinstance(space, spaces.Dict) else space:
+            _check_flat(part, agent)
+    elif not isinstance(space, _PLAIN):
+        raise SnakeleagueError(
+            f"{agent} observes a {type(space).__name__} space, which is not supported; use Box, "
+            "Discrete, MultiBinary or MultiDiscrete, or a Dict or Tuple of them"
+        )
+
+
+class _Seat:
+    """One agent's spaces."""
+
+    def __init__(self, env: Any, agent: object) -> None:
+        actions, seen = env.action_space(agent), env.observation_space(agent)
+        if not isinstance(actions, spaces.Discrete):
+            raise SnakeleagueError(
+                f"{agent} acts in a {type(actions).__name__} space, and only Discrete is supported"
+            )
+        if actions.n > MAX_ACTIONS:
+            raise SnakeleagueError(
+                f"{agent} has {actions.n:,} actions; the most is {MAX_ACTIONS:,}"
+            )
+        self.agent, self.actions, self.first_action = agent, int(actions.n), int(actions.start)
+        if isinstance(seen, spaces.Dict):
+            seen = spaces.Dict([(key, part) for key, part in seen.items() if key != _MASK])
+        _check_flat(seen, agent)
+        flat: Any = spaces.flatten_space(seen)
+        bound = np.maximum(abs(flat.low.astype(float)), abs(flat.high.astype(float)))
+        self._space, self.scale = seen, 1 / np.where((bound > 1) & (bound < 1e6), bound, 1)
+
+    def read(self, seen: Any, info: Mapping[str, Any], features: Any, allowed: Any) -> None:
+        features[: len(self.scale)] = self.scale * np.asarray(spaces.flatten(self._space, seen))
+        mask = (seen if isinstance(seen, Mapping) and _MASK in seen else info).get(_MASK)
+        allowed[: self.actions] = mask if mask is not None and np.any(mask) else True
+
+
+class ZooGame:
+    """A seat's score is the sum of its rewards. The one bot plays any unmasked action."""
+
+    encoders: Sequence[str] = (ENCODER,)
+    bots: Sequence[str] = ("random",)
+
+    def __init__(self, factory: Callable[[], Any], env: Any, name: str) -> None:
+        """`env` is one that the factory has made. `name` stands in if it has none."""
+        if not getattr(env, "possible_agents", None):
+            raise SnakeleagueError(f"{name} does not list its possible_agents")
+        self.factory, self._name = factory, str(getattr(env, "metadata", {}).get("name", name))
+        self.agents = [_Seat(env, agent) for agent in env.possible_agents]
+        self.seats = len(self.agents)
+
+    def encoding(self, encoder: str) -> Encoding:
+        if encoder != ENCODER:
+            raise SnakeleagueError(f"{self._name} has no encoder {encoder!r}, only {ENCODER}")
+        features = max(len(seat.scale) for seat in self.agents) + self.seats
+        return Encoding(ENCODER, (features,), max(seat.actions for seat in self.agents))
+
+    def describe(self) -> dict[str, Any]:
+        return {"name": self._name}
+
+    def batch(self, games: int) -> "ZooBatch":
+        return ZooBatch(self, games)
+
+
+class ZooBatch:
+    def __init__(self, game: ZooGame, games: int) -> None:
+        self._game, self.status = game, Status.blank(games, game.seats)
+        encoding = game.encoding(ENCODER)
+        self._features = np.zeros((games, game.seats, *encoding.shape), np.float32)
+        self._features[:, :, -game.seats :] = np.eye(game.seats)
+        self._allowed = np.zeros((games, game.seats, encoding.actions), np.bool_)
+        self._seeds = np.zeros(games, np.uint64)
+        self._history = np.zeros((games, MAX_STEPS, game.seats), np.int16)
+        self._envs: dict[int, Any] = {}
+        self._held = np.full((2, games), -1, np.int64)
+        """The seed and the turn that each environment is at."""
+
+    def _begin(self, game: int) -> None:
+        if game not in self._envs:
+            self._envs[game] = self._game.factory()
+        self._held[:, game] = self._seeds[game] % 2**32, 0
+        self.status.live[game], self.status.score[game], self.status.turn[game] = True, 0, 0
+        self._look(game, *self._envs[game].reset(seed=int(self._held[0, game])) or ({}, {}))
+
+    def _advance(self, game: int) -> list[float]:
+        """Play the moves that the history has for this turn, and return the rewards."""
+        env, status, agents = self._envs[game], self.status, self._game.agents
+        row = zip(
+            agents,
+            self._history[game, status.turn[game]].tolist(),
+            status.acting[game],
+            strict=True,
+        )
+        actions = {seat.agent: seat.first_action + move for seat, move, acts in row if acts}
+        if isinstance(env, ParallelEnv):
+            seen, rewards, ended, _, infos = env.step(actions)
+        else:
+            env.step(*actions.values())
+            seen, rewards, ended, infos = {}, env.rewards, env.terminations, {}
+        paid = [rewards.get(seat.agent, 0) for seat in agents]
+        status.live[game] &= [not ended.get(seat.agent) for seat in agents]
+        status.score[game] += paid
+        status.turn[game] += 1
+        self._held[1, game] += 1
+        self._look(game, seen, infos)
+        return paid
+
+    def _look(self, game: int, seen: dict[Any, Any], infos: dict[Any, Any]) -> None:
+        """Note who is to move, and what they see. A turn-based game has to be asked for that."""
+        env, status, agents = self._envs[game], self.status, self._game.agents
+        movers = env.agents
+        if not isinstance(env, ParallelEnv):
+            while env.agents:
+                agent, cut = env.agent_selection, env.truncations[env.agent_selection]
+                if not env.terminations[agent]:
+                    seen[agent], infos[agent] = env.observe(agent), env.infos.get(agent, {})
+                if not (cut or env.terminations[agent]):
+                    break
+                env.step(None)
+            movers = [env.agent_selection] if env.agents else []
+        status.over[game] = over = not movers or status.turn[game] == MAX_STEPS
+        status.acting[game] = [seat.agent in movers and not over for seat in agents]
+        for index, seat in enumerate(agents):
+            if seat.agent in seen and status.live[game, index]:
+                into = self._features[game, index], self._allowed[game, index]
+                seat.read(seen[seat.agent], infos.get(seat.agent, {}), *into)
+
+    def _catch_up(self) -> None:
+        """Replay the games whose arrays were written from outside."""
+        status = self.status
+        moved = (self._held[0] != self._seeds % 2**32) | (self._held[1] != status.turn)
+        for game in np.flatnonzero(moved & status.live.any(1)).tolist():
+            turns = status.turn[game]
+            self._begin(game)
+            while status.turn[game] < turns and not status.over[game]:
+                self._advance(game)
+
+    def reset(self, games: Indices, seeds: NDArray[np.uint64]) -> None:
+        self._seeds[games] = seeds
+        for game in games.tolist():
+            self._begin(game)
+
+    def observe(self, encoder: str, games: Indices, seats: Indices) -> View:
+        self._catch_up()
+        allowed = self._allowed[games, seats]
+        allowed[~allowed.any(1), 0] = True  # a seat that has yet to see anything
+        moves = np.where(allowed, np.arange(allowed.shape[1]), -1).astype(np.int16)
+        return View(self._features[games, seats], moves)
+
+    def bot_moves(
+        self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
+    ) -> Moves:
+        counted = (self.observe(ENCODER, games, seats).moves >= 0).cumsum(1)
+        moves: Moves = (counted > noise[:, None] * counted[:, -1:]).argmax(1)
+        return moves
+
+    def step(self, moves: Moves) -> NDArray[np.float32]:
+        self._catch_up()
+        rewards = np.zeros(moves.shape, np.float32)
+        for game in np.flatnonzero(~self.status.over).tolist():
+            self._history[game, self.status.turn[game]] = moves[game]
+            rewards[game] = self._advance(game)
+        return rewards
+
+    def arrays(self) -> Mapping[str, NDArray[Any]]:
+        return {"seeds": self._seeds, "history": self._history}

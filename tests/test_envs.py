@@ -1,0 +1,120 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+import snakeleague
+from snakeleague import SnakeleagueError
+from snakeleague.battlesnake.settings import MODES
+
+ENCODERS = pytest.mark.parametrize("encoder", ["features-1", "planes-1"])
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "ignore:.*not having a spec")
+
+
+def careful(masks, rng):
+    return (masks * (1 + rng.random(np.shape(masks)))).argmax(-1)
+
+
+@ENCODERS
+@pytest.mark.parametrize("mode", MODES)
+def test_the_checkers_of_pettingzoo_and_gymnasium_pass(mode, encoder):
+    parallel_api_test(snakeleague.parallel_env(mode=mode, encoder=encoder), 200)
+    parallel_seed_test(lambda: snakeleague.parallel_env(mode=mode, encoder=encoder))
+    check_env(snakeleague.gym_env(mode, encoder=encoder, render_mode="rgb_array"))
+
+
+def test_a_turn_limit_truncates_and_a_death_terminates():
+    env, rng = snakeleague.parallel_env("duel", turn_limit=2), np.random.default_rng(0)
+    _, infos = env.reset(seed=1)
+    while env.agents:
+        actions = {agent: careful(infos[agent]["action_mask"], rng) for agent in env.agents}
+        seen, _, terminated, truncated, infos = env.step(actions)
+    assert (any(terminated.values()), all(truncated.values())) == (False, True)
+    assert seen["snake_0"].any()
+    single = snakeleague.gym_env("solo")
+    single.reset(seed=1)
+    while not (result := single.step(1))[2]:  # straight on, masked or not
+        assert not result[3]
+    assert result[1:4] == (-1, True, False)
+    with pytest.raises(SnakeleagueError, match="call reset"):
+        single.step(1)
+
+
+@ENCODERS
+def test_the_vector_environment_repeats_with_its_seed_and_restarts_on_the_next_step(encoder):
+    def play(seed):
+        options = {"opponents": ["random", "heuristic", "champion"], "size": 7, "turn_limit": 25}
+        env, rng = (
+            snakeleague.vector_env(32, "duel", encoder=encoder, **options),
+            np.random.default_rng(0),
+        )
+        _, infos = env.reset(seed=seed)
+        steps = []
+        for _ in range(80):
+            seen, *step, infos = env.step(careful(infos["action_mask"], rng))
+            assert seen in env.observation_space
+            assert (seen.reshape(32, -1).any(1) != step[1]).all()
+            steps.append(step)
+        return np.array(steps).swapaxes(0, 1)
+
+    rewards, terminated, truncated = first = play(1)
+    assert (first == play(1)).all()
+    assert (first != play(2)).any()
+    assert terminated.any()
+    assert truncated.any()
+    assert not (terminated * truncated).any()
+    assert ((rewards != 0) == terminated).all()
+    assert not first[:, 1:][:, (terminated + truncated)[:-1] > 0].any()
+
+
+def test_a_function_can_be_the_opponent_and_sees_what_observe_gives(tmp_path):
+    (tmp_path / "snake.py").write_text(
+        "import json\n"
+        "def note(route, body):\n"
+        f"    with open({str(tmp_path / 'log')!r}, 'a') as log:\n"
+        "        print(json.dumps([route, body]), file=log)\n"
+        "    return {'move': 'left'}\n"
+        "start, move, end = (lambda body, r=r: note(r, body) for r in ('start', 'move', 'end'))\n"
+    )
+    env = snakeleague.gym_env("duel", opponents=tmp_path / "snake.py", render_mode="ansi")
+    seen, info = env.reset(seed=3)
+    assert env.render().count("A") == env.render().count("B") == 1
+    env.step(1)
+    env.reset()
+    env.step(1)
+    env.close()
+    log = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
+    assert [route for route, _ in log] == ["start", "move", "end"] * 2
+    body = log[1][1]
+    observation, mask, moves = snakeleague.observe(body | {"you": body["board"]["snakes"][0]})
+    assert (observation == seen).all()
+    assert (mask == info["action_mask"]).all()
+    assert len(set(moves)) == 3
+
+
+def test_bad_arguments_are_named():
+    for options, cause in (
+        ({"sise": 7}, "sise"),
+        ({"opponents": "nobody"}, "nobody"),
+        ({"render_mode": "x"}, "ansi"),
+    ):
+        with pytest.raises(SnakeleagueError, match=cause):
+            snakeleague.gym_env(**options)
+    env = snakeleague.gym_env()
+    env.reset()
+    for action in 3, -1, 0.5, [0, 1]:
+        with pytest.raises(SnakeleagueError, match="actions 0 to 2"):
+            env.step(action)
+
+
+def test_the_stable_baselines_example_trains_and_enters_the_arena(cli, tmp_path):
+    pytest.importorskip("stable_baselines3")
+    example = Path(__file__).parents[1] / "examples" / "sb3.py"
+    subprocess.run([sys.executable, example, "2048"], cwd=tmp_path, check=True)
+    done = cli("arena", f"{example}:move", "random", "--games=2", "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["players"][0]["errors"] == 0

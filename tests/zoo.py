@@ -1,0 +1,78 @@
+"""Other people's games."""
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import ParallelEnv
+from pettingzoo.utils import parallel_to_aec
+
+import snakeleague
+
+FACTORIES = {
+    "tic-tac-toe": "pettingzoo.classic.tictactoe.tictactoe:env",
+    "connect-four": "pettingzoo.classic.connect_four.connect_four:env",
+    "rock-paper-scissors": "pettingzoo.classic.rps.rps:parallel_env",
+    "snakes": "zoo:snakes",
+    "guess": "zoo:Guess",
+    "guess-in-turn": "zoo:guess_in_turn",
+    "territory": "examples.territory:Territory",
+}
+
+
+def snakes():
+    return snakeleague.parallel_env(size=7, turn_limit=12)
+
+
+class Guess(ParallelEnv):
+    """Naming the number on show pays. The agents' spaces differ, and `big` has 300 actions."""
+
+    metadata, render_mode = {"name": "guess"}, None
+    possible_agents = ("small", "big")
+
+    def observation_space(self, agent):
+        return (
+            spaces.Discrete(3)
+            if agent == "small"
+            else spaces.Tuple([spaces.Discrete(3), spaces.Box(0, 255)])
+        )
+
+    def action_space(self, agent):
+        return spaces.Discrete(3, start=10) if agent == "small" else spaces.Discrete(300)
+
+    def _show(self):
+        self.number = int(self.rng.integers(3))
+        infos = {"small": {}, "big": {"action_mask": np.int8(np.arange(300) >= 297)}}
+        return {"small": self.number, "big": (self.number, np.float32([255]))}, infos
+
+    def reset(self, seed=None, options=None):
+        self.rng, self.left, self.agents = (
+            np.random.default_rng(seed),
+            4,
+            list(self.possible_agents),
+        )
+        return self._show()
+
+    def step(self, actions):
+        assert actions["big"] >= 297
+        rewards = {
+            agent: float(actions[agent] - first == self.number)
+            for agent, first in (("small", 10), ("big", 297))
+        }
+        self.left -= 1
+        ended, cut = (dict.fromkeys(self.agents, flag) for flag in (not self.left, False))
+        self.agents = self.agents if self.left else []
+        seen, infos = self._show()
+        return seen, rewards, ended, cut, infos
+
+
+def guess_in_turn():
+    return parallel_to_aec(Guess())
+
+
+class Steering(Guess):
+    def action_space(self, agent):
+        return spaces.Box(-1, 1)
+
+
+class Reading(Guess):
+    def observation_space(self, agent):
+        return spaces.Dict(words=spaces.Text(5))
