@@ -63,6 +63,28 @@ def simulator_rate(mode, size, seconds):
     return turns / spent
 
 
+def vector_rate(mode, size, seconds):
+    """Steps a second of the Gymnasium vector environment, against `random`, on one thread."""
+    import numpy as np
+
+    import snakeleague
+
+    env, rng = (
+        snakeleague.vector_env(256, mode, size=size, opponents="random"),
+        np.random.default_rng(0),
+    )
+    masks = env.reset(seed=0)[1]["action_mask"]
+    for limit in 0.2, seconds:  # The first round warms up.
+        began, steps = time.perf_counter(), 0
+        while (spent := time.perf_counter() - began) < limit:
+            *_, terminated, truncated, info = env.step(
+                (masks * (1 + rng.random(masks.shape))).argmax(1)
+            )
+            # The step after an ending only resets, so it does not count.
+            masks, steps = info["action_mask"], steps + np.sum(~(terminated | truncated))
+    return steps / spent
+
+
 def training_rate(mode, size):
     """Decisions a second over two whole snapshot periods, with their rating, gate and saving."""
     import sqlite3
@@ -81,6 +103,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--hisss-python", default=sys.executable)
     parser.add_argument("--seconds", type=float, default=2)
+    parser.add_argument("--vector", action="store_true", help="the vector environment instead")
     parser.add_argument("--as-hisss", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.as_hisss:
@@ -90,6 +113,13 @@ def main():
     def hisss(*job):
         command = [args.hisss_python, __file__, "--as-hisss", json.dumps([*job, args.seconds])]
         return json.loads(subprocess.check_output(command))
+
+    if args.vector:
+        print("| Game | Steps/s | hisss | Ratio |\n|---|--:|--:|--:|")
+        for mode, size in GAMES:
+            ours, theirs = vector_rate(mode, size, args.seconds), hisss(mode, size, True)[0]
+            print(f"| {mode} {size}x{size} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.0f}x |")
+        return
 
     print("| Game | Simulator, turns/s | hisss | Ratio | Training, decisions/s | hisss | Ratio |")
     print("|---|--:|--:|--:|--:|--:|--:|")

@@ -9,7 +9,7 @@ import sys
 import pytest
 from playwright.sync_api import sync_playwright
 
-from games import NASTY, official_lines
+from recordings import NASTY, official_lines
 
 
 @pytest.fixture(scope="session")

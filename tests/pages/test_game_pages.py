@@ -5,7 +5,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from games import NASTY
+from recordings import NASTY
 
 BOTH_LOOKS = pytest.mark.parametrize("look", [("light", 1280), ("dark", 360)], ids=str)
 PIXELS = "document.querySelector('canvas.board').toDataURL()"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from games import NASTY, official_lines, played
+from recordings import NASTY, official_lines, played
 from snakeleague import Board, SnakeleagueError
 from snakeleague.arena import read_games
 from snakeleague.arena.served import Recorder

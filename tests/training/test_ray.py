@@ -30,8 +30,11 @@ def wait_for(folder, iteration, driver):
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_a_run_survives_a_killed_node_and_a_killed_driver_and_loses_no_game(cli, tmp_path):
+def test_a_run_survives_a_killed_node_and_a_killed_driver_and_loses_no_game(
+    cli, tmp_path, monkeypatch
+):
     """It must end exactly as a run without Ray does, so no game is missing or counted twice."""
+    monkeypatch.setenv("RES_OPTIONS", "attempts:0")  # Ray would ask a name server for our name.
     snakeleague.train(tmp_path / "here", iterations=40, settings=SEARCHING)
     match = "arena", tmp_path / "here", "heuristic", "--games=200", "--json"
     with ray_nodes(1, head_cores=1) as (cluster, (node,)):
