@@ -2,19 +2,22 @@ PYTHON ?= python3
 OUT ?= runs/standard
 BIN := .venv/bin
 
-.PHONY: train test lint install
+.PHONY: train test lint pictures install
 
 train: install
 	$(BIN)/snakeleague train --out $(OUT) $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+pictures: .venv/dev-installed
+	$(BIN)/python docs/pictures/draw.py $(OUT)
 
 install: .venv/installed
 

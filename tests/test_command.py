@@ -1,6 +1,9 @@
+import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import snakeleague
 
@@ -16,3 +19,19 @@ def test_version(cli):
 
 def test_every_public_name_loads():
     assert all(callable(getattr(snakeleague, name)) for name in snakeleague.__all__)
+
+
+def test_exit_codes_tell_bad_input_from_bad_usage(cli):
+    assert cli("report", "no-such-folder", ok=False).returncode == 1
+    assert cli("report", "--no-such-flag", ok=False).returncode == 2
+
+
+def test_no_color_is_obeyed(cli):
+    served = Path(__file__).parent / "data" / "served-1.jsonl"
+    terminal = os.environ | {"NO_COLOR": "", "FORCE_COLOR": "1", "TERM": "xterm-256color"}
+    for arguments in ["--help"], ["replay", served, "--terminal", "--speed=50"]:
+        plain, colored = (
+            re.findall(r"\x1b\[[\d;]*3[1-8][\d;]*m", cli(*arguments, env=terminal | wish).stdout)
+            for wish in ({"NO_COLOR": "1"}, {})
+        )
+        assert (plain, bool(colored)) == ([], True)

@@ -10,9 +10,15 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def test_the_api_examples_run():
-    failed, tried = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["api.md", "environments.md", "games.md"])
+def test_the_python_examples_run(page):
+    failed, tried = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
     assert (failed, tried > 0) == (0, True)
+
+
+def test_the_game_in_the_docs_is_the_one_that_is_tested():
+    code = (ROOT / "examples/territory.py").read_text("utf-8").split('"""\n\n', 1)[1]
+    assert code in (ROOT / "docs/games.md").read_text("utf-8")
 
 
 def test_the_example_config_is_valid(tmp_path):

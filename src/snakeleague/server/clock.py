@@ -9,8 +9,8 @@ FIRST_LAG = 0.1
 """The share of the timeout that the way there and back is taken to cost, until it is known."""
 LAG_FACTOR, LAG_FADE = 1.5, 0.95
 """The margin is this multiple of the worst recent lag, which fades by so much each turn."""
-PER_MOVE = 1.0
-"""Kept back for each other move in flight: they may all fall due together."""
+PER_MOVE = 2.0
+"""Kept back for each other move that may be in flight: they may all fall due together."""
 
 
 def _reported(request: wire.Request) -> float:
@@ -37,8 +37,8 @@ class Clock:
         elif latency:
             self._lag, self._informed = max(LAG_FADE * self._lag, latency - self._spent), True
 
-    def allowance(self, request: wire.Request, others: int) -> float:
-        """The time to think about a request while so many other moves are in flight."""
+    def allowance(self, request: wire.Request, others: float) -> float:
+        """The time to think about a request while so many other moves may be in flight."""
         timeout = request.game.timeout
         if request.turn == self._answered + 1:
             self._learn(_reported(request), timeout)

@@ -10,6 +10,9 @@ from snakeleague.battlesnake.player import Decision, Player
 from snakeleague.battlesnake.search import Effort
 from snakeleague.server.memory import Memories, Memory
 
+_CROWD_FADE = 0.25
+"""With each move."""
+
 log = logging.getLogger(__name__)
 
 
@@ -18,6 +21,8 @@ class Snake:
 
     def __init__(self, newest: Callable[[], Player], most: Effort) -> None:
         self.memories, self._most, self._thinking = Memories(newest), most, 0
+        self._crowd = 0.0
+        """The most searches at once lately. The first move of a wave finds none in flight yet."""
 
     async def _think(
         self, decision: Decision, memory: Memory, request: wire.Request, arrived: float
@@ -25,7 +30,8 @@ class Snake:
         """Searches take turns on the threads. The answer does not wait for a search's turn."""
         if not (self._most and memory.player.can_search):
             return
-        effort = self._most.within(memory.clock.allowance(request, self._thinking))
+        self._crowd = max(self._thinking, self._crowd - _CROWD_FADE)
+        effort = self._most.within(memory.clock.allowance(request, self._crowd))
         room = effort.simulations or effort.room // (self._thinking + 1) + 1
         if job := decision.plan(effort, arrived, room, memory.take_tree(request.turn - 1)):
             self._thinking += 1
