@@ -10,11 +10,9 @@ from typing import Any
 
 import msgspec
 
-from snakeleague.arena.recorded import Turn, move_between, places_by_last_turn
+from snakeleague.arena.recorded import SeenGame, Turn, move_between
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.board import Board
-from snakeleague.battlesnake.positions import XY, points_of
-from snakeleague.battlesnake.settings import Rules
+from snakeleague.battlesnake.positions import points_of
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.read import MAX_LINE
 from snakeleague.ratings.read.official import starts_official
@@ -26,50 +24,28 @@ def _was_late(snake: wire.SnakeBody, timeout: int) -> bool:
     return False
 
 
-class OfficialGame:
-    """A `RecordedGame` that is given its positions one by one."""
-
-    def __init__(self) -> None:
-        self.rules = Rules()
-        self.names: dict[str, str] = {}
-        self._turns: list[Turn] = []
-        self._heads: dict[str, XY] = {}
-        self._last_seen: dict[str, int] = {}
-
-    @property
-    def places(self) -> dict[str, int]:
-        return places_by_last_turn(self._last_seen)
-
-    def turns(self) -> Iterator[Turn]:
-        return iter(self._turns)
-
+class OfficialGame(SeenGame):
     def see(self, request: wire.Request) -> None:
         if request.turn != len(self._turns):
             raise SnakeleagueError(f"expected turn {len(self._turns)}, not turn {request.turn}")
-        board, snakes = Board.from_request(request, seed=0), request.board.snakes
-        if not self._turns:
-            self.rules, self.names = request.rules, {s.id: s.name or "" for s in snakes}
-        elif request.rules != self.rules:
-            raise SnakeleagueError("the rules or the board change in mid-game")
-        else:
-            self._infer_moves(request)
-        self._turns.append(Turn(board, {}))
-        self._heads = {snake.id: points_of(snake.body)[0] for snake in snakes}
-        self._last_seen |= dict.fromkeys(self._heads, request.turn)
+        self._add(request)
+        if request.turn:
+            self._infer_moves(self._turns[-2], request)
 
-    def _infer_moves(self, after: wire.Request) -> None:
+    def _infer_moves(self, before: Turn, after: wire.Request) -> None:
         """A snake that has just died is off the board, so its move shows only if it is `you`."""
+        heads = {snake.id: snake.body[0] for snake in before.board.snakes}
         snakes = {snake.id: snake for snake in after.board.snakes}
-        if after.you and after.you.body and after.you.id in self._heads:
+        if after.you and after.you.body and after.you.id in heads:
             snakes.setdefault(after.you.id, after.you)
         for snake in snakes.values():
-            if snake.id not in self._heads:
+            if snake.id not in heads:
                 raise SnakeleagueError(f"the snake {snake.id!r} was not on the board a turn ago")
-            move = move_between(self.rules, self._heads[snake.id], points_of(snake.body)[0])
+            move = move_between(self.rules, heads[snake.id], points_of(snake.body)[0])
             if move is None:
                 raise SnakeleagueError(f"the snake {snake.name!r} did not move by one cell")
             if not _was_late(snake, after.game.timeout):
-                self._turns[-1].moves[snake.id] = move
+                before.moves[snake.id] = move
 
 
 def decode(text: bytes) -> dict[str, Any]:

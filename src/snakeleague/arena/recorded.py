@@ -1,6 +1,6 @@
 """A recorded game, turn by turn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ import numpy as np
 from snakeleague.arena.bodies import Scene
 from snakeleague.arena.plan import Plan
 from snakeleague.arena.records import LETTERS, Record
+from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.game import Battlesnake
@@ -28,10 +29,6 @@ def move_between(rules: Rules, before: XY, after: XY) -> str | None:
         if after == ((x % rules.width, y % rules.height) if rules.wrapped else (x, y)):
             return move
     return None
-
-
-def places_by_last_turn(seen: Mapping[str, int]) -> dict[str, int]:
-    return {snake: 1 + sum(turn > seen[snake] for turn in seen.values()) for snake in seen}
 
 
 class Turn(NamedTuple):
@@ -58,6 +55,34 @@ class RecordedGame(Protocol):
 
     def turns(self) -> Iterator[Turn]:
         """Every position that is known, in order."""
+
+
+class SeenGame:
+    """A `RecordedGame` that is given its positions one by one."""
+
+    def __init__(self) -> None:
+        self.rules = Rules()
+        self.names: dict[str, str] = {}
+        self._turns: list[Turn] = []
+        self._last_seen: dict[str, int] = {}
+
+    @property
+    def places(self) -> dict[str, int]:
+        seen = self._last_seen
+        return {snake: 1 + sum(turn > seen[snake] for turn in seen.values()) for snake in seen}
+
+    def turns(self) -> Iterator[Turn]:
+        return iter(self._turns)
+
+    def _add(self, request: wire.Request) -> None:
+        """The next position. All snakes that it lists are alive."""
+        if self._turns and request.rules != self.rules:
+            raise SnakeleagueError("the rules or the board change in mid-game")
+        self._turns.append(Turn(Board.from_request(request, seed=0), {}))
+        self.rules = request.rules
+        for snake in request.board.snakes:
+            self.names.setdefault(snake.id, snake.name or "")
+            self._last_seen[snake.id] = request.turn
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,13 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec.structs import astuple, replace
 
 from snakeleague.arena.official import at_line, decode, lines_of
-from snakeleague.arena.recorded import Turn, move_between, places_by_last_turn
+from snakeleague.arena.recorded import SeenGame, move_between
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.corpses import living
 from snakeleague.battlesnake.positions import points_of
-from snakeleague.battlesnake.settings import Rules
 from snakeleague.errors import SnakeleagueError
 
 FORMAT, VERSION = "served-game", 1
@@ -63,21 +62,8 @@ class Recorder:
             log.error("cannot record the game: %s", error)
 
 
-class ServedGame:
-    """A `RecordedGame`. Snakes that live when the record stops share the first place."""
-
-    def __init__(self) -> None:
-        self.rules = Rules()
-        self.names: dict[str, str] = {}
-        self._turns: list[Turn] = []
-        self._last_seen: dict[str, int] = {}
-
-    @property
-    def places(self) -> dict[str, int]:
-        return places_by_last_turn(self._last_seen)
-
-    def turns(self) -> Iterator[Turn]:
-        return iter(self._turns)
+class ServedGame(SeenGame):
+    """Snakes that live when the record stops share the first place."""
 
     def _survivors(self, request: wire.Request) -> list[wire.SnakeBody]:
         """A turn after the last position. The official arena goes on listing the dead."""
@@ -94,22 +80,15 @@ class ServedGame:
 
     def see(self, request: wire.Request, move: str | None) -> None:
         last = self._turns[-1].board.turn if self._turns else -2
-        if self._turns and request.rules != self.rules:
-            raise SnakeleagueError("the rules or the board change in mid-game")
         if request.turn == last + 1:
             snakes = self._survivors(request)
         elif request.turn > last and move:
             snakes = living(request, request.asked())
         else:  # A repeated request, or the end of a game that went on without us.
             return
-        request = msgspec.structs.replace(
-            request, board=msgspec.structs.replace(request.board, snakes=snakes)
-        )
-        board = Board.from_request(request, seed=0)
-        self.rules, self.names = request.rules, self.names | {s.id: s.name or "" for s in snakes}
-        ours = move and any(snake.id == request.asked().id for snake in snakes)
-        self._turns.append(Turn(board, {request.asked().id: move} if move and ours else {}))
-        self._last_seen |= {snake.id: request.turn for snake in snakes}
+        self._add(replace(request, board=replace(request.board, snakes=snakes)))
+        if move and any(snake.id == request.asked().id for snake in snakes):
+            self._turns[-1].moves[request.asked().id] = move
 
 
 def is_served(path: Path) -> bool:
@@ -125,7 +104,7 @@ def read_served(path: Path) -> Iterator[ServedGame]:
         with at_line(path, line):
             try:
                 if index:
-                    game.see(*msgspec.structs.astuple(msgspec.convert(decode(text), _Line)))
+                    game.see(*astuple(msgspec.convert(decode(text), _Line)))
                 elif (version := msgspec.convert(decode(text), _Header).version) > VERSION:
                     raise SnakeleagueError(
                         f"format version {version}, and this snakeleague reads up to {VERSION}: "
