@@ -30,7 +30,7 @@ TIMEOUT = 500
 
 
 def play(args, ours, rival, seed):
-    """The winner's name, and each side's latencies in ms."""
+    """The winner's name, or "" for our draw, and each side's latencies while we live, in ms."""
     rivals, flags = MODES[args.mode]
     seats = ["-n", "ours", "-u", ours, *["-n", "rival", "-u", rival] * rivals]
     with tempfile.TemporaryDirectory() as folder:
@@ -41,9 +41,11 @@ def play(args, ours, rival, seed):
         _, _, *turns, result = map(json.loads, file.read_text("utf-8").splitlines())
     assert "WARN" not in log, log
     latencies = {"ours": [], "rival": []}
-    for snake in (snake for turn in turns for snake in turn["board"]["snakes"]):
+    fields = [turn["board"]["snakes"] for turn in turns if turn["board"]["snakes"]]
+    with_us = [field for field in fields if any(snake["name"] == "ours" for snake in field)]
+    for snake in (snake for field in with_us for snake in field):
         latencies[snake["name"]].append(int(snake["latency"]))
-    return result["winnerName"], latencies
+    return result["winnerName"] if with_us == fields else "rival", latencies
 
 
 def main():
