@@ -32,10 +32,11 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     width: 300, height, series, bands, padding: [10, 14, 0, 0],
     scales: { x: { time: false }, y: range ? { range } : {} },
     axes: [
-      { ...axis, size: 24, label: xLabel, labelSize: 18, labelFont: axis.font },
+      { ...axis, size: 24, label: xLabel, labelSize: 18, labelFont: axis.font, ...(onPick && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] }) },
       { ...axis, size: 54, values: (_, ticks) => ticks.map(format) },
     ],
-    cursor: { y: false, drag: { x: !onPick } },
+    // uPlot takes a click near an edge for a drag, and would swallow it.
+    cursor: { y: false, drag: onPick ? { x: false, click() {} } : {} },
     legend: { markers: { width: 0, fill: (_, index) => series[index].stroke } },
     hooks: { draw: mark ? [drawMark] : [] },
   }, uPlot.join(tables), host);

@@ -33,7 +33,7 @@ function analysed() {
   };
   view.side.append(
     el("h3", "Deciding moves"),
-    el("p.note", moments.length ? "A blunder could be seen to be bad. A lost guess was sound, and met the wrong reply." : "No single move cost much."),
+    el("p.note", moments.length ? "A blunder could be seen to be bad. A lost guess was sound, and met the wrong reply. These chances are against what the others really played." : "No single move cost much."),
     ...moments.map(entry));
   const note = "As the champions' search sees them; click to go to a turn. On the board, the number beside a head is its chances after that move.";
   view.jump(moments.length ? x.indexOf(moments[0].turn) : 0);
