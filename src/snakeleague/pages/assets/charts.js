@@ -29,7 +29,7 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     ctx.fillRect(plot.valToPos(mark(), "x", true) - 1, bbox.top, 2, bbox.height);
   };
   const plot = new uPlot({
-    width: 300, height, series, bands, padding: [10, 14, 0, 0],
+    width: 300, height, series, bands, padding: [10, 24, 0, 0],
     scales: { x: { time: false }, y: range ? { range } : {} },
     axes: [
       { ...axis, size: 24, label: xLabel, labelSize: 18, labelFont: axis.font, ...(onPick && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] }) },
