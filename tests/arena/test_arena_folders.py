@@ -230,7 +230,7 @@ def test_moves_inferred_from_an_official_file_lead_to_its_next_turn(shared, name
             "line 3: .*one cell",
         ),
         (lambda lines: [lines[0], '{"turn":0}'], "line 2: .*`board`"),
-        (lambda lines: ["a,b,result"], "line 1: .*one JSON object on each line"),
+        (lambda lines: ["a,b,result"], "line 1: .*one whole JSON object on each line"),
     ],
 )
 def test_a_cut_off_or_foreign_file_is_named_by_line_and_cause(exported, spoil, message):
