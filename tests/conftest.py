@@ -11,6 +11,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="run the bulk tests in full")
+
+
+@pytest.fixture(scope="session")
+def stride(request):
+    """Bulk tests take one case in so many."""
+    return 1 if request.config.getoption("thorough") else 8
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The full reference data, where it lies beside the checkout."""

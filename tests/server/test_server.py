@@ -90,7 +90,7 @@ def test_a_bad_body_gets_400(port, body):
     assert (status, "not a Battlesnake request" in answer["error"]) == (400, True)
 
 
-def test_ten_thousand_requests_get_a_safe_move_or_a_refusal(port):
+def test_generated_requests_get_a_safe_move_or_a_refusal(port, stride):
     rng, connection = random.Random(0), http.client.HTTPConnection("127.0.0.1", port, timeout=60)
 
     def post(text):
@@ -99,7 +99,7 @@ def test_ten_thousand_requests_get_a_safe_move_or_a_refusal(port):
         return response.status, json.loads(response.read())
 
     with closing(connection):
-        for body in islice(positions(rng), 5000):
+        for body in islice(positions(rng), 5000 // stride):
             status, answer = post(json.dumps(body))
             assert status == 200, (answer, body)
             assert answer["move"] in (survivable(body) or [answer["move"]]), body

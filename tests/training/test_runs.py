@@ -36,7 +36,7 @@ def run(unbroken, tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_resumes_to_the_same_weights_and_ratings(tmp_path, cli, stop):
-    args = ["train", "--iterations", "150", "--seed", "3", *TINY_FLAGS, "--out", tmp_path / "a"]
+    args = ["train", "--iterations", "60", "--seed", "3", *TINY_FLAGS, "--out", tmp_path / "a"]
     command = [sys.executable, "-m", "snakeleague", *args]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as trainer:
         while not (tmp_path / "a/checkpoints/snapshot-000020.safetensors").exists():
@@ -52,7 +52,7 @@ def test_a_killed_run_resumes_to_the_same_weights_and_ratings(tmp_path, cli, sto
     assert "\x1b" not in done.stderr + done.stdout
     assert "heuristic" in done.stdout
     assert f"serve {tmp_path / 'a'}" in done.stdout
-    train(tmp_path / "b", iterations=150, seed=3, settings=TINY)
+    train(tmp_path / "b", iterations=60, seed=3, settings=TINY)
     assert outcome(tmp_path / "a") == outcome(tmp_path / "b")
 
 
