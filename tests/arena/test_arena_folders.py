@@ -77,7 +77,6 @@ def test_ctrl_c_reports_and_keeps_the_games_so_far(arena, tmp_path):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while process.poll() is None and not (games.exists() and games.stat().st_size > 1000):
             time.sleep(0.02)
