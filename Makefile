@@ -8,7 +8,7 @@ train: install
 	$(BIN)/snakeleague train --out $(OUT) $(ARGS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check
