@@ -76,3 +76,35 @@ class Steering(Guess):
 class Reading(Guess):
     def observation_space(self, agent):
         return spaces.Dict(words=spaces.Text(5))
+
+
+class Cliff(ParallelEnv):
+    """Without chance. Whoever takes action 0 falls, and the game is over."""
+
+    metadata, render_mode = {"name": "cliff"}, None
+    possible_agents = ("left", "right")
+
+    def observation_space(self, agent):
+        return spaces.Discrete(100)
+
+    def action_space(self, agent):
+        return spaces.Discrete(24)
+
+    def reset(self, seed=None, options=None):
+        self.turn, self.agents = 0, list(self.possible_agents)
+        return dict.fromkeys(self.agents, 0), {agent: {} for agent in self.agents}
+
+    def step(self, actions):
+        self.turn += 1
+        over = 0 in actions.values() or self.turn == 20
+        rewards = {agent: -float(action == 0) for agent, action in actions.items()}
+        seen, ended, cut = (dict.fromkeys(actions, value) for value in (self.turn, over, False))
+        self.agents = [] if over else self.agents
+        return seen, rewards, ended, cut, {agent: {} for agent in actions}
+
+
+class Ledge(Cliff):
+    possible_agents = ("left",)
+
+    def action_space(self, agent):
+        return spaces.Discrete(2)

@@ -4,7 +4,7 @@ import numpy as np
 
 from snakeleague.games import Game
 from snakeleague.league.settings import LeagueSettings
-from snakeleague.play import Agent, Tally, play_matches
+from snakeleague.play import Agent, Repeats, Tally, play_matches
 from snakeleague.ratings import Sprt
 
 _ROUND = 256
@@ -18,9 +18,13 @@ def challenge(
     if settings.gate == "threshold":
         (tally,) = play_matches(game, snapshot, [(rival, settings.gate_games)], rng)
         return tally.score > settings.gate_score, tally
-    test, tally, verdict = Sprt(0, settings.gate_elo), Tally(), None
-    while verdict is None and tally.games < settings.gate_games:
-        games = min(_ROUND, settings.gate_games - tally.games)
-        tally = tally.plus(*play_matches(game, snapshot, [(rival, games)], rng))
-        verdict = test.decide(*tally)
-    return bool(verdict), tally
+    test, tally, repeats = Sprt(0, settings.gate_elo), Tally(), Repeats()
+    for before in range(0, settings.gate_games, _ROUND):
+        games = min(_ROUND, settings.gate_games - before)
+        tally = tally.plus(*play_matches(game, snapshot, [(rival, games)], rng, repeats))
+        if (verdict := test.decide(*tally)) is not None:
+            return verdict, tally
+        if 2 * tally.games <= before + games:
+            # Mostly repeats: these are about all the games there are, and no mere sample of them.
+            return test.llr(*tally) > 0, tally
+    return False, tally

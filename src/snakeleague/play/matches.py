@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from snakeleague.games import Game
 from snakeleague.parallel import spread
 from snakeleague.play.agents import Agent, choose_moves
+from snakeleague.play.openings import Fingerprint, Opening, Repeats, opening_steps
 
 _BATCH = 128
 """Games that one thread plays together. It is fixed, so results do not depend on the cores."""
@@ -35,36 +36,63 @@ class Tally(NamedTuple):
 
 
 def _play_out(
-    game: Game, agents: Sequence[Agent], seating: NDArray[np.int32], seeds: NDArray[np.uint64]
-) -> NDArray[np.float32]:
-    """The final scores of some games."""
+    game: Game,
+    agents: Sequence[Agent],
+    seating: NDArray[np.int32],
+    seeds: NDArray[np.uint64],
+    steps: int | None,
+) -> tuple[NDArray[np.float32], list[Fingerprint]]:
+    """The final scores of some games and, if they may repeat, their fingerprints."""
     batch, rng = game.batch(len(seating)), np.random.default_rng(seeds)
-    batch.reset(np.arange(len(seating)), seeds)
-    numbered = dict(enumerate(agents))
+    opening = None if steps is None else Opening(game, batch, seeds, steps)
+    if not opening:
+        batch.reset(np.arange(len(seating)), seeds)
+    numbered, history = dict(enumerate(agents)), []
     while not batch.status.over.all():
-        batch.step(choose_moves(batch, numbered, seating, rng.random(seating.shape))[0])
-    return batch.status.score
+        history.append(choose_moves(batch, numbered, seating, rng.random(seating.shape))[0])
+        batch.step(history[-1])
+    return batch.status.score, opening.fingerprints(history) if opening else []
 
 
 def play_matches(
-    game: Game, player: Agent, opponents: Sequence[tuple[Agent, int]], rng: np.random.Generator
+    game: Game,
+    player: Agent,
+    opponents: Sequence[tuple[Agent, int]],
+    rng: np.random.Generator,
+    repeats: Repeats | None = None,
 ) -> list[Tally]:
     """The player's result against each (opponent, number of games).
 
     The two take alternate seats, and the one with the best-placed seat wins. Each seed is played
     twice with the seats swapped. In a game for one, both play it alone and compare scores.
+
+    A repeated game is left out, so a tally may hold fewer games than were asked for. Calls that
+    continue the same matches share `repeats`.
     """
     counts = [count for _, count in opponents]
     rival = np.repeat(np.arange(1, len(opponents) + 1, dtype=np.int32), counts)
     number = np.arange(len(rival))
     mine = (number[:, None] + np.arange(max(game.seats, 2))) % 2 == 0
-    seating = np.where(mine, np.int32(0), rival[:, None]).reshape(-1, game.seats)
-    seeds = rng.integers(2**64, size=len(seating), dtype=np.uint64)[np.arange(len(seating)) // 2]
-    agents = [player, *(agent for agent, _ in opponents)]
+    sides = np.where(mine, np.int32(0), rival[:, None])
+    seating, alone = sides.reshape(-1, game.seats), game.seats == 1
+    new_seed = (number - rival.searchsorted(rival)) % 2 == 0
+    pair = number.repeat(2) if alone else new_seed.cumsum() - 1
+    seeds = rng.integers(2**64, size=len(seating), dtype=np.uint64)[pair]
+    agents, steps = [player, *(agent for agent, _ in opponents)], opening_steps(game)
     parts = np.array_split(np.arange(len(seating)), -(-len(seating) // _BATCH))
-    played = spread(lambda part: _play_out(game, agents, seating[part], seeds[part]), parts)
-    scores = np.concatenate(played).reshape(mine.shape)
+    played = spread(lambda part: _play_out(game, agents, seating[part], seeds[part], steps), parts)
+    scores = np.concatenate([scores for scores, _ in played]).reshape(mine.shape)
     ahead = np.sign(np.where(mine, scores, -np.inf).max(1) - np.where(mine, -np.inf, scores).max(1))
+    if steps is not None:
+        prints = np.concatenate([prints for _, prints in played]).reshape(len(rival), -1, 2)
+        if alone:  # who goes first means nothing
+            prints, sides = prints[number[:, None], sides.argsort(1)], np.sort(sides)
+        repeats = repeats or Repeats()
+        new = [
+            not repeats.is_repeat(seats, start.tobytes(), course.tobytes())
+            for seats, (start, course) in zip(sides.tolist(), prints.swapaxes(1, 2), strict=True)
+        ]
+        ahead, rival = ahead[new], rival[new]
     return [
         Tally(*(int(np.sum(ahead[rival == index + 1] == sign)) for sign in (1, 0, -1)))
         for index in range(len(opponents))
