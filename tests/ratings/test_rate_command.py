@@ -1,10 +1,10 @@
 import csv
 import io
 import json
+import math
 import os
 
 import pytest
-from openskill.models import PlackettLuce
 from typer.testing import CliRunner
 
 from snakeleague.cli import app
@@ -86,14 +86,38 @@ def test_online_elo_follows_the_order(file):
     assert elo == pytest.approx({"b": 1001.47, "a": 998.53}, abs=0.01)
 
 
-def test_weng_lin_is_openskill(file):
-    path = file("game,player,place\n1,a,1\n1,b,2\n1,c,2\n2,c,1\n2,a,2\n")
-    model = PlackettLuce()
-    a, b, c = model.rate([[model.rating()] for _ in "abc"], ranks=[1, 2, 2])
-    c, a = model.rate([c, a])
-    expected = {"a": a[0].ordinal(), "b": b[0].ordinal(), "c": c[0].ordinal()}
-    document = rate(path, "--method", "weng-lin", "--json")
+def test_weng_lin_is_the_ladders(file):
+    path = file("game,player,place\n1,a,1\n1,b,2\n1,c,3\n1,d,4\n")
+    ordinals = column(rate(path, "--method", "weng-lin", "--json"), "ordinal")
+    assert list(ordinals.values()) == pytest.approx([10.40, 5.13, -0.14, -5.41], abs=0.005)
+
+
+def test_weng_lin_follows_the_full_pair_formula_through_ties(file):
+    games = [{"a": 1, "b": 2, "c": 3}, {"a": 2, "b": 1, "c": 2}, {"c": 1, "a": 1}]
+    skills = dict.fromkeys("abc", (25, 25 / 3))
+    for game in games:
+        before = dict(skills)
+        for name, place in game.items():
+            (mu, sigma), gain, shrink = before[name], 0, 0
+            for other in game.keys() - {name}:
+                c = math.hypot(sigma, before[other][1], 25 / 6, 25 / 6)
+                p = 1 / (1 + math.exp((before[other][0] - mu) / c))
+                gain += sigma**2 / c * ((place < game[other]) + (place == game[other]) / 2 - p)
+                shrink += (sigma / c) ** 3 * p * (1 - p)
+            skills[name] = mu + gain, sigma * math.sqrt(1 - shrink)
+    rows = [f"{i},{name},{place}\n" for i, game in enumerate(games) for name, place in game.items()]
+    document = rate(file("game,player,place\n" + "".join(rows)), "--method", "weng-lin", "--json")
+    expected = {name: mu - 3 * sigma for name, (mu, sigma) in skills.items()}
     assert column(document, "ordinal") == pytest.approx(expected)
+
+
+def test_an_sprt_that_was_cut_off_says_so_and_accepts_nothing(file):
+    flags = file("a,b,wins,draws,losses\nnew,old,1,3,292\n"), "--anchor", "old", "--sprt"
+    text = rate(*flags, -1500, -500)
+    assert "ratio 0.87 (-2.94, 2.94); cut off with the ratio inside its bounds, because" in text
+    assert "H1 accepted" not in text
+    test = json.loads(rate(*flags, -1500, -500, "--json"))["match"]["sprt"]
+    assert (test["accepted"], test["cut_off"]) == (None, True)
 
 
 @pytest.mark.parametrize(

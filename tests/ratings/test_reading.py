@@ -1,8 +1,6 @@
-import contextlib
 import csv
 import io
 import json
-import sqlite3
 
 import pytest
 from hypothesis import given
@@ -221,27 +219,3 @@ def test_official_files_give_places_by_survival(read):
         read("".join(won.splitlines(keepends=True)[:-1]))
     with pytest.raises(SnakeleagueError, match="line 4: the winner is not on the last board"):
         read(official("ab", "a", winner="b"))
-
-
-def make_run(folder, version, wins=3):
-    folder.mkdir()
-    with contextlib.closing(sqlite3.connect(folder / "run.sqlite")) as database, database:
-        database.execute(f"PRAGMA user_version = {version}")
-        database.execute("CREATE TABLE results(iteration, a, b, wins, draws, losses)")
-        database.execute("INSERT INTO results VALUES (1, 'new', 'heuristic', ?, 2, 1)", [wins])
-    return folder
-
-
-def test_run_folders(tmp_path):
-    reading = Reading()
-    read_matches(make_run(tmp_path / "my run #1?", 1), reading)
-    assert meetings(reading) == {("heuristic", "new"): [1, 2, 3]}
-    assert reading.anchor == "heuristic"
-    for folder, message in [
-        (make_run(tmp_path / "newer", 2), "upgrade snakeleague"),
-        (make_run(tmp_path / "damaged", 1, wins=None), "row 1 of the results"),
-        (tmp_path, r"holds no .*run\.sqlite"),
-        (tmp_path / "absent", "No such file"),
-    ]:
-        with pytest.raises(SnakeleagueError, match=message):
-            read_matches(folder, Reading())

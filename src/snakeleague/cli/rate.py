@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from snakeleague.cli.output import print_json, print_table, printable, warn
+from snakeleague.cli.standings import sprt_line
 from snakeleague.errors import SnakeleagueError
 
 if TYPE_CHECKING:
@@ -61,6 +62,10 @@ def rate(
     ] = None,
     matrix: Annotated[Matrix | None, typer.Option(help="The file is a square table.")] = None,
     decimal: Annotated[Decimal | None, typer.Option(help="How to read 1.234 and 1,234.")] = None,
+    same: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="NAME is one player in every folder. May be repeated."),
+    ] = None,
     a: Annotated[str | None, _column("--a", "The first player.")] = None,
     b: Annotated[str | None, _column("--b", "The second player.")] = None,
     result: Annotated[str | None, _column("--result", "1, 0.5 or 0 for the first.")] = None,
@@ -82,6 +87,7 @@ def rate(
     payoffs = matrix is Matrix.PAYOFFS
     _refuse(as_json and as_csv, "choose one of --json and --csv")
     _refuse(matrix and columns, "a --matrix has no columns to name")
+    _refuse(matrix and same, "--same is for run and arena folders")
     _refuse(method != Method.ELO and (k, k_halving) != (None, None), "K needs --method elo")
     _refuse(sprt and anchor is None, "--sprt needs --anchor NAME, the player to be beaten")
     _refuse(payoffs and len(files) > 1, "--matrix payoffs takes one file")
@@ -93,11 +99,19 @@ def rate(
     rule, test = Elo(32 if k is None else k, k_halving), Sprt(*sprt) if sprt else None
 
     reading = read.Reading(columns, decimal and {"point": ".", "comma": ","}[decimal])
-    if payoffs:
-        summary = report.summarise_payoffs(read.read_payoffs(files[0], reading))
-    else:
+    reading.same = [read.tidy(name) for name in same or ()]
+    table = read.read_payoffs(files[0], reading) if payoffs else None
+    if matrix is Matrix.WINS:
         for path in files:
-            (read.read_wins if matrix else read.read_matches)(path, reading)
+            read.read_wins(path, reading)
+    elif not matrix:
+        read.read_matches(files, reading)
+    for warning in reading.warnings:  # now, as they may be why there is nothing to rate
+        warn(warning)
+
+    if table:
+        summary = report.summarise_payoffs(table)
+    else:
         results = reading.results
         anchor = reading.anchor if anchor is None else read.tidy(anchor)
         summary = report.summarise(results, anchor, prior)
@@ -109,9 +123,9 @@ def rate(
         if pairings or len(summary.players) <= report.SMALL_FIELD:
             report.add_pairings(summary, results)
 
-    summary.warnings[:0] = reading.warnings
     for warning in summary.warnings:
         warn(warning)
+    summary.warnings[:0], summary.left_out = reading.warnings, reading.left_out
     if as_json:
         print_json(asdict(summary))
     elif as_csv:
@@ -163,12 +177,7 @@ def _print_findings(summary: "Summary") -> None:
             "({low:+z.1f} to {high:+z.1f}); likelihood of superiority {los:.2%}".format(**match)
         )
         if test := match.get("sprt"):
-            verdict = f"{test['accepted']} accepted" if test["accepted"] else "play more games"
-            lines.append(
-                "SPRT of H0 {low:g} against H1 {high:g} Elo: log-likelihood ratio {llr:z.2f} "
-                "({bounds[0]:.2f}, {bounds[1]:.2f}); ".format(**test)
-                + verdict
-            )
+            lines.append(sprt_line(test))
     elif summary.cyclic_share is not None:
         noise = "" if summary.method == "payoffs" else " beyond noise"
         lines.append(f"Cyclic share{noise}: {summary.cyclic_share:.0%}")

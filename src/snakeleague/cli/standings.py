@@ -112,10 +112,23 @@ def _findings(result: Json) -> Iterator[str]:
             + f"likelihood of superiority {match['los']:.1%}."
         )
     if test := result["sprt"]:
+        yield sprt_line(test)
+
+
+def sprt_line(test: Json) -> str:
+    """An SPRT's state, as `Sprt.describe` gives it, in words."""
+    if test.get("cut_off"):
+        llr = round(test["llr"], 2)
+        likelier = f"{'H1' if llr > 0 else 'H0'} is the likelier" if llr else "they are level"
+        verdict = (
+            "cut off with the ratio inside its bounds, because these games are four times what a "
+            f"test of fixed length needs; neither is accepted, and {likelier}"
+        )
+    else:
         verdict = {
             "H1": "H1 accepted: the lead is above {low:g} Elo",
             "H0": "H0 accepted: the lead is below {high:g} Elo",
             None: "undecided; play more games",
         }[test["accepted"]]
-        ratio = "log-likelihood ratio {llr:z.2f} ({bounds[0]:.2f}, {bounds[1]:.2f})"
-        yield f"SPRT of H0 {{low:g}} against H1 {{high:g}} Elo: {ratio}; {verdict}.".format(**test)
+    ratio = "log-likelihood ratio {llr:z.2f} ({bounds[0]:.2f}, {bounds[1]:.2f})"
+    return f"SPRT of H0 {{low:g}} against H1 {{high:g}} Elo: {ratio}; {verdict}.".format(**test)

@@ -1,8 +1,9 @@
 """Statistics of one match between two players, from games won, drawn and lost."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import NormalDist
+from typing import Any
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.elo import ELO_PER_LOGIT, Z95, expected_score
@@ -115,12 +116,23 @@ class Sprt:
         return _misfit(wins, draws, losses, h0) - _misfit(wins, draws, losses, h1)
 
     def decide(self, wins: float, draws: float, losses: float) -> bool | None:
-        """True when H1 is accepted, False when H0 is, and None while more games are needed."""
+        """True for H1, False for H0, and None while more games are needed.
+
+        A test that is cut off ends on the likelier of the two; `describe` tells that apart.
+        """
         llr = self.llr(wins, draws, losses)
         lower, upper = self.bounds
         if lower < llr < upper and not self._exhausted(wins, draws, losses):
             return None
         return llr > 1e-6  # evidence that is level, up to rounding, does not show H1
+
+    def describe(self, wins: float, draws: float, losses: float) -> dict[str, Any]:
+        """The test's state as JSON values. One that is cut off has accepted neither hypothesis."""
+        llr, (lower, upper) = self.llr(wins, draws, losses), self.bounds
+        accepted = "H1" if llr >= upper else "H0" if llr <= lower else None
+        cut_off = not accepted and self._exhausted(wins, draws, losses)
+        state = {"llr": llr, "bounds": self.bounds, "accepted": accepted, "cut_off": cut_off}
+        return asdict(self) | state
 
     def _exhausted(self, wins: float, draws: float, losses: float) -> bool:
         """Have we four times the games that a test of fixed length would need?

@@ -31,13 +31,14 @@ def replay_elo(results: Results, rule: Elo) -> dict[str, float]:
 
 
 def replay_weng_lin(results: Results) -> dict[str, tuple[float, float]]:
-    """Everyone's mu and sigma after the last game, by openskill's Plackett-Luce defaults.
+    """Everyone's mu and sigma after the last game, as the official ladder has them.
 
+    That is the Bradley-Terry model over all pairs, with no tau.
     A player who holds several seats of a game takes the mean of those seats' updates.
     """
-    from openskill.models import PlackettLuce
+    from openskill.models import BradleyTerryFull
 
-    model = PlackettLuce()
+    model = BradleyTerryFull(tau=0, kappa=1e-6)
     names = results.names
     skills = [(model.mu, model.sigma)] * len(names)
     for game in in_order(results):

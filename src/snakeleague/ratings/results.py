@@ -116,6 +116,26 @@ def larger_games(results: Results) -> Sequence[Game]:
     return results._games
 
 
+def rivals(results: Results) -> set[str]:
+    """Those who have played against somebody else."""
+    rows, names = pair_rows(results), results.names
+    numbers = set(np.unique(rows[(rows[:, 0] != rows[:, 1]) & rows[:, 2:].any(axis=1), :2]))
+    numbers.update(*(game.players for game in results._games if len(set(game.players)) > 1))
+    return {names[int(number)] for number in numbers}
+
+
+def add_results(results: Results, more: Results, names: Sequence[str]) -> None:
+    """Add all of `more` in its order, with `names` in place of its own."""
+    numbers, rows = [results._numbers[name] for name in names], pair_rows(more).copy()
+    rows[:, :2] = np.take(numbers, rows[:, :2].astype(np.intp))
+    results._pairs_before += [len(results._pairs) // 5 + before for before in more._pairs_before]
+    results._pairs.frombytes(rows.tobytes())
+    results._games += [
+        game._replace(players=tuple(numbers[player] for player in game.players))
+        for game in more._games
+    ]
+
+
 def in_order(results: Results) -> Iterator[Game]:
     """Every single game in the order added, for the methods that depend on it."""
     start = 0

@@ -36,6 +36,7 @@ class Summary:
     cyclic_share: float | None = None
     cycles: list[Record] | None = None
     head_to_head: Record | None = None
+    left_out: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -83,11 +84,7 @@ def add_match(summary: Summary, results: Results, test: Sprt | None) -> None:
     summary.match = {"a": a, "b": b, "wins": wins, "draws": draws, "losses": losses}
     summary.match |= asdict(elo_difference(wins, draws, losses))
     if test is not None:
-        summary.match["sprt"] = asdict(test) | {
-            "llr": test.llr(wins, draws, losses),
-            "bounds": test.bounds,
-            "accepted": {True: "H1", False: "H0", None: None}[test.decide(wins, draws, losses)],
-        }
+        summary.match["sprt"] = test.describe(wins, draws, losses)
 
 
 def add_pairings(summary: Summary, results: Results) -> None:

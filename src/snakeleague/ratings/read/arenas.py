@@ -1,18 +1,20 @@
 """The files of an arena folder, and the results in them. The arena may still be playing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.read.cells import tidy
+from snakeleague.ratings.read.folders import ANCHOR as ANCHOR
+from snakeleague.ratings.read.folders import Folder
 from snakeleague.ratings.read.reading import Reading
+from snakeleague.ratings.results import Results
 
 PLAN_FILE, GAMES_FILE = "arena.json", "games.jsonl"
 FORMAT, VERSION = "snakeleague-arena", 1
-ANCHOR = "heuristic"
 MAX_LINE = 4_000_000  # bytes
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -34,8 +36,8 @@ class CutOffError(SnakeleagueError):
 
 
 class _Envelope(msgspec.Struct):
-    format: str
-    version: int
+    format: object = None
+    version: int = 0
 
 
 def read_header(folder: Path, kind: type[Header]) -> Header:
@@ -44,7 +46,7 @@ def read_header(folder: Path, kind: type[Header]) -> Header:
         text = file.read(MAX_LINE).removeprefix(_BYTE_ORDER_MARK)
     try:
         envelope = msgspec.json.decode(text, type=_Envelope)
-        if envelope.format != FORMAT:
+        if envelope.format != FORMAT or envelope.version < 1:
             raise SnakeleagueError(f"{PLAN_FILE} does not describe a snakeleague arena")
         if envelope.version > VERSION:
             raise SnakeleagueError(
@@ -88,22 +90,50 @@ def read_lines(folder: Path, kind: type[Line], check: Callable[[Line], None]) ->
 
 class _Player(msgspec.Struct):
     name: str
+    kind: str = ""
+    source: str = ""
+    sha256: str = ""
+    play: str | None = None
+    effort: dict[str, Any] | None = None
+
+    def described(self, game: str) -> Hashable:
+        """All that the folder knows of who this is."""
+        if self.kind == "network":
+            return self.kind, self.sha256, self.play, str(self.effort or "")
+        return self.kind, game, self.sha256 or self.source
 
 
 class _Plan(msgspec.Struct):
     players: list[_Player]
+    game: dict[str, Any] = {}
+    other: dict[str, Any] | None = None
 
 
 class _Seat(msgspec.Struct, gc=False):
     player: int
     place: int
     cause: str
+    moves: str = ""
+    faults: dict[str, int] | None = None
 
 
 class _Game(msgspec.Struct, gc=False):
     number: int
     turns: int
     seats: list[_Seat]
+    seed: int = 0
+    trace: str = ""
+
+
+def was_down(faults: Mapping[str, int] | None) -> bool:
+    """Whether a seat of format 1 missed moves because its server was gone, not late or wrong."""
+    if not faults or not any(fault.startswith("/move: ") for fault in faults):
+        return False
+    return any(
+        fault.endswith(": the connection was refused")
+        or fault.startswith("/end: the connection failed")
+        for fault in faults
+    )
 
 
 def solo_places(ends: Sequence[tuple[int, str]]) -> list[int]:
@@ -112,26 +142,41 @@ def solo_places(ends: Sequence[tuple[int, str]]) -> list[int]:
     return [1 + sum(other > own for other in lived) for own in lived]
 
 
-def read_arena(path: Path, reading: Reading) -> None:
-    """Add the games of the folder that holds this arena.json."""
-    names = [tidy(player.name) for player in read_header(path.parent, _Plan).players]
+def _contests(folder: Path, players: int, reading: Reading) -> Iterator[list[_Game]]:
+    """Each game by itself, except that the players' solo games on one seed come together."""
 
     def check(game: _Game) -> None:
-        if not game.seats or not all(0 <= seat.player < len(names) for seat in game.seats):
+        if not game.seats or not all(0 <= seat.player < players for seat in game.seats):
             raise SnakeleagueError(f"the seats do not fit the players in {PLAN_FILE}")
 
-    alone: list[tuple[int, str]] = []  # players take turns at a solo game, in their order
+    games: list[_Game] = []
     try:
-        for game in read_lines(path.parent, _Game, check):
-            players = [names[seat.player] for seat in game.seats]
-            places = [seat.place for seat in game.seats]
-            if len(game.seats) == 1:
-                alone.append((game.turns, game.seats[0].cause))
-                if len(alone) < len(names):
-                    continue
-                players, places, alone = names, solo_places(alone), []
-            reading.results.add_game(players, places)
-            if ANCHOR in players and len(set(players)) > 1:
-                reading.anchor = ANCHOR
+        for game in read_lines(folder, _Game, check):
+            games.append(game)
+            if len(game.seats) > 1 or len(games) == players:
+                yield games
+                games = []
     except CutOffError as error:
         reading.warn(str(error))
+
+
+def read_arena(path: Path, reading: Reading) -> Folder:
+    """The games of the folder that holds this arena.json, less those that another folder had."""
+    plan, results = read_header(path.parent, _Plan), Results()
+    names, rules = [tidy(player.name) for player in plan.players], str(plan.other or plan.game)
+    factory = str(plan.other.get("factory")) if plan.other else ""
+    described = [player.described(factory) for player in plan.players]
+    for games in _contests(path.parent, len(names), reading):
+        seats, first = [seat for game in games for seat in game.seats], games[0]
+        players, places = [names[seat.player] for seat in seats], [seat.place for seat in seats]
+        if len(first.seats) == 1:
+            places = solo_places([(game.turns, game.seats[0].cause) for game in games])
+        played = [(described[seat.player], seat.moves) for seat in seats]
+        key = rules, first.seed, first.turns, first.trace, *players, *places, *played
+        if any(was_down(seat.faults) for seat in seats):
+            reading.leave_out("server_down", len(games))
+        elif reading.is_new(key, len(games)):
+            results.add_game(players, places)
+    # What answers at a URL, or what a function imports, may have changed between two folders.
+    provable = [player.kind in ("bot", "network") for player in plan.players]
+    return Folder(results, {n: described[i] if provable[i] else None for i, n in enumerate(names)})
