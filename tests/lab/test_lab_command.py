@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from snakeleague import SnakeleagueError
 from snakeleague.cli.lab import lab
+from snakeleague.lab.page import actions
 
 
 def run(words, *more):
@@ -38,6 +39,17 @@ def test_an_experiment_does_not_depend_on_its_neighbours_but_on_the_seed():
     assert len(alone["learners"]) == 3
     assert alone == last("--against latest,trio --alpha 0.1,0.2")
     assert alone != last("--against trio --alpha 0.2 --seed 1")
+
+
+@pytest.mark.parametrize(
+    "typed", ["1000,1200", "1000 1200", "1,000, 1,200", "1 000; 1 200", " 1000 , 1,200,"]
+)
+def test_strengths_as_people_type_them(typed):
+    wish, simulate = actions()["truth"]
+    answer = simulate(wish(strengths=typed, k=16, games=10, seed=0))
+    assert (answer["strengths"], len(answer["ratings"])) == ([1000, 1200], 2)
+    words = "elo --games 1 --runs 1 --json --strengths"
+    assert run(words, typed) == run(words, "1000,1200")
 
 
 def test_the_calculator_and_the_scale():
@@ -86,6 +98,9 @@ def test_names_stay_text(tmp_path):
         ("rps --alpha -1", "--alpha must be"),
         ("rps --alpha 0,05", "commas part values"),
         ("rps --rounds 3,000", "commas part values"),
+        ("rps --alpha 0,5", "commas part values"),
+        ("elo --strengths 1,200,1,400", "commas part values"),
+        ("elo --games 1,500", "commas part values"),
         ("rps --rounds 1e3", "whole numbers"),
         ("rps --rounds 5,6", "one for each --alpha"),
         ("rps --runs 0", "--runs must be"),

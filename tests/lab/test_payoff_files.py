@@ -37,6 +37,22 @@ def test_shared_moves_are_matched_by_name(read):
     assert not read(",heads,tails\nheads,1,-1\ntails,-1,1\n").symmetric
 
 
+def test_a_blank_diagonal_among_win_rates_is_even(read):
+    assert read(",a,b\na,,60%\nb,40%,\n").payoffs.tolist() == [[0.5, 0.6], [0.4, 0.5]]
+
+
+@pytest.mark.parametrize("top", [",u,d", ",l,r"])
+def test_two_payoffs_a_cell(read, top):
+    for cells in '"1,-1","-2,2"', '"(1, 3)","(-2, 6)"':
+        assert read(f"{top}\nu,{cells}\nd,{cells}\n").payoffs.tolist() == [[1, -2], [1, -2]]
+    dilemma = f'{top}\nu,"3,3","0,5"\nd,"5,0","1,1"\n'
+    with pytest.raises(SnakeleagueError, match="'3,3' may be two payoffs or one number"):
+        read(dilemma)
+    with pytest.raises(SnakeleagueError, match="'3,3' and '0,5' have different sums"):
+        read(dilemma, decimal=".")
+    assert read(dilemma, decimal=",").payoffs[0, 0] == 3.3
+
+
 def test_an_ambiguous_number_needs_the_decimal_mark(read):
     text = ";l;r\nu;1,250;0\nd;0;1\n"
     with pytest.raises(SnakeleagueError, match=r"line 2.*--decimal"):
@@ -58,6 +74,8 @@ def test_an_ambiguous_number_needs_the_decimal_mark(read):
         (",l,r\nu,1,2\nd,0,1\nTotal,1,3\n", "remove the totals"),
         (",l,r\nu,1,2\nd,1,1e7\n", "within 1,000,000"),
         (",l,r\nu,1,2\n", "1 by 2"),
+        (',l,r\nu,"3,3",2.5\nd,0,1\n', "one kind of mark"),
+        (",a,b,c\na,,1,2\nb,3,0,5\nc,0,1,0\n", "line 2: what 'a' gains against itself"),
         (",l,l\nu,1,2\nd,0,1\n", "same name"),
         (",rock,paper\nrok,0,-1\npaper,1,0\n", "square table"),
         pytest.param(",l,r\n" + "".join(f"m{i},1,0\n" for i in range(101)), "101 by 2", id="tall"),

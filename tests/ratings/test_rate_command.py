@@ -142,6 +142,19 @@ def test_payoffs(file):
     assert list(nash) == ["p", "r", "r2", "s"]
 
 
+@pytest.mark.parametrize("own", ["", "0", "-"])
+def test_win_rates_have_no_diagonal(file, own):
+    path = file(f",A,B,C\nA,{own},60%,70%\nB,40%,{own},55%\nC,30%,45%,{own}\n")
+    means = column(rate(path, "--matrix", "payoffs", "--json"), "mean_payoff")
+    assert means == pytest.approx({"A": 0.65, "B": 0.475, "C": 0.375})
+
+
+def test_unfinished_games_are_counted_aloud(command, file):
+    printed = command("rate", file("White,Black,Result\nAda,Bo,1-0\nBo,Ada,*\nBo,Ada,1/2-1/2\n"))
+    assert "Ada against Bo: 1 won, 1 drawn, 0 lost" in printed.out
+    assert "games.csv: unfinished games, left out: 1" in printed.err
+
+
 def test_agrestis_baseball_season(shared):
     flags = "--matrix", "wins", "--prior", 0, "--anchor", "Baltimore", "--json"
     document = rate(shared / "ratings/baseball_wins.csv", *flags)

@@ -83,17 +83,84 @@ def test_a_skipped_title_is_reported(read):
     assert "line 1: skipped 'Spring cup'" in read("Spring cup\n" + CLEAN).warnings[0]
 
 
-def test_a_reused_game_id_is_reported(read):
-    text = "game,player,place\n1,x,1\n1,y,2\n2,x,1\n2,y,2\n"
-    assert read(text).warnings == []
-    assert "line 4: game '2' lists a player more" in read(text + "2,y,1\n2,x,2\n").warnings[0]
+def test_a_player_may_hold_two_seats_but_a_game_id_may_not_be_reused(read):
+    text = "game,player,place\n1,x,1\n1,y,2\n"
+    assert meetings(read(text + "1,y,2\n1,x,4\n")) == {("x", "y"): [2, 0, 2]}
+    with pytest.raises(SnakeleagueError, match="line 2: game '1' lists a player more"):
+        read(text + "1,y,1\n1,x,2\n")
 
 
-def test_a_half_filled_win_table_is_reported(read):
+def test_blanks_in_a_win_table_are_no_wins_unless_they_are_a_whole_half(read):
     reading = read(",x,y,z\nx,,3,\ny,,,1\nz,,2,\n", read_wins)
     assert meetings(reading) == {("x", "y"): [3, 0, 0], ("y", "z"): [1, 0, 2]}
-    assert "line 3, under 'x': no number" in reading.warnings[0]
-    assert "such cells: 1" in reading.warnings[0]
+    with pytest.raises(SnakeleagueError, match="line 3, under 'x': half of the table is blank"):
+        read(",x,y,z\nx,,3,\ny,,,1\nz,,,\n", read_wins)
+
+
+PGN = '[Event "e"]\n[White "x"]\n[Black "y"]\n[Result "{0}"]\n\n1. e4 {{0-1?}} e5 {0}\n\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        *(
+            (f"a,b,wins,losses,{draws}\nx,y,3,1,96\n", (3, 96, 1, 0))
+            for draws in ("draw", "tie", "drawn", "Games drawn", "num_draws", "D")
+        ),
+        ("a,b,W,D,L,games,aborted\nx,y,3,2,1,10,4\n", (3, 2, 1, 4)),
+        ("white,black,white_wins,black_wins,season\nx,y,3,1,2024\n", (3, 0, 1, 0)),
+        ("model_a,model_b,winner_model_a,winner_model_b,winner_tie\nx,y,0,0,1\n", (0, 1, 0, 0)),
+        ("winner,loser,result\nx,y,1-1\nx,y,1/2-1/2\nx,y,0.5\ny,x,2-1\n", (0, 3, 1, 0)),
+        ("winner,loser,score\nx,y,2:2\nx,y,6-4 7-6(5)\nx,y,6-2 1-0 RET\nx,y,W/O\n", (1, 1, 0, 2)),
+        ("winner,loser,winner_score,loser_score\nx,y,2,2\nx,y,3,2\n", (1, 1, 0, 0)),
+        ("winner,loser,count\nx,y,30\ny,x,2\n", (30, 0, 2, 0)),
+        ("a,b,result,n_games\nx,y,1-0,3\nx,y,draw,4\nx,y,*,5\n", (3, 4, 0, 5)),
+        ("a,b,result,draw\nx,y,,yes\nx,y,1,no\n", (1, 1, 0, 0)),
+        ("a,b,score_a,score_b,winner\nx,y,1,1,\nx,y,0,1,y\nx,y,DNF,1,\n", (0, 1, 1, 1)),
+        ("White,Black,Result\nx,y,1-0\ny,x,*\ny,x,1/2-1/2\nx,y,0-0\n", (1, 1, 0, 2)),
+        ('White,Black,Result\n"x",y,1-0\nz,x,*\n', (1, 0, 0, 1)),
+        ("white_id,black_id,winner\nx,y,white\nx,y,Black\nx,y,draw\n", (1, 1, 1, 0)),
+        ("a,b,result,status\nx,y,1,Finished\nx,y,1,aborted\nx,y,,running\n", (1, 0, 0, 2)),
+        ("winner,loser,completed\nx,y,true\nx,y,false\n", (1, 0, 0, 1)),
+        ("winner,loser,notes\nx,y\nx,y,close\nx,y,Abandoned\nx,y,draw\n", (2, 1, 0, 1)),
+        ("game,player,place\n1,x,DNF\n1,y,1\n2,x,DNF\n2,y,DNF\n", (0, 0, 1, 1)),
+        ("game,player,place,status\n1,x,1,retired\n1,y,2,alive\n", (0, 0, 1, 0)),
+        (
+            lines(*({"winner": "x", "loser": "y", "aborted": a} for a in (True, False))),
+            (1, 0, 0, 1),
+        ),
+        (json.dumps({"winner": "x", "loser": "y"}, indent=2), (1, 0, 0, 0)),
+        ("".join(map(PGN.format, ["1-0", "*", "1/2-1/2", "0-1", "0-1"])), (1, 1, 2, 1)),
+        (PGN.format("0-1") * 3_000, (0, 0, 3_000, 0)),
+        ("; cup\n" + PGN.format("1-0") + PGN.format("1-0")[:-10], (2, 0, 0, 0)),
+        (PGN.format("1-0") + PGN.format("1-0")[:24], (1, 0, 0, 1)),
+        (PGN.format("1-0") + '[Termination "abandoned"]\n' + PGN.format("1-0"), (1, 0, 0, 1)),
+    ],
+    ids=lambda value: ascii(value[:40]),
+)
+def test_every_column_that_bears_on_the_outcome_counts(read, text, counts):
+    reading = read(text)
+    assert sorted(reading.results.names) == ["x", "y"]
+    assert (*meetings(reading)["x", "y"], reading.left_out["unfinished"]) == counts
+
+
+def test_the_user_settles_what_a_column_is(read):
+    text = "a,b,score_a,score_b,winner,n\nx,y,1,1,y,7\n"
+    for options, counts in [
+        ({"columns": {"winner": "winner", "count": "n"}}, [0, 0, 7]),
+        ({"columns": {"winner": "winner"}, "ignored": ["N"]}, [0, 0, 1]),
+        ({"ignored": ["n", "winner"]}, [0, 1, 0]),
+    ]:
+        assert meetings(read(text, **options)) == {("x", "y"): counts}
+    reading = read("a,b,wins,losses,Remis,venue\nx,y,1,2,3,Oslo\n", columns={"draws": "remis"})
+    assert meetings(reading) == {("x", "y"): [1, 3, 2]}
+    assert reading.warnings[0].endswith("columns not read: 'venue'")
+
+
+def test_sides_are_known_by_their_headings_in_either_order(read):
+    text = "white_name,black_name,winner\nx,y,white\n"
+    for a, b in ("white_name", "black_name"), ("black_name", "white_name"):
+        assert meetings(read(text, columns={"a": a, "b": b})) == {("x", "y"): [1, 0, 0]}
 
 
 def test_players_named_like_results(read):
@@ -125,7 +192,7 @@ def test_an_ambiguous_number_is_settled_by_the_user(read):
         (CLEAN + "Bo,Cy\n", "line 5: .* no 'result'"),
         (CLEAN + "Bo,Cy,0,5\n", "line 5: the row has more cells"),
         (CLEAN + '"Bo,Cy,1\nBo,Cy,1\n', "line 5: broken CSV"),
-        ('a,b,result,"my\nnote"\nx,y,1,"two\nlines"\nx,y,?,\n', "line 5: the result"),
+        ('a,b,result,"my\nnote"\nx,y,1,"two\nlines"\nx,y,!,\n', "line 5: the result"),
         ("winner,loser\n" + "x,y\n" * 4500 + "x,\n", "line 4502"),
         ("winner,loser\nx,y\nDraw,Draw\n", "line 3: the winner is 'Draw'"),
         ("a,b,winner\nb,a,a\n", "line 2: 'a' is both"),
@@ -134,6 +201,26 @@ def test_an_ambiguous_number_is_settled_by_the_user(read):
         ('{"winner": "x", "loser": "y"}\n{"winner": "x"', "line 2: "),
         ('{"winner": "x", "loser": ["y"]}', "line 1: 'loser' must be"),
         ('# cup\n{"winner": "x", "loser": "y"}', "line 1: '# cup' is not JSON"),
+        ("a,b,score_a,score_b,winner\nx,y,1,1,y\n", "line 2: 'score_a' .* disagree"),
+        ("a,b,result,draw\nx,y,1,yes\n", "line 2: 'draw' .* disagree"),
+        ("a,b,wins,losses,games\nx,y,3,1,100\n", "line 2: 'games' .* is not the sum"),
+        ("a,b,wins,losses,Remis\nx,y,3,1,96\n", "line 2: 'Remis' .* --draws"),
+        ("a,b,wins,losses,result\nx,y,3,1,1\n", "'result' may bear"),
+        ("a,b,result,games\nx,y,3-1,4\n", "line 2: .* one series"),
+        ("winner,loser,weight\nx,y,5\n", "'weight' may bear"),
+        ("winner,loser,wins\nx,y,5\n", "'wins' may bear"),
+        ("game,player,place,count\n1,x,1,5\n1,y,2,5\n", "'count' may bear"),
+        ("game,player,place,winner,loser\n1,x,1,x,y\n1,y,2,x,y\n", "a whole game or one"),
+        ("winner,loser,result\nx,y,NC\n", "line 2: under 'result': 'nc' may mean"),
+        ("a,b,result,status\nx,y,1,timeout\n", "line 2: under 'status': 'timeout' may mean"),
+        ("winner,loser,note\nx,y,abandoned for rain\n", "line 2: .* may mean"),
+        ("winner,loser\nNone,y\n", "line 2: the winner is 'None'"),
+        ("a,b,result\nx,BYE,1\n", "line 2: 'BYE' is no opponent"),
+        ("game,player,place\n1,x,1\n1,y,2\n1,z,0\n", "line 4: the place '0' may mean"),
+        (json.dumps({"Game": {}, "frames": []}, indent=1), "keys 'Game', 'frames'"),
+        (PGN.format("1-0").replace("e5 1-0", "e5 0-1"), "game 1: its Result is '1-0'"),
+        (PGN.format("1-0").replace("}", "") + PGN.format("1-0"), "game 1: .* never closed"),
+        (PGN.format("1-0").replace('"y"', '"?"'), "game 1: a player is unknown"),
         ("x" * 4_000_001, "past the limit"),
     ],
     ids=lambda value: ascii(value[-30:]),
@@ -164,6 +251,7 @@ def test_damaged_files_are_read_or_refused(read, at, noise, cut):
     files = [
         (CLEAN, read_matches),
         (lines({"a": "x", "b": "y", "result": 1}) * 2, read_matches),
+        (PGN.format("1-0") * 2, read_matches),
         (",x,y,z\nx,0,1,2\ny,3,0,4\nz,5,6,0\n", read_wins),
     ]
     for text, reader in files:
@@ -190,6 +278,8 @@ def test_win_tables(read, text):
     ("text", "reader", "message"),
     [
         (",x,y\nx,0,0.7\ny,0.3,0\n", read_wins, "line 2, under 'y'.*--matrix payoffs"),
+        (",x,y\nx,,100%\ny,0%,\n", read_wins, "'100%' is not a number of wins"),
+        (',x,y\nx,"3,3","0,5"\ny,"5,0","1,1"\n', read_payoffs, "may be two payoffs"),
         (",x,y\nx,0,1\nz,1,0\n", read_wins, "line 3: 'z' has a row but no column"),
         (",x,y,z\nx,0,1,1\ny,1,0,1\n", read_wins, "'z' has no row"),
         (",x,y\nx,0,1\ny,,0\n", read_payoffs, "line 3, under 'x': a number is missing"),

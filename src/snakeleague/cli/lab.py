@@ -1,10 +1,10 @@
 """`snakeleague lab`: small experiments that show why self-play needs care."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 lab = typer.Typer(no_args_is_help=True, help="Experiment with matrix games and Elo.")
 
-Item = TypeVar("Item")
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw to FILE.png or FILE.svg.")]
 Seed = Annotated[int | None, typer.Option(help="Of the random numbers.", show_default="0")]
@@ -69,13 +68,13 @@ def rps(
     reading = Reading(decimal=decimal and {"point": ".", "comma": ","}[decimal])
     options = _given(
         game=payoffs and read_game(payoffs, reading),
-        against=_split("--against", against, str),
-        alpha=_split("--alpha", alpha, float),
-        rounds=_split("--rounds", rounds, int),
+        against=_names(against),
+        alpha=_numbers("--alpha", alpha),
+        rounds=_counts("--rounds", rounds),
         runs=runs,
-        mix=_split("--mix", mix and mix.replace("%", ""), float),
-        start=_split("--start", start and start.replace("%", ""), float),
-        matchmaking=_split("--matchmaking", matchmaking, str),
+        mix=_numbers("--mix", mix and mix.replace("%", "")),
+        start=_numbers("--start", start and start.replace("%", "")),
+        matchmaking=_names(matchmaking),
         snapshot_every=snapshot_every,
         seed=seed,
     )
@@ -113,9 +112,9 @@ def elo(
 
     _check_plot(plot)
     options = _given(
-        k=_split("--k", k, float),
-        strengths=_split("--strengths", strengths, float),
-        games=_split("--games", games, int),
+        k=_numbers("--k", k),
+        strengths=_numbers("--strengths", strengths),
+        games=_counts("--games", games),
         runs=runs,
         seed=seed,
     )
@@ -169,19 +168,23 @@ def page(port: browse.Port = 0, no_browser: browse.NoBrowser = False) -> None:
     browse.show_until_stopped(pages.page("lab", "The lab", None), actions(), port, no_browser)
 
 
-def _split(flag: str, text: str | None, read: Callable[[str], Item]) -> list[Item] | None:
-    """The values between the commas."""
-    if text is None:
-        return None
-    if re.search(r",0\d", text):  # as in 3,000 or 0,05
-        raise SnakeleagueError(
-            f"{flag} {text}: commas part values; write numbers like 3000 or 0.05"
-        )
-    try:
-        return [read(part.strip()) for part in text.split(",")]
-    except ValueError:
-        kind = "whole numbers" if read is int else "numbers"
-        raise SnakeleagueError(f"{flag} takes {kind} with commas between, not {text!r}") from None
+def _names(text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def _numbers(flag: str, text: str | None) -> list[float] | None:
+    from snakeleague.lab.lists import numbers_in
+
+    if flag == "--alpha" and re.search(r"(?<![\d.])0,\d+(?![\d.])", text or ""):
+        raise SnakeleagueError(f"{flag} {text}: commas part values; write 0.5, or '0, 5' for both")
+    return None if text is None else numbers_in(flag, text)
+
+
+def _counts(flag: str, text: str | None) -> list[int] | None:
+    if text and not re.fullmatch(r"[-+\d\s,;]+", text):
+        raise SnakeleagueError(f"{flag} takes whole numbers with commas between, not {text!r}")
+    numbers = _numbers(flag, text)
+    return None if numbers is None else [int(min(max(x, -1e18), 1e18)) for x in numbers]
 
 
 def _given(**options: object) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def _column(flag: str, holds: str) -> object:
 def rate(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="CSV or JSON Lines, game files, or run folders."),
+        typer.Argument(metavar="FILE...", help="CSV, JSON or PGN, game files, or our folders."),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the players as CSV.")] = False,
@@ -73,9 +73,14 @@ def rate(
     score_b: Annotated[str | None, _column("--score-b", "The second player's points.")] = None,
     winner: Annotated[str | None, _column("--winner", "Who won.")] = None,
     loser: Annotated[str | None, _column("--loser", "Who lost.")] = None,
+    draws: Annotated[str | None, _column("--draws", "How many were drawn, or whether.")] = None,
+    count: Annotated[str | None, _column("--count", "How many games the row stands for.")] = None,
     game: Annotated[str | None, _column("--game", "The game, with a row per player.")] = None,
     player: Annotated[str | None, _column("--player", "That row's player.")] = None,
     place: Annotated[str | None, _column("--place", "That player's place; 1 is best.")] = None,
+    ignore: Annotated[
+        list[str] | None, _column("--ignore", "It has no bearing. May be repeated.")
+    ] = None,
 ) -> None:
     """Rate players from their results, with 95% intervals."""
     from snakeleague.ratings import Elo, Sprt, read
@@ -83,10 +88,11 @@ def rate(
 
     named = {"a": a, "b": b, "result": result, "score-a": score_a, "score-b": score_b}
     named |= {"winner": winner, "loser": loser, "game": game, "player": player, "place": place}
+    named |= {"draws": draws, "count": count}
     columns = {role: name for role, name in named.items() if name is not None}
     payoffs = matrix is Matrix.PAYOFFS
     _refuse(as_json and as_csv, "choose one of --json and --csv")
-    _refuse(matrix and columns, "a --matrix has no columns to name")
+    _refuse(matrix and (columns or ignore), "a --matrix has no columns to name")
     _refuse(matrix and same, "--same is for run and arena folders")
     _refuse(method != Method.ELO and (k, k_halving) != (None, None), "K needs --method elo")
     _refuse(sprt and anchor is None, "--sprt needs --anchor NAME, the player to be beaten")
@@ -99,7 +105,7 @@ def rate(
     rule, test = Elo(32 if k is None else k, k_halving), Sprt(*sprt) if sprt else None
 
     reading = read.Reading(columns, decimal and {"point": ".", "comma": ","}[decimal])
-    reading.same = [read.tidy(name) for name in same or ()]
+    reading.same, reading.ignored = [read.tidy(name) for name in same or ()], ignore or ()
     table = read.read_payoffs(files[0], reading) if payoffs else None
     if matrix is Matrix.WINS:
         for path in files:

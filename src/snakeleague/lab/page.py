@@ -9,6 +9,7 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.lab.contests import Contest
 from snakeleague.lab.elo import Ladder, Search, one_game
 from snakeleague.lab.limits import require
+from snakeleague.lab.lists import numbers_in
 from snakeleague.lab.study import Study
 from snakeleague.pages.local import Actions
 from snakeleague.ratings import Elo
@@ -34,7 +35,8 @@ class Pair(msgspec.Struct):
 
 
 class Truth(msgspec.Struct):
-    strengths: list[float]
+    strengths: str
+    """As typed."""
     k: float
     games: Annotated[int, msgspec.Meta(ge=1, le=10_000)]
     seed: int
@@ -67,7 +69,7 @@ class _Bench:
 
 def _find_the_truth(wish: Truth) -> dict[str, Any]:
     """Elo knows only differences, so the ratings are moved to the truth's mean."""
-    search = Search(wish.strengths, [wish.k], [wish.games], 1, wish.seed)
+    search = Search(numbers_in("Strengths", wish.strengths), [wish.k], [wish.games], 1, wish.seed)
     strengths = np.array(search.strengths, np.float64)
     ladder = Ladder(strengths, Elo(wish.k), 1, np.random.default_rng(wish.seed))
     games, ratings = [], []
@@ -75,7 +77,8 @@ def _find_the_truth(wish: Truth) -> dict[str, Any]:
         ladder.play(stop - ladder.games)
         games.append(stop)
         ratings.append(ladder.ratings[:, 0] - ladder.ratings.mean() + strengths.mean())
-    return {"games": games, "ratings": np.transpose(ratings).round(1).tolist()}
+    lines = np.transpose(ratings).round(1).tolist()
+    return {"strengths": strengths.tolist(), "games": games, "ratings": lines}
 
 
 def actions() -> Actions:

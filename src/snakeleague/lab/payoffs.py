@@ -5,12 +5,15 @@ import re
 from itertools import zip_longest
 from pathlib import Path
 
+import numpy as np
+
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games.matrix import MatrixGame
+from snakeleague.ratings.elo import Floats
 from snakeleague.ratings.read import Reading
-from snakeleague.ratings.read.cells import decimal_mark, number, player_name, quoted, tidy
+from snakeleague.ratings.read.cells import player_name, quoted, tidy
 from snakeleague.ratings.read.delimited import Table, find_table
-from snakeleague.ratings.read.matrix import read_square
+from snakeleague.ratings.read.matrix import Square, cell_reader, read_square
 
 MAX_CHARACTERS = 1_000_000
 _NUMBER = re.compile(r"[-+\u2212]?[\d.,]+")
@@ -44,7 +47,22 @@ def _parse(text: str, reading: Reading, name: str) -> MatrixGame:
     if not any(_filled(cells)[0].casefold() in top for _, cells in rows if _filled(cells)):
         return _two_sided(table, rows, reading, name)
     square = read_square(io.StringIO(text, newline=""), reading, blank_is_zero=False)
-    return MatrixGame(square.values, square.names, name=name)
+    return MatrixGame(_with_diagonal(square), square.names, name=name)
+
+
+def _with_diagonal(square: Square) -> Floats:
+    """Where the two sides share a fixed sum, a move gains half of it against itself."""
+    values = square.values
+    if len(values) < 2 or not (blank := np.isnan(values)).any():
+        return values
+    sums = (values + values.T)[~np.eye(len(values), dtype=bool)]
+    if np.ptp(sums) > 1e-9:
+        i = int(blank.diagonal().argmax())
+        raise SnakeleagueError(
+            f"line {square.lines[i]}: what {quoted(square.names[i])} gains against itself is "
+            "missing, and the other cells do not tell"
+        )
+    return np.where(blank, sums[0] / 2, values)
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -64,15 +82,15 @@ def _two_sided(
     left = next(i for i, cell in enumerate(rows[0][1]) if cell.strip())  # the column of names
     top = [tidy(text) for text in table.headings[left + 1 :]]
     columns = _filled(top)
-    marks = {decimal_mark(cell) for _, cells in rows for cell in cells[left + 1 :]} - {None}
-    decimal = reading.decimal or (marks.pop() if len(marks) == 1 else table.decimal)
+    texts = [cell for _, cells in rows for cell in cells[left + 1 :]]
+    read = cell_reader(texts, reading, table.decimal)
     moves, payoffs = [], []
     for line, cells in rows:
         try:
             pairs = list(zip_longest(top, cells[left + 1 :], fillvalue=""))
             if any(tidy(cell) and not move for move, cell in pairs):
                 raise SnakeleagueError(f"a cell has no move above it; {_SHAPE}")
-            payoffs.append([number(cell, decimal) for move, cell in pairs if move])
+            payoffs.append([read(cell) for move, cell in pairs if move])
             moves.append(player_name("".join(cells[: left + 1])))
         except SnakeleagueError as error:
             raise SnakeleagueError(f"line {line}: {error}") from None

@@ -73,6 +73,7 @@ def compare_payoffs(names: Sequence[str], payoffs: Floats) -> HeadToHead:
     """The same for a table of payoffs, which is taken as exact and kept in its order."""
     _check_size(len(names))
     edge = (payoffs - payoffs.T) / 2
+    np.fill_diagonal(edge, 0)  # which may be blank
     level = edge.mean(axis=1)
     circling = edge - (level[:, None] - level[None, :])
     share = float((circling**2).sum() / (edge**2).sum()) if (edge**2).any() else 0.0

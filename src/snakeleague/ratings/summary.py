@@ -94,7 +94,12 @@ def add_pairings(summary: Summary, results: Results) -> None:
 
 def summarise_payoffs(table: Square) -> Summary:
     """Rank by mean payoff. Payoffs have no Elo scale, and the table does not count games."""
-    means = table.values.mean(axis=1)
+    values = table.values.copy()
+    own = values.diagonal()
+    # Among win rates, zeros down the diagonal stand for blanks too.
+    if len(values) > 1 and (np.isnan(own).any() or not (own.any() or (values < 0).any())):
+        np.fill_diagonal(values, np.nan)
+    means = np.nansum(values, axis=1) / np.maximum((~np.isnan(values)).sum(axis=1), 1)
     order = sorted(range(len(means)), key=lambda i: (-round(means[i], 9), table.names[i]))
     names = [table.names[i] for i in order]
     blank = dict.fromkeys(["elo", "low", "high", "games"])
@@ -103,7 +108,7 @@ def summarise_payoffs(table: Square) -> Summary:
         for name, mean in zip(names, means[order], strict=True)
     ]
     summary = Summary(players, "payoffs")
-    _add_table(summary, compare_payoffs(names, table.values[np.ix_(order, order)]))
+    _add_table(summary, compare_payoffs(names, values[np.ix_(order, order)]))
     return summary
 
 

@@ -86,8 +86,8 @@ function truth() {
   const hidden = field("Strengths", { type: "text", value: "1000, 1100, 1200, 1400" });
   const k = field("K", { value: 16 }), games = field("Games", { value: 3000, step: 500 }), result = el("");
   const simulate = () => attempt(section, async () => {
-    const strengths = hidden.querySelector("input").value.split(/[\s,;]+/).filter(Boolean).map(Number);
-    const { games: x, ratings } = await ask("truth", { strengths, k: valueOf(k), games: valueOf(games), seed: freshSeed() });
+    const typed = hidden.querySelector("input").value;
+    const { strengths, games: x, ratings } = await ask("truth", { strengths: typed, k: valueOf(k), games: valueOf(games), seed: freshSeed() });
     const lines = ratings.flatMap((y, i) => [{ label: `truly ${strengths[i]}`, y }, { dashed: true, unlisted: true, y: y.map(() => strengths[i]) }]
       .map((line) => ({ ...line, x, color: COLORS[i % COLORS.length] })));
     result.replaceChildren(chart(lines, { xLabel: "game", format: (y) => y.toFixed(0), height: 240 }));

@@ -12,6 +12,7 @@ from snakeleague.ratings.read.delimited import read_delimited
 from snakeleague.ratings.read.folders import Folder, name_players
 from snakeleague.ratings.read.json_lines import read_json, starts_json
 from snakeleague.ratings.read.matrix import Square, add_wins, read_square
+from snakeleague.ratings.read.pgn import read_pgn, starts_pgn
 from snakeleague.ratings.read.reading import Reading
 from snakeleague.ratings.read.runs import read_run
 from snakeleague.ratings.results import add_results
@@ -67,11 +68,12 @@ def _read_file(path: Path, reading: Reading) -> None:
     lines, head = _lines(path), []
     for line in lines:
         head.append(line)
-        if line.strip():
-            read = read_json if starts_json(line) else read_delimited
-            read(chain(head, lines), reading)
-            return
-    raise SnakeleagueError("the file is empty")
+        if line.strip() and not line.startswith(("%", ";")):  # comments may open a PGN file
+            break
+    if not any(map(str.strip, head)):
+        raise SnakeleagueError("the file is empty")
+    read = read_json if starts_json(line) else read_pgn if starts_pgn(line) else read_delimited
+    read(chain(head, lines), reading)
 
 
 def read_wins(path: Path, reading: Reading) -> None:

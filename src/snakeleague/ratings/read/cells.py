@@ -88,7 +88,7 @@ def number(text: str, decimal: str | None) -> float:
 def count(text: str, decimal: str | None) -> float:
     """A number of games."""
     value = number(text, decimal)
-    if value < 0 or value % 1:
+    if value < 0 or value % 1 or "%" in text:
         raise SnakeleagueError(f"{quoted(text)} is not a number of games")
     return value
 
@@ -98,6 +98,9 @@ def place(text: str, decimal: str | None) -> float:
     """A finishing place, such as 2, 2nd, =2 or T2."""
     dressed = re.fullmatch(r"(?:t-?|=|#)?(\d+)(?:st|nd|rd|th)?=?", text.strip().lower())
     value = number(dressed[1] if dressed else text, decimal)
-    if value < 0:
-        raise SnakeleagueError(f"{quoted(text)} is not a place")
+    if value < 1:
+        raise SnakeleagueError(
+            f"the place {quoted(text)} may mean first, or did not finish; count places from 1, "
+            "and write DNF"
+        )
     return value

@@ -7,7 +7,7 @@ from itertools import chain, islice, repeat
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.read.cells import heading, quoted
-from snakeleague.ratings.read.columns import find_columns, no_columns
+from snakeleague.ratings.read.columns import Columns, find_columns, no_columns
 from snakeleague.ratings.read.reading import Reading
 from snakeleague.ratings.read.rows import Rows
 
@@ -95,19 +95,20 @@ def read_delimited(lines: Iterator[str], reading: Reading) -> None:
         lambda cells, _: find_columns(cells, reading) is not None,
         lambda cells: no_columns(cells, reading),
     )
-    at = find_columns(table.headings, reading)
-    assert at is not None
+    columns = find_columns(table.headings, reading)
+    assert columns is not None
     rows = Rows(reading, table.decimal)
-    add = rows.adder(table.headings, at)
+    add = rows.adder(columns)
     width = max(i for i, text in enumerate(table.headings) if text.strip()) + 1
-    last = max(at.values())
+    last = max(columns.at.values())
     header_line = line = table.lines_read
-    if "place" not in at:
-        _add_plain_blocks(table, at, rows)
+    if "place" not in columns.at:
+        _add_plain_blocks(table, columns, rows)
     for line, cells in table.rows():
         try:
             if len(cells) != width:
                 _check_width(cells, width, table.headings[last], last)
+                cells += [""] * (width - len(cells))
             # Files that were joined end to end repeat their header.
             if cells[last] != table.headings[last] or not _same(cells, table.headings):
                 add(cells, line)
@@ -118,25 +119,25 @@ def read_delimited(lines: Iterator[str], reading: Reading) -> None:
     rows.finish()
 
 
-def _add_plain_blocks(table: Table, at: dict[str, int], rows: Rows) -> None:
+def _add_plain_blocks(table: Table, columns: Columns, rows: Rows) -> None:
     """A short cut for big files: while all is regular, split a block of lines at once.
 
     Quotes, blank lines and bad rows are left in `table`, for the loop that goes row by row.
     """
-    width, separator, last = len(table.headings), table.separator, max(at.values())
+    width, separator, last = len(table.headings), table.separator, max(columns.at.values())
     while block := list(islice(table.lines, _BLOCK)):
         text = separator.join(map(str.rstrip, block, repeat("\r\n")))
         cells = text.split(separator)
-        columns = [cells[i::width] for i in range(width)]
+        by_column = [cells[i::width] for i in range(width)]
         if (
             '"' in text
             or set(map(str.count, block, repeat(separator))) != {width - 1}
-            or table.headings[last] in map(str.lstrip, set(columns[last]))
+            or table.headings[last] in map(str.lstrip, set(by_column[last]))
             or not table.headings[-1].strip()
         ):
             break
         try:
-            rows.add_duels(table.headings, at, columns)
+            rows.add_duels(columns, by_column)
         except SnakeleagueError:
             break
         table.lines_read += len(block)

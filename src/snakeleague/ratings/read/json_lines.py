@@ -13,6 +13,8 @@ from snakeleague.ratings.read.official import read_official, starts_official
 from snakeleague.ratings.read.reading import Reading
 from snakeleague.ratings.read.rows import AddRow, Rows
 
+_EXPECTED = "expected one JSON object on each line, or one list of objects"
+
 
 def starts_json(line: str) -> bool:
     """Is this the first line of a JSON file, and not a CSV header or title?"""
@@ -28,6 +30,14 @@ def read_json(lines: Iterator[str], reading: Reading) -> None:
         assert isinstance(document, list)
         _read_records(enumerate(document, 1), reading, "record")
         return
+    if not text.rstrip().endswith("}") and (whole := _indented(text, filled)):
+        if find_columns(list(whole), reading) is None:
+            raise SnakeleagueError(
+                f"this JSON file holds no matches, but one object with the keys "
+                f"{', '.join(map(quoted, list(whole)[:12]))}; {_EXPECTED}"
+            )
+        _read_records([(1, whole)], reading, "record")
+        return
     first = _decode(text, f"line {line}: ")
     rest = ((line, _decode(text, f"line {line}: ")) for line, text in filled)
     records = chain([(line, first)], rest)
@@ -41,9 +51,19 @@ def _decode(text: str, where: str) -> object:
     try:
         return msgspec.json.decode(text.lstrip("\ufeff"))
     except (msgspec.DecodeError, RecursionError) as error:
-        raise SnakeleagueError(
-            f"{where}{error}; expected one JSON object on each line, or one list of objects"
-        ) from None
+        raise SnakeleagueError(f"{where}{error}; {_EXPECTED}") from None
+
+
+def _indented(first: str, rest: Iterator[tuple[int, str]]) -> dict[str, object] | None:
+    """The one object that the whole file is, if it is one."""
+    try:
+        return msgspec.json.decode(
+            first + "".join(text for _, text in rest), type=dict[str, object]
+        )
+    except (msgspec.DecodeError, RecursionError) as error:
+        if first.strip() == "{":
+            raise SnakeleagueError(f"{error}; {_EXPECTED}") from None
+        return None
 
 
 def _read_records(records: Iterable[tuple[int, object]], reading: Reading, unit: str) -> None:
@@ -55,10 +75,10 @@ def _read_records(records: Iterable[tuple[int, object]], reading: Reading, unit:
                 raise SnakeleagueError(f"expected a JSON object, not {quoted(str(record))}")
             keys = tuple(record)
             if keys not in by_keys:
-                at = find_columns(keys, reading)
-                if at is None:
+                columns = find_columns(keys, reading)
+                if columns is None:
                     raise no_columns(keys, reading)
-                by_keys[keys] = rows.adder(keys, at), list(at.values())
+                by_keys[keys] = rows.adder(columns), columns.used
             add, used = by_keys[keys]
             cells = list(record.values())
             for i in used:
@@ -72,5 +92,5 @@ def _read_records(records: Iterable[tuple[int, object]], reading: Reading, unit:
 
 def _as_cell(key: str, value: object) -> str:
     if isinstance(value, list | dict):
-        raise SnakeleagueError(f"{quoted(key)} must be one text or number")
+        raise SnakeleagueError(f"{quoted(key)} must be one text or number, or given to --ignore")
     return "" if value is None else str(value).removesuffix(".0")

@@ -1,6 +1,7 @@
 """Square tables: the players along the top and down the side, and a number for each pairing."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,9 @@ MAX_SIDE = 1_000
 _MARGINS = {"total", "totals", "grand total", "sum"}
 _SHAPE = "a square table has the same players along its top and down its first column"
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "x", "*", "na", "n/a", "nan"}
+_PAYOFF = r"([-+\u2212]?(?:0|[1-9]\d*)(?:\.\d+)?)"
+_PAIR = re.compile(rf"[(\[]? ?{_PAYOFF} ?[,;] ?{_PAYOFF} ?[)\]]?")
+_ONE_NUMBER = re.compile(r"[-+\u2212]?\d+,\d+|[-+\u2212]?\d+,\d{3}\.\d+")
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Square:
     """A table of numbers about pairs of players."""
 
     names: list[str]
-    values: Floats  # (players, players) the row against the column
+    values: Floats  # (players, players) the row against the column; NaN on a blank diagonal
     lines: list[int]  # where each row stands in the file
 
 
@@ -42,6 +46,48 @@ def _is_header(cells: list[str], below: list[str]) -> bool:
 
 def _explain(cells: list[str]) -> SnakeleagueError:
     return SnakeleagueError(f"{_SHAPE}; found " + ", ".join(map(quoted, cells[:12])))
+
+
+def cell_reader(
+    cells: Iterable[str], reading: Reading, decimal: str | None, *, wins: bool = False
+) -> Callable[[str], float]:
+    """What reads a cell of this table. Only all cells together tell what a comma in one means."""
+    texts = [text for text in dict.fromkeys(map(tidy, cells)) if text.lower() not in _BLANKS]
+    if wins and (rates := [text for text in texts if "%" in text]):
+        raise SnakeleagueError(f"{quoted(rates[0])} is not a number of wins; use --matrix payoffs")
+    pairs = [pair for text in texts if (pair := _PAIR.fullmatch(text))]
+    if not wins and texts and len(pairs) == len(texts):
+        if not all(_ONE_NUMBER.fullmatch(text) for text in texts):
+            return _first_of(pairs)
+        if reading.decimal == "." and not all(re.search(r",\d{3}$", text) for text in texts):
+            return _first_of(pairs)
+        # No game of two payoffs gives one side 0 throughout: these are rates.
+        if not reading.decimal and any(pair[1] != "0" for pair in pairs):
+            raise SnakeleagueError(
+                f"{quoted(texts[0])} may be two payoffs or one number with a decimal comma; say "
+                "which with --decimal point or --decimal comma"
+            )
+    proofs = {decimal_mark(text.removesuffix("%")): text for text in texts}
+    marks = proofs.keys() - {None}
+    if len(marks) > 1:
+        raise SnakeleagueError(
+            f"{quoted(proofs['.'])} has a decimal point and {quoted(proofs[','])} a comma; write "
+            "one number in each cell, with one kind of mark"
+        )
+    mark = reading.decimal or (marks.pop() if marks else decimal)
+    return lambda text: number(text, mark)
+
+
+def _first_of(pairs: list[re.Match[str]]) -> Callable[[str], float]:
+    """The row's payoff tells all of a game in which each cell's two have the same sum."""
+    both = {pair[0]: (number(pair[1], "."), number(pair[2], ".")) for pair in pairs}
+    for text, payoffs in both.items():
+        if abs(sum(payoffs) - sum(both[pairs[0][0]])) > 1e-9:
+            raise SnakeleagueError(
+                f"the cells hold two payoffs each, and {quoted(pairs[0][0])} and {quoted(text)} "
+                "have different sums; only a zero-sum or constant-sum game can be used"
+            )
+    return lambda text: both[tidy(text)][0] if tidy(text) in both else number(text, ".")
 
 
 def read_square(lines: Iterator[str], reading: Reading, *, blank_is_zero: bool) -> Square:
@@ -79,28 +125,31 @@ def read_square(lines: Iterator[str], reading: Reading, *, blank_is_zero: bool) 
         if name and (name not in rows or position[name] != i):
             problem = "has no row" if name not in rows else "appears twice"
             raise SnakeleagueError(f"the column {quoted(name)} {problem}; {_SHAPE}")
-    marks = {decimal_mark(cells[i]) for _, cells in rows.values() for i in position.values()}
-    marks -= {None}
-    decimal = reading.decimal or (marks.pop() if len(marks) == 1 else table.decimal)
+    texts = [cells[i] for _, cells in rows.values() for i in position.values()]
+    read = cell_reader(texts, reading, table.decimal, wins=blank_is_zero)
     values = np.full((len(rows), len(rows)), np.nan)
     for i, (line, cells) in enumerate(rows.values()):
         for j, name in enumerate(rows):
             text = cells[position[name]]
             try:
                 if not ((blank_is_zero or i == j) and text.strip().lower() in _BLANKS):
-                    values[i, j] = number(text, decimal)
+                    values[i, j] = read(text)
                 if abs(values[i, j]) > MAX_COUNT:
                     raise SnakeleagueError(f"{quoted(text)} is past the limit of {MAX_COUNT:,.0f}")
             except SnakeleagueError as error:
                 raise SnakeleagueError(f"line {line}, under {quoted(name)}: {error}") from None
     names, row_lines = list(rows), [line for line, _ in rows.values()]
+    if not blank_is_zero:
+        return Square(names, values, row_lines)
     # A pivot table leaves no wins blank, but so does someone who filled in only one triangle.
-    if len(lone := np.argwhere(np.isnan(values) & (values.T > 0))):
-        i, j = lone[0]
-        reading.warn(
-            f"line {row_lines[i]}, under {quoted(names[j])}: no number, though the two have met; "
-            f"read as 0 wins (such cells: {len(lone):,})"
-        )
+    upper = np.triu(np.ones_like(values, bool), 1)
+    for half in upper, upper.T:
+        if np.isnan(values[half]).all() and len(lone := np.argwhere(half & (values.T > 0))):
+            i, j = lone[0]
+            raise SnakeleagueError(
+                f"line {row_lines[i]}, under {quoted(names[j])}: half of the table is blank, which "
+                "may mean no wins or not filled in; write 0 for no wins"
+            )
     return Square(names, np.nan_to_num(values), row_lines)
 
 

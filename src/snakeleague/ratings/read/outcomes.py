@@ -1,17 +1,26 @@
-"""The many ways of writing who won. An outcome is the first player's wins, draws and losses."""
+"""The many ways of writing who won."""
 
 import re
+from functools import lru_cache
 from typing import TypeAlias
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.read.cells import heading, number, quoted, tidy
 
-Outcome: TypeAlias = tuple[float, float, float]
-WIN: Outcome = (1, 0, 0)
-DRAW: Outcome = (0, 1, 0)
-LOSS: Outcome = (0, 0, 1)
+Outcome: TypeAlias = tuple[float, float, float, float]
+"""The first player's wins, draws and losses, and the games that did not finish."""
+WIN: Outcome = (1, 0, 0, 0)
+DRAW: Outcome = (0, 1, 0, 0)
+LOSS: Outcome = (0, 0, 1, 0)
+UNFINISHED: Outcome = (0, 0, 0, 1)
 
-DRAW_WORDS = frozenset({"draw", "drawn", "tie", "tied", "tiebothbad", "bothbad", "d", "t"})
+DRAW_WORDS = {"draw", "drawn", "tie", "tied", "tiebothbad", "bothbad", "stalemate", "d", "t"}
+_UNFINISHED_WORDS = re.compile(
+    "abandoned|abort(ed)?|cancell?ed|disconnected|dn[fs]|didnot(finish|start)|error|failed|forfeit"
+    "|incomplete|inprogress|interrupted|no(contest|result|start|tplayed)|ongoing|pending|postponed"
+    "|ret(ired)?|running|scheduled|stalledconnection|started|suspended|tbd|unfinished|unterminated"
+    "|void|walkover"
+)
 _RESULT_WORDS = {
     **dict.fromkeys(["win", "won", "w", "true"], WIN),
     **dict.fromkeys(["loss", "lost", "lose", "l", "false"], LOSS),
@@ -24,14 +33,17 @@ def compare(first: float, second: float) -> Outcome:
     return WIN if first > second else LOSS if first < second else DRAW
 
 
-def is_yes(text: str) -> bool:
-    """Read a cell of a yes-or-no column."""
-    word = tidy(text).lower()
-    if word in {"1", "1.0", "true", "yes", "y", "x", "draw", "tie"}:
-        return True
-    if word in {"", "0", "0.0", "false", "no", "n"}:
-        return False
-    raise SnakeleagueError(f"{quoted(text)} is neither yes nor no")
+@lru_cache(maxsize=1 << 14)
+def is_unfinished(text: str) -> bool:
+    """Does this cell say that a game, or a player, did not get to the end?"""
+    signs = "*", "?", "w/o", "w.o."
+    return tidy(text).lower() in signs or bool(_UNFINISHED_WORDS.fullmatch(heading(text)))
+
+
+def scoreline(word: str) -> tuple[float, float] | None:
+    """The two sides' points in a cell such as 2-1 or 1/2-1/2."""
+    points = _SCORELINE.fullmatch(word.replace("1/2", "½"))
+    return (number(points[1], None), number(points[2], None)) if points else None
 
 
 class Verdicts:
@@ -45,12 +57,13 @@ class Verdicts:
         self._words = dict.fromkeys(DRAW_WORDS, DRAW) | (_RESULT_WORDS if scores else {})
         self._headings = {first.strip(), second.strip()}
         first, second = heading(first), heading(second)
-        if first.startswith("home"):  # here "A" is the away side, which is the second
-            self._words |= {"home": WIN, "h": WIN, "away": LOSS, "a": LOSS}
-        elif (first, second) == ("white", "black"):
-            self._words |= {"w": WIN, "b": LOSS}
-        elif first.endswith("a") and second.endswith("b"):
+        if first.endswith("a") and second.endswith("b"):
             self._words |= {"a": WIN, "b": LOSS}
+        self._chess = "white" in first and "black" in second
+        for one, other in ("white", "black"), ("home", "away"):  # here "A" is the away side
+            for mine, theirs in (one, other), (other, one):
+                if mine in first and theirs in second:
+                    self._words |= {mine: WIN, mine[0]: WIN, theirs: LOSS, theirs[0]: LOSS}
         self._words |= {first: WIN, second: LOSS}
         self._seen: dict[str, tuple[str, Outcome | None]] = {}
 
@@ -62,7 +75,7 @@ class Verdicts:
         if word != a and word != b:
             return coded or self._as_other_case(word, a, b)
         named = WIN if word == a else LOSS
-        if coded is None or coded == named or a == b:
+        if coded is None or coded in (UNFINISHED, named) or a == b:
             return named
         # A player is called "1", "A" or "D", so the cell can be read in two ways.
         if self._scores and word[0].isdigit():
@@ -78,13 +91,14 @@ class Verdicts:
     def _as_code(self, word: str) -> Outcome | None:
         if heading(word) in self._words:
             return self._words[heading(word)]
+        if is_unfinished(word) or (self._chess and word == "0-0"):  # both forfeited
+            return UNFINISHED
         if not self._scores:
             return None
-        word = word.replace("1/2", "½")
         try:
-            if scoreline := _SCORELINE.fullmatch(word):
-                return compare(number(scoreline[1], None), number(scoreline[2], None))
-            return {1.0: WIN, 0.5: DRAW, 0.0: LOSS}.get(number(word, "."))
+            if points := scoreline(word):
+                return compare(*points)
+            return {1.0: WIN, 0.5: DRAW, 0.0: LOSS}.get(number(word.replace("1/2", "½"), "."))
         except SnakeleagueError:
             return None
 

@@ -1,127 +1,135 @@
 """Turning the rows of a match table into results, whether they came from CSV or from JSON."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import chain
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain, compress
 from typing import TypeAlias
 
 import numpy as np
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.ratings.read.cells import count, heading, number, place, player_name, quoted, tidy
-from snakeleague.ratings.read.outcomes import (
-    DRAW,
-    DRAW_WORDS,
-    WIN,
-    Outcome,
-    Verdicts,
-    compare,
-    is_yes,
-)
+from snakeleague.ratings.read.cells import heading, place, player_name, quoted, tidy
+from snakeleague.ratings.read.columns import Columns
+from snakeleague.ratings.read.duels import Row, judge_of
+from snakeleague.ratings.read.endings import STOPPED, allowed
+from snakeleague.ratings.read.outcomes import DRAW_WORDS, is_unfinished
 from snakeleague.ratings.read.reading import Reading
 
-AddRow: TypeAlias = Callable[[Sequence[str], int], None]  # takes the cells and the line number
-_Judge: TypeAlias = Callable[[Sequence[str], str, str], Outcome]  # the cells and both names
+AddRow: TypeAlias = Callable[[Row, int], None]  # takes the cells and the line number
+
+_NOBODY = {"-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "none", "null", "nobody"}
+
+
+@lru_cache(maxsize=1 << 14)
+def _player(text: str) -> str:
+    if (name := player_name(text)).lower() in ("bye", "(bye)"):
+        raise SnakeleagueError(f"{quoted(name)} is no opponent; remove the row")
+    return name
+
+
+@lru_cache(maxsize=1 << 14)
+def _winner_or_loser(text: str) -> str:
+    name = _player(text)
+    if name.lower() in _NOBODY or is_unfinished(name) or heading(name) in DRAW_WORDS - {"d", "t"}:
+        raise SnakeleagueError(
+            f"the winner is {quoted(name)}, or the loser; name both players, and say how the game "
+            "ended in a column called result"
+        )
+    return name
+
+
+def _sides(columns: Columns) -> tuple[int, int, Callable[[str], str]]:
+    """Where the two players stand, and what reads their names."""
+    at = columns.at
+    return (
+        (at["a"], at["b"], _player) if "a" in at else (at["winner"], at["loser"], _winner_or_loser)
+    )
 
 
 class Rows:
     """The rows of one file. Call `finish` after the last."""
 
     def __init__(self, reading: Reading, decimal: str | None, unit: str = "line") -> None:
-        self._results = reading.results
-        self._warn = reading.warn
+        self._reading, self._results = reading, reading.results
         self._decimal = reading.decimal or decimal
         self._unit = unit
         # One game's rows need not be adjacent, so they wait here: first line, players, places.
         self._games: dict[str, tuple[int, list[str], list[float]]] = {}
 
-    def adder(self, headings: Sequence[str], at: Mapping[str, int]) -> AddRow:
-        """The function that adds a row whose roles are `at` these positions."""
-        if "place" in at:
-            return lambda row, line: self._add_seat(
-                tidy(row[at["game"]]), row[at["player"]], row[at["place"]], line
-            )
-        first, second = (at["a"], at["b"]) if "a" in at else (at["winner"], at["loser"])
-        judge, add_pair = self._judge(headings, at), self._results.add_pair
+    def adder(self, columns: Columns) -> AddRow:
+        """The function that adds a row of a table with these columns."""
+        if "place" in columns.at:
+            return lambda row, line: self._add_seat(columns, row, line)
+        first, second, name = _sides(columns)
+        judge, add_pair = judge_of(columns, self._decimal), self._results.add_pair
 
-        def add_duel(row: Sequence[str], line: int) -> None:
-            a, b = player_name(row[first]), player_name(row[second])
-            wins, draws, losses = judge(row, a, b)
-            add_pair(a, b, wins, draws, losses)
+        def add_duel(row: Row, line: int) -> None:
+            a, b = name(row[first]), name(row[second])
+            wins, draws, losses, unfinished = judge(row, a, b)
+            if unfinished:
+                self._reading.leave_out("unfinished", unfinished)
+            if wins or draws or losses or not unfinished:
+                add_pair(a, b, wins, draws, losses)
 
         return add_duel
 
-    def add_duels(
-        self, headings: Sequence[str], at: Mapping[str, int], columns: Sequence[Sequence[str]]
-    ) -> None:
+    def add_duels(self, columns: Columns, cells: Sequence[Sequence[str]]) -> None:
         """Add many two-player rows, given column by column. On a bad row, none is added."""
-        sides = ("a", "b") if "a" in at else ("winner", "loser")
-        a, b = (list(map(player_name, columns[at[side]])) for side in sides)
-        judge = self._judge(headings, at)
-        if len(at) == 2:  # only a winner and a loser, so each winner need be checked only once
-            for name in set(a):
-                judge((), name, "")
+        first, second, name = _sides(columns)
+        a, b = list(map(name, cells[first])), list(map(name, cells[second]))
+        if len(columns.used) == 2:  # only a winner and a loser
             self._results.add_pairs(a, b, wins=1)
-        else:
-            outcomes = chain.from_iterable(map(judge, zip(*columns, strict=True), a, b))
-            self._results.add_pairs(a, b, *np.fromiter(outcomes, float).reshape(-1, 3).T)
+            return
+        outcomes = map(judge_of(columns, self._decimal), zip(*cells, strict=True), a, b)
+        counts = np.fromiter(chain.from_iterable(outcomes), float).reshape(-1, 4)
+        if unfinished := counts[:, 3].sum():
+            kept = counts[:, :3].any(axis=1)
+            a, b, counts = list(compress(a, kept)), list(compress(b, kept)), counts[kept]
+        self._results.add_pairs(a, b, *counts.T[:3])
+        self._reading.leave_out("unfinished", unfinished)
+
+    def _add_seat(self, columns: Columns, row: Row, line: int) -> None:
+        at = columns.at
+        if not (game := tidy(row[at["game"]])):
+            raise SnakeleagueError("the game is missing; name it on every row")
+        _, players, places = self._games.setdefault(game, (line, [], []))
+        players.append(player_name(row[at["player"]]))
+        # A seat's status may as well be how it died, so it is read as a remark.
+        stopped = columns.endings and any(
+            allowed("remark" if role == "status" else role, row[i]) == STOPPED
+            for i, role in columns.endings.items()
+        )
+        finish = row[at["place"]]
+        places.append(
+            math.inf if stopped or is_unfinished(finish) else place(finish, self._decimal)
+        )
 
     def finish(self) -> None:
         """Add the games that were given seat by seat."""
-        shared = []
-        for game, (_, players, places) in self._games.items():
-            if len(players) == 1:
-                raise SnakeleagueError(f"{self._where(game)} has only one player")
+        for game, (line, players, places) in self._games.items():
             try:
-                self._results.add_game(players, places)
+                self._add_game(players, places)
             except SnakeleagueError as error:
-                raise SnakeleagueError(f"{self._where(game)}: {error}") from None
-            if len(set(players)) < len(players):
-                shared.append(game)
-        if shared:
-            self._warn(
-                f"{self._where(shared[0])} lists a player more than once (games that do: "
-                f"{len(shared):,}); each row counts as a seat, so give separate games their own ids"
-            )
-
-    def _where(self, game: str) -> str:
-        return f"{self._unit} {self._games[game][0]}: game {quoted(game)}"
-
-    def _add_seat(self, game: str, player: str, finish: str, line: int) -> None:
-        if not game:
-            raise SnakeleagueError("the game is missing; name it on every row")
-        _, players, places = self._games.setdefault(game, (line, [], []))
-        players.append(player_name(player))
-        places.append(place(finish, self._decimal))
-
-    def _judge(self, headings: Sequence[str], at: Mapping[str, int]) -> _Judge:
-        mark = self._decimal
-        if "score-a" in at:
-            i, j = at["score-a"], at["score-b"]
-            return lambda row, a, b: compare(number(row[i], mark), number(row[j], mark))
-        if "wins" in at:
-            return lambda row, a, b: (
-                count(row[at["wins"]], mark),
-                count(row[at["draws"]], mark) if "draws" in at else 0,
-                count(row[at["losses"]], mark),
-            )
-
-        def marked_drawn(row: Sequence[str]) -> bool:
-            if "draw" in at and is_yes(row[at["draw"]]):
-                return True
-            return "result" in at and heading(row[at["result"]]) in DRAW_WORDS
-
-        def winner_and_loser(row: Sequence[str], a: str, b: str) -> Outcome:
-            if a.lower() in ("draw", "tie"):
                 raise SnakeleagueError(
-                    f"the winner is {quoted(a)}; name both players, and mark draws with yes in "
-                    "a column called draw"
-                )
-            return DRAW if len(at) > 2 and marked_drawn(row) else WIN
+                    f"{self._unit} {line}: game {quoted(game)} {error}"
+                ) from None
 
-        if "loser" in at:
-            return winner_and_loser
-        column = at["result"] if "result" in at else at["winner"]
-        read = Verdicts(headings[at["a"]], headings[at["b"]], scores="result" in at).read
-        if "draw" in at:
-            return lambda row, a, b: DRAW if marked_drawn(row) else read(row[column], a, b)
-        return lambda row, a, b: read(row[column], a, b)
+    def _add_game(self, players: list[str], places: list[float]) -> None:
+        """Those who did not finish share the last place. If nobody finished, neither did it."""
+        if len(players) == 1:
+            raise SnakeleagueError("has only one player")
+        if not (finished := sorted(filter(math.isfinite, places))):
+            self._reading.leave_out("unfinished")
+            return
+        if len(set(players)) < len(players) and any(
+            own != 1 + finished.index(own) for own in set(finished)
+        ):
+            raise SnakeleagueError(
+                "lists a player more than once, and its places are not those of one game, such as "
+                "1, 1, 3; give separate games their own ids"
+            )
+        try:
+            self._results.add_game(players, [min(own, finished[-1] + 1) for own in places])
+        except SnakeleagueError as error:
+            raise SnakeleagueError(f"cannot be rated: {error}") from None
