@@ -5,12 +5,20 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import pytest
+
 import snakeleague
 
 
 def test_help_loads_nothing_heavy():
     code = "import sys, snakeleague.cli; print({'numpy', 'numba', 'jax'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("words", ["", "arena", "train", "lab", "lab elo"])
+def test_help_shows_flags_without_a_value(command, words):
+    text = command(*words.split(), "--help").out
+    assert ("--help" in text, "<bool>" in text) == (True, False)
 
 
 def test_version(cli):

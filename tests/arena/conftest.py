@@ -39,10 +39,7 @@ class _Handler(socketserver.StreamRequestHandler):
             path = line.split()[1].decode()
             self.server.requests.append((path, body))
             self.server.headers = headers
-            if path.split("?")[0].endswith("/move"):
-                answer = self.server.move(body)
-            else:
-                answer = self.server.greeting
+            answer = self.server.move(body) if "/move" in path else self.server.greeting
             if isinstance(answer, dict):
                 text = json.dumps(answer).encode()
                 answer = [b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(text), text)]

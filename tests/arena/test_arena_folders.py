@@ -13,6 +13,7 @@ import pytest
 from snakeleague import SnakeleagueError
 from snakeleague.arena import play_games, read_games
 from snakeleague.battlesnake.settings import MODES, Settings
+from snakeleague.report.tournament import describe_tournament
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "arena-1"
 DUEL = "random", "random"
@@ -53,6 +54,17 @@ def test_format_1_resumes_with_the_schedule_it_began_with(arena, tmp_path):
     assert games.read_text() == whole
 
 
+def test_games_with_a_server_down_count_nowhere(command, stored, tmp_path):
+    gone = '"faults":{"/move: the connection was refused":1},"moves":'
+    edit(stored / "games.jsonl", '"moves":', gone)
+    assert "down: 1" in command("export", stored, "--out", tmp_path / "games").out
+    assert len(list((tmp_path / "games").iterdir())) == 3
+    result, rated = describe_tournament(stored), json.loads(command("rate", stored, "--json").out)
+    assert (result["games"], result["down"]) == (3, 1)
+    elos = [{p["name"]: p["elo"] for p in each["players"]} for each in (result, rated)]
+    assert elos[0] == pytest.approx(elos[1])
+
+
 @pytest.mark.parametrize("kept", [0, 1000, 1001, -1])
 def test_a_cut_tournament_resumes_to_the_same_end(arena, tmp_path, kept):
     whole = arena(*DUEL, "--out", tmp_path)
@@ -82,7 +94,7 @@ def test_ctrl_c_reports_and_keeps_the_games_so_far(arena, tmp_path):
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=60)
-    assert (process.returncode, "Traceback" in err, "resumes" in err) == (130, False, True)
+    assert (process.returncode, "Traceback" in err, "--resume" in err) == (130, False, True)
     more = json.loads(out)["games"] + 10
     assert arena(*DUEL, "--games", more, "--out", tmp_path) == arena(*DUEL, "--games", more)
 
@@ -134,7 +146,7 @@ def test_rate_agrees_with_the_arena(arena, command, tmp_path, mode):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("arena.json", '"version": 1', '"version": 2', "upgrade snakeleague"),
+        ("arena.json", '"version": 1', '"version": 99', "upgrade snakeleague"),
         ("arena.json", "snakeleague-arena", "chess", "does not describe"),
         ("arena.json", "[", "", "arena.json is damaged"),
         ("games.jsonl", '{"number":2', '{"number":3', "line 2: expected game 2"),

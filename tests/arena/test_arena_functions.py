@@ -55,15 +55,41 @@ def test_starters_keep_their_own_modules_and_repeat_their_games(arena, write):
         ("return None", "not a JSON object"),
         ("return {'move': object()}", "not JSON serializable"),
         ("return {'move': 'up', 'shout': 'x' * 3_000_000}", "longer than"),
-        ("os._exit(3)", "ended with code 3"),
-        ("raise SystemExit(4)", "ended with code 4"),
+        ("raise SystemExit(4)", "SystemExit: 4"),
     ],
 )
 def test_a_function_that_fails_loses_only_its_moves(arena, write, body, fault):
-    file = write(f"import os\ndef move(state):\n    {body}\n")
+    file = write(f"\ndef move(state):\n    {body}\n")
     broken, other = arena(f"{file}:move", "heuristic", "--games", 2, *PATIENT)["players"]
     assert (broken["errors"], broken["faulty_games"], other["wins"]) == (broken["moves"], 2, 2)
     assert fault in next(iter(broken["faults"]))
+
+
+def test_a_process_that_dies_stops_the_test(arena, write):
+    file = write("import os\ndef move(state): os._exit(3)")
+    with pytest.raises(SnakeleagueError, match="me is down: its process ended with code 3"):
+        arena(f"me={file}", "random", *PATIENT)
+
+
+def test_a_changed_import_is_not_given_the_old_games(arena, write, tmp_path):
+    write("MOVES = ['up', 'left']", "helper.py")
+    same = write(STARTER), "random", "--games", 2, *PATIENT
+    arena(*same, "--out", tmp_path / "cup")
+    write("MOVES = ['up']", "helper.py")
+    with pytest.raises(SnakeleagueError, match=r"may have changed.*another --out"):
+        arena(*same, "--out", tmp_path / "cup")
+
+
+def test_a_snake_that_is_edited_in_mid_test_is_not_mixed_in(arena, write):
+    write("", "helper.py")
+    file = write(
+        "import helper, pathlib\n"
+        "def move(state):\n"
+        "    pathlib.Path(helper.__file__).write_text('edited = True')\n"
+        "    return 'x' * 2**21  # which costs it its process\n"
+    )
+    with pytest.raises(SnakeleagueError, match=r"has changed since it began to play: .*helper.py"):
+        arena(file, "random", "--games", 2, *PATIENT)
 
 
 def test_a_function_that_hangs_is_replaced_for_the_next_game(arena, write):

@@ -1,3 +1,4 @@
+import gzip
 import itertools
 import json
 import socket
@@ -6,11 +7,12 @@ import threading
 import pytest
 
 from snakeleague import Board, SnakeleagueError
-from snakeleague.arena import play_games, read_games
+from snakeleague.arena import play_games, read_games, servers
 from snakeleague.battlesnake.settings import Settings
 
 PATIENT = "--timeout", 20_000
 OK = b"HTTP/1.1 200 OK\r\n"
+GZIP = OK + b"Content-Encoding: gzip\r\n"
 
 
 def circle(body):
@@ -70,8 +72,13 @@ def test_bodies_are_laid_out_as_the_official_ones(arena, snake, shared):
         ({}, "None is not up"),
         ({"move": "up", "shout": 1}, "shout"),
         (sized(b"up"), "not a JSON object"),
-        (sized(b'{"move":"\xff"}'), "not a JSON object"),
+        (sized(b'{"move":"\xff"}'), "is not up"),
+        (sized(b'{"move":"up","odds":NaN}'), "not a JSON object"),
+        (sized(b'{"move":"up"}', GZIP), "not valid gzip"),
+        (sized(gzip.compress(b" " * 2**21), GZIP), "longer than"),
+        (sized(b"", b"HTTP/1.1 307 Again\r\nLocation: /move\r\n"), "status 307"),
         (sized(b'{"move":"up"}', b"HTTP/1.1 500 Oops\r\n"), "status 500"),
+        (sized(b"wrong board", b"HTTP/1.1 422 No\r\n"), "status 422, 'wrong board'"),
         ([None], "closed before"),
         ([OK + b"Content-Length: 50\r\n\r\n{", None], "closed before"),
         ([b"SSH-2.0\r\n"], "not valid HTTP"),
@@ -98,6 +105,8 @@ def test_a_bad_answer_repeats_the_last_move(arena, snake, tmp_path, answer, faul
     "answer",
     [
         {"Move": "left", "shout": None, "extra": 1},
+        sized(b'{"move":"left","shout":"caf\xe9 \\ud83d"}'),
+        sized(gzip.compress(b'{"move":"left"}'), GZIP),
         [
             OK + b"Transfer-Encoding: chunked\r\n\r\n",
             b'8;x\r\n{"move":\r\n7\r\n"left"}\r\n0\r\n\r\n',
@@ -108,9 +117,7 @@ def test_a_bad_answer_repeats_the_last_move(arena, snake, tmp_path, answer, faul
     ],
 )
 def test_every_way_to_frame_an_answer(snake, answer):
-    settings = Settings(mode="wrapped", snakes=1, turn_limit=3)
-    (game,) = play_games([snake(lambda _: answer).url], settings, 1, timeout=20_000)
-    assert (game.record.seats[0].moves, game.record.seats[0].faults) == ("lll", None)
+    assert solo_moves(snake(lambda _: answer).url) == ("lll", None)
 
 
 def test_a_snake_that_hangs_goes_up_and_costs_only_its_own_games(command, snake, tmp_path):
@@ -123,7 +130,8 @@ def test_a_snake_that_hangs_goes_up_and_costs_only_its_own_games(command, snake,
     assert set(first_record(tmp_path)["seats"][0]["moves"]) == {"U"}
     assert [(p["games"], p["faulty_games"]) for p in others] == [(4, 0), (4, 0)]
     assert "slow failed to answer properly in 4 of its 4 games" in err
-    assert "faulty games" in command("arena", *players, "--timeout", 20, "--out", tmp_path).out
+    again = command("arena", *players, "--timeout", 20, "--out", tmp_path, "--resume")
+    assert "faulty games" in again.out
 
     exported = tmp_path / ".exported"
     exported.write_text(command("export", tmp_path, "--game", 1).out)
@@ -131,16 +139,79 @@ def test_a_snake_that_hangs_goes_up_and_costs_only_its_own_games(command, snake,
     assert {game.names[key] for turn in game.turns() for key in turn.moves} == {"heuristic"}
 
 
-def test_a_server_that_dies_midway(arena, snake):
-    def die(_):
-        server.shutdown()
-        server.server_close()
-        return [None]
+def solo_moves(url):
+    settings = Settings(mode="wrapped", snakes=1, turn_limit=3)
+    (game,) = play_games([url], settings, 1, timeout=20_000)
+    return game.record.seats[0].moves, game.record.seats[0].faults
 
-    server = snake(die)
-    dead, _ = arena(server.url, "heuristic", "--games", 3, *PATIENT)["players"]
-    assert (dead["games"], dead["faulty_games"], dead["errors"]) == (3, 3, dead["moves"])
-    assert "/move: the connection was refused" in dead["faults"]
+
+def test_a_kept_alive_connection_that_is_closed_is_tried_again_once(snake):
+    answers = itertools.cycle([[None], {"move": "left"}])
+    server = snake(lambda _: next(answers))
+    assert solo_moves(server.url) == ("lll", None)
+    assert [body["turn"] for body in server.bodies("/move")] == [0, 0, 1, 1, 2, 2]
+
+
+def test_a_redirect_is_followed(snake):
+    moved = sized(b"", b"HTTP/1.1 307 Temporary Redirect\r\nLocation: /move/\r\n")
+    server = snake(lambda _: moved if server.requests[-1][0] == "/move" else {"move": "left"})
+    assert solo_moves(server.url) == ("lll", None)
+    assert server.bodies("/move/") == server.bodies("/move")
+
+
+def test_a_silent_address_of_a_host_does_not_hold_up_the_other(snake, monkeypatch):
+    """A listener whose queue is full stays silent, as `::1` does behind some firewalls."""
+    server = snake(lambda _: [*sized(b'{"move":"left"}', OK + b"Connection: close\r\n"), None])
+    with (
+        socket.create_server(("127.0.0.1", 0), backlog=0) as full,
+        socket.create_connection(full.getsockname()),
+    ):
+        places = full.getsockname(), server.server_address
+        found = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", place) for place in places]
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
+        assert solo_moves(server.url.replace("127.0.0.1", "localhost")) == ("lll", None)
+
+
+def crash(server):
+    server.shutdown()
+    server.server_close()
+    return [None]
+
+
+def leave_a_proxy(server):
+    server.greeting = sized(b"", b"HTTP/1.1 502 Bad Gateway\r\n")
+    return server.greeting
+
+
+def freeze(server):
+    server.greeting = []
+    return []
+
+
+@pytest.mark.parametrize(
+    ("die", "cause"), [(crash, "refused"), (leave_a_proxy, "status 502"), (freeze, "no answer")]
+)
+def test_a_server_that_dies_stops_the_test(arena, snake, tmp_path, capsys, monkeypatch, die, cause):
+    monkeypatch.setattr(servers, "_REVIVAL_SECONDS", 0.5)
+    server = snake(lambda body: circle(body) if len(server.bodies("/start")) < 3 else die(server))
+    options = "--sprt", 0, 20, "--turn-limit", 1, "--timeout", 500, "--out", tmp_path
+    with pytest.raises(SnakeleagueError, match=f"me is down: .*{cause}.*the 2 games before"):
+        arena(f"me={server.url}", "random", *options)
+    result = json.loads(capsys.readouterr().out)
+    assert (result["games"], result["sprt"]["accepted"]) == (2, None)
+    assert len(list(read_games(tmp_path))) == 2
+
+
+def test_a_servers_old_games_are_continued_only_on_request(arena, snake, tmp_path):
+    same = f"me={snake(circle).url}", "random", "--turn-limit", 2, *PATIENT, "--out", tmp_path
+    arena(*same, "--games", 2)
+    for games in 2, 4:
+        with pytest.raises(
+            SnakeleagueError, match=r"games of me, which may have changed.*--resume"
+        ):
+            arena(*same, "--games", games)
+    assert len(list(read_games(tmp_path))) == 2
+    assert arena(*same, "--games", 4, "--resume")["games"] == 4
 
 
 def test_a_snake_that_is_down_at_the_start(arena, snake, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from snakeleague.battlesnake.positions import body_of, food_of
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.play import Bot
-from snakeleague.report.habits import Quiz, against_heuristic
+from snakeleague.report.habits import Quiz, Share, against_heuristic
 from snakeleague.report.probe import self_play
 
 DUEL = Settings(mode="duel", size=9, food_spawn_chance=40)
@@ -93,3 +93,9 @@ def test_space_and_head_to_heads():
     assert centre["territory"].value > rim["territory"].value + 0.15
     assert bold["head_to_heads"].value < 0.3
     assert not hunter["head_to_heads"].value < 0.5
+
+
+def test_a_repeated_game_narrows_no_interval():
+    hits, cases = np.array([3.0, 9.0, 5.0]), np.full(3, 10.0)
+    once, thrice = Share.of(hits, cases), Share.of(hits.repeat(3), cases.repeat(3), np.full(9, 3))
+    assert (thrice.value, thrice.margin) == pytest.approx((once.value, once.margin))

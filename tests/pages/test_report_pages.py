@@ -10,6 +10,7 @@ import snakeleague
 from runs import TINY, TINY_FLAGS
 from snakeleague import SnakeleagueError
 from snakeleague.ratings import Results
+from snakeleague.report.build import write_report
 from snakeleague.report.pairings import heat_map
 
 DATA = Path(__file__).parents[1] / "data"
@@ -42,11 +43,16 @@ def test_training_leaves_a_report(run, visit):
 
 
 def test_runs_are_laid_over_each_other(run, command, visit, tmp_path):
-    command("report", run, DATA / "run-1", "--out", tmp_path / "both.html")
-    page = visit(tmp_path / "both.html")
-    expect(page.locator(".u-legend").first).to_contain_text("run-1")
+    command("report", run, DATA / "run-1", DATA / "run-1-other", "--out", tmp_path / "all.html")
+    page = visit(tmp_path / "all.html")
+    for anchor, names in ("heuristic", [TAG, "run-1"]), ("random", ["run-1-other"]):
+        card = page.locator(".card", has_text=f"Elo above {anchor}")
+        assert card.locator(".u-label:visible").all_text_contents() == names
+    card = page.locator(".card", has_text="Space: territory")
+    for name in TAG, "run-1":
+        expect(card.locator(".u-legend")).to_contain_text(f"heuristic in {name}")
     expect(page.get_by_text(f"Iteration 5: </script>{TAG}")).to_be_visible()
-    page.get_by_role("button", name="run-1").click()
+    page.get_by_role("button", name="run-1", exact=True).click()
     expect(page.get_by_text("Iteration 5: </script>")).to_have_count(0)
 
 
@@ -90,11 +96,29 @@ def test_what_cannot_be_reported_is_named(command, tmp_path):
         ([tmp_path], "neither a run"),
         ([tmp_path / "gone"], "no such folder"),
         ([DATA / "run-1", cup, "--out", tmp_path / "x.html"], "only runs"),
-        ([cup], "--force"),
+        ([cup, "--out", cup / "report.html"], "--force"),
+        ([cup, "--watch", "--out", tmp_path / "x.html"], "writes no file"),
+        ([cup, "--port", 8000], "for --watch"),
     ):
         with pytest.raises(SnakeleagueError, match=cause):
             command("report", *arguments)
     assert (cup / "report.html").read_text() == "mine"
+
+
+def test_a_users_own_report_is_never_replaced(tmp_path):
+    run = shutil.copytree(DATA / "run-1-other", tmp_path / "run")
+    (run / "report.html").write_text("mine")
+    assert [write_report([run], force=force).name for force in (False, True)] == [
+        "report-2.html"
+    ] * 2
+    assert (run / "report.html").read_text() == "mine"
+
+
+def test_an_overlay_leaves_the_first_runs_report(tmp_path):
+    a, b = (shutil.copytree(DATA / "run-1-other", tmp_path / name) for name in "ab")
+    own = write_report([a]).read_bytes()
+    assert write_report([a, b]) == a / "report-with-b.html"
+    assert (a / "report.html").read_bytes() == own
 
 
 def test_cycles_and_forgetting_are_marked():

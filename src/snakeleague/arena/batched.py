@@ -10,7 +10,7 @@ from snakeleague.arena.plan import Fixtures
 from snakeleague.arena.records import Record, records_of
 from snakeleague.games import Game
 from snakeleague.games.protocol import Moves
-from snakeleague.play import Agent, choose_moves
+from snakeleague.play import Agent, Opening, choose_moves
 
 
 class Stop(Event):
@@ -21,11 +21,13 @@ class Stop(Event):
 
 
 def play_batch(
-    game: Game, agents: Mapping[int, Agent], stop: Stop, fixtures: Fixtures
+    game: Game, agents: Mapping[int, Agent], steps: int | None, stop: Stop, fixtures: Fixtures
 ) -> list[Record]:
-    """Play these games to their ends, unless `stop` is set first."""
+    """Play these games to their ends, unless `stop` is set first. The first `steps` are random."""
     batch = game.batch(len(fixtures.numbers))
-    batch.reset(np.arange(len(fixtures.numbers)), fixtures.seeds.copy())
+    opening = None if steps is None else Opening(game, batch, fixtures.seeds, steps)
+    if opening is None:
+        batch.reset(np.arange(len(fixtures.numbers)), fixtures.seeds.copy())
     history: list[Moves] = []
     while not batch.status.over.all():
         if stop.is_set():
@@ -33,7 +35,11 @@ def play_batch(
         moves, _ = choose_moves(batch, agents, fixtures.seating, fixtures.noise(len(history)))
         history.append(moves)
         batch.step(moves)
-    return records_of(fixtures, batch, np.stack(history))
+    records = records_of(fixtures, batch, np.array(history))
+    if opening:
+        for record, (start, course) in zip(records, opening.fingerprints(history), strict=True):
+            record.trace = f"{start:012x}-{course:012x}"
+    return records
 
 
 def warm_up(game: Game, agents: Mapping[int, Agent]) -> None:

@@ -70,9 +70,11 @@ def playing(
     game, stop = plan.playable(), Stop()
     agents = agents_of(entrants, game)
     batched = [set(lineup) <= agents.keys() for lineup in plan.seatings[:, 0].tolist()]
+    opening = plan.other.opening if plan.other else None
+    work = functools.partial(play_batch, game, agents, opening, stop)
 
     def start_batch(numbers: list[int]) -> Future[list[Record]]:
-        work, fixtures = functools.partial(play_batch, game, agents, stop), plan.fixtures(numbers)
+        fixtures = plan.fixtures(numbers)
         return pool.submit(lambda: spread(work, [fixtures])[0])
 
     def play(numbers: range) -> Iterator[Record]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import filelock
 import msgspec
+from msgspec.structs import replace
 
 from snakeleague.arena.plan import Plan
 from snakeleague.arena.records import Record
@@ -69,7 +70,25 @@ def _terms(plan: Plan) -> dict[str, Any]:
     return terms | {"seed": plan.seed, "gauntlet": plan.gauntlet, "timeout": plan.timeout}
 
 
-def _begin_or_check(folder: Path, plan: Plan) -> None:
+def with_stored_opening(folder: Path | None, plan: Plan) -> Plan:
+    """A tournament goes on with the openings that it began with."""
+    if plan.other and folder and (folder / PLAN_FILE).exists() and (old := read_plan(folder).other):
+        return replace(plan, other=replace(plan.other, opening=old.opening))
+    return plan
+
+
+def _check_unchanged(folder: Path, plan: Plan) -> None:
+    """What answers at a URL, or what a function reads and imports, leaves no checksum."""
+    outsiders = [player.name for player in plan.players if player.kind in ("url", "function")]
+    games = folder / GAMES_FILE
+    if outsiders and games.exists() and games.stat().st_size:
+        raise SnakeleagueError(
+            f"{folder} holds games of {', '.join(outsiders)}, which may have changed since. Give "
+            "another --out to test it as it is now or, if it is unchanged, --resume to go on"
+        )
+
+
+def _begin_or_check(folder: Path, plan: Plan, unchanged: bool) -> None:
     if (folder / PLAN_FILE).exists():
         stored = _terms(read_plan(folder))
         for term, value in _terms(plan).items():
@@ -78,6 +97,8 @@ def _begin_or_check(folder: Path, plan: Plan) -> None:
                     f"{folder} holds another tournament. It has {term}: {stored.get(term)}, and "
                     f"this one has {value}. Repeat its command to resume it, or change --out"
                 )
+        if not unchanged:
+            _check_unchanged(folder, plan)
         return
     header = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(plan)}
     del header["game"], header["other"]
@@ -102,11 +123,14 @@ def _claim(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def keeping(
-    folder: Path, plan: Plan, resume: Callable[[Record], None]
+    folder: Path, plan: Plan, resume: Callable[[Record], None], unchanged: bool
 ) -> Iterator[Callable[[Record], None]]:
-    """Hand the games stored so far to `resume`, and give a function that stores one more."""
+    """Hand the games stored so far to `resume`, and give a function that stores one more.
+
+    `unchanged` is the user's word that servers and functions are those that played before.
+    """
     with _claim(folder):
-        _begin_or_check(folder, plan)
+        _begin_or_check(folder, plan, unchanged)
         path = folder / GAMES_FILE
         try:
             for record in read_records(folder, plan):

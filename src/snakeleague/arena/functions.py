@@ -1,9 +1,10 @@
 """A Python function as a player. It runs in processes of its own, which worker.py drives.
 
-So it may hang, crash or print without harm, and two versions of a snake may both have a `utils`.
+So it may hang or print without harm, and two versions of a snake may both have a `utils`.
 """
 
 import asyncio
+import json
 import os
 import signal
 import sys
@@ -11,7 +12,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from snakeleague.arena.outsiders import MAX_ANSWER, TOO_LONG, BadAnswerError, Call
+from snakeleague.arena.outsiders import MAX_ANSWER, TOO_LONG, BadAnswerError, Call, DownError
+from snakeleague.errors import SnakeleagueError
 
 _LOADING_SECONDS = 60
 _SCRIPT = str(Path(__file__).with_name("worker.py"))
@@ -20,8 +22,8 @@ _SCRIPT = str(Path(__file__).with_name("worker.py"))
 class _Worker:
     """One process. Like a server with one thread, it finishes a late answer before the next."""
 
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        self.process = process
+    def __init__(self, process: asyncio.subprocess.Process, name: str) -> None:
+        self.process, self._name = process, name
         self.busy = True  # it owes a line; the first is its greeting
         self.failure = ""
 
@@ -29,12 +31,11 @@ class _Worker:
         assert self.process.stdout
         try:
             line = await self.process.stdout.readline()
-            if not line:
-                self.failure = f"its process ended with code {await self.process.wait()}"
         except ValueError:
             self.failure = TOO_LONG
-        if self.failure:
-            raise BadAnswerError(self.failure)
+            raise BadAnswerError(self.failure) from None
+        if not line:
+            raise DownError(self._name, f"its process ended with code {await self.process.wait()}")
         self.busy = False
         return line
 
@@ -64,12 +65,15 @@ class _Worker:
 class Function:
     """An `Outsider` at `file.py:function`. A snake has a process to itself for a whole game."""
 
-    def __init__(self, address: str) -> None:
-        self._arguments = address.rsplit(":", 1)
+    def __init__(self, address: str, name: str) -> None:
+        self._arguments, self._name = address.rsplit(":", 1), name
+        self._greeting = b""
+        self._code: dict[str, str] = {}
+        """A checksum for each of its files, so that a later process is the same snake."""
         self._workers: set[_Worker] = set()
         self._idle: list[_Worker] = []
 
-    async def _launch(self) -> tuple[_Worker, bytes]:
+    async def _launch(self) -> _Worker:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", _SCRIPT, *self._arguments),
             stdin=asyncio.subprocess.PIPE,
@@ -78,28 +82,32 @@ class Function:
             env=os.environ | {"PYTHONHASHSEED": "0"},  # sets of moves keep their order
             start_new_session=True,  # Ctrl-C is for the arena alone
         )
-        worker = _Worker(process)
+        worker = _Worker(process, self._name)
         self._workers.add(worker)
         try:
-            return worker, await asyncio.wait_for(worker.answer(), _LOADING_SECONDS)
+            self._greeting = await asyncio.wait_for(worker.answer(), _LOADING_SECONDS)
+            code = await worker.call("code", b"null")
         except TimeoutError:
-            worker.failure = f"it did not load within {_LOADING_SECONDS} s"
-        except BadAnswerError as error:
-            worker.failure = str(error)
-        return worker, b""
+            raise BadAnswerError(f"it did not load within {_LOADING_SECONDS} s") from None
+        for file, digest in json.loads(code).items():
+            if self._code.setdefault(file, digest) != digest:
+                raise SnakeleagueError(f"{self._name} has changed since it began to play: {file}")
+        return worker
 
     async def greet(self) -> bytes:
-        worker, greeting = await self._launch()
-        if worker.failure:
-            raise BadAnswerError(worker.failure)
-        self._idle.append(worker)
-        return greeting
+        self._idle.append(await self._launch())
+        return self._greeting
+
+    async def check(self) -> None:
+        """A process that has ended is noticed at once, and one that hangs is replaced."""
 
     @asynccontextmanager
     async def seated(self, seed: int) -> AsyncIterator[Call]:
-        worker = self._idle.pop() if self._idle else (await self._launch())[0]
-        with suppress(BadAnswerError):  # every later call reports it
+        try:
+            worker = self._idle.pop() if self._idle else await self._launch()
             await worker.call("seed", b"%d" % seed)
+        except BadAnswerError as error:
+            raise DownError(self._name, f"it cannot be loaded again: {error}") from None
         yield worker.call
         if worker.busy or worker.failure:
             await worker.kill()

@@ -33,9 +33,9 @@ async def greet(
         if agent is None:
             served = identity.kind == "url"
             try:
-                outsiders[number] = Server(address) if served else Function(address)
+                outsiders[number] = (Server if served else Function)(address, identity.name)
                 looks[number] = looks_in(await outsiders[number].greet())
-            except (BadAnswerError, ValueError) as error:
+            except BadAnswerError as error:
                 what = "is down or not a Battlesnake; GET /" if served else "cannot be loaded"
                 raise SnakeleagueError(f"{identity.source} {what}: {error}") from None
     return looks

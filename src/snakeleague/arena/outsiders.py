@@ -1,16 +1,17 @@
 """Players that are sent requests, and what their answers must look like."""
 
+import json
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
-import msgspec
-
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.state import MOVES
+from snakeleague.errors import SnakeleagueError
 
 MAX_ANSWER = 2**20
 TOO_LONG = f"the answer is longer than {MAX_ANSWER:,} bytes"
+_JSON = json.JSONDecoder(parse_constant=int)  # which refuses NaN, as JSON does
 
 Call = Callable[[str, bytes], Awaitable[bytes]]
 """Send a body to "start", "move" or "end", and get the answer. The caller sets the deadline."""
@@ -20,11 +21,21 @@ class BadAnswerError(Exception):
     """The snake gave no usable answer. The message says why."""
 
 
+class DownError(SnakeleagueError):
+    """The snake is not there to answer, so its game says nothing of how it plays."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{name} is down: {cause}")
+
+
 class Outsider(Protocol):
     """A server or a Python function."""
 
     async def greet(self) -> bytes:
         """Its answer to `GET /`."""
+
+    async def check(self) -> None:
+        """After a game with late or bad answers, raise a `DownError` unless it is still up."""
 
     def seated(self, seed: int) -> AbstractAsyncContextManager[Call]:
         """The line to one of its snakes, for one game."""
@@ -33,11 +44,13 @@ class Outsider(Protocol):
 
 
 def _fields(answer: bytes) -> dict[str, Any]:
-    """The official engine matches the names of fields in any case."""
+    """The official engine matches the names of fields in any case, and lets broken text pass."""
     try:
-        fields = msgspec.json.decode(answer, type=dict[str, Any])
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise BadAnswerError("the answer is not a JSON object") from None
+        fields = _JSON.decode(answer.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise BadAnswerError("the answer is not a JSON object")
     return {name.lower(): value for name, value in fields.items()}
 
 
@@ -45,7 +58,8 @@ def looks_in(answer: bytes) -> wire.Customizations:
     """The colour, head and tail in an answer to `GET /`."""
     fields = _fields(answer)
     looks = (fields.get(name) for name in ("color", "head", "tail"))
-    return wire.Customizations(*(look[:100] if isinstance(look, str) else "" for look in looks))
+    texts = (look[:100] if isinstance(look, str) else "" for look in looks)
+    return wire.Customizations(*(text.encode(errors="replace").decode() for text in texts))
 
 
 def move_in(answer: bytes) -> int:

@@ -52,6 +52,8 @@ class OtherGame(msgspec.Struct, frozen=True):
     factory: str
     seats: Annotated[int, msgspec.Meta(ge=2, le=1000)]
     turn_limit: int = MAX_TURNS
+    opening: Annotated[int, msgspec.Meta(ge=0, le=1000)] | None = None
+    """How many steps are played at random, so that games differ. Format 1 had None."""
 
     @property
     def caption(self) -> str:

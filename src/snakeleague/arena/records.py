@@ -10,6 +10,7 @@ from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.state import CAUSES, MOVES
 from snakeleague.games import Batch
 from snakeleague.games.protocol import Moves
+from snakeleague.ratings.read.arenas import was_down
 
 LETTERS = "".join(move[0] for move in MOVES)
 _TO_LETTERS = bytes.maketrans(bytes(range(len(MOVES))), LETTERS.encode())
@@ -36,13 +37,20 @@ class Seat(msgspec.Struct, omit_defaults=True, gc=False):
     """What went wrong with its answers, and how often."""
 
 
-class Record(msgspec.Struct, gc=False):
+class Record(msgspec.Struct, omit_defaults=True, gc=False):
     """One line of games.jsonl."""
 
     number: Count
     seed: Count
     turns: Count
     seats: list[Seat]
+    trace: str = ""
+    """Of a game whose moves are not kept: digests of its start and its course."""
+
+    @property
+    def down(self) -> bool:
+        """Whether a player was down. Only format 1 kept such games."""
+        return any(was_down(seat.faults) for seat in self.seats if seat.faults)
 
 
 def _seats(fixtures: Fixtures, batch: Batch, history: Moves) -> list[Seat]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from snakeleague.arena.bodies import Scene
-from snakeleague.arena.outsiders import BadAnswerError, Call, Outsider, move_in
+from snakeleague.arena.outsiders import BadAnswerError, Call, DownError, Outsider, move_in
 from snakeleague.arena.plan import Fixtures, Plan
 from snakeleague.arena.records import LETTERS, Record, Seat, records_of
 from snakeleague.battlesnake import wire
@@ -26,6 +26,7 @@ class Line:
     def __init__(self, call: Call, timeout: int) -> None:
         self._call, self._timeout = call, timeout
         self.move = UP
+        self.down: DownError | None = None
         self.latency: list[float] = []
         self._letters: list[str] = []
         self._timeouts = 0
@@ -43,6 +44,8 @@ class Line:
             fault, late = f"no answer within {self._timeout} ms", True
         except BadAnswerError as error:
             fault = str(error)
+        except DownError as error:
+            self.down = self.down or error
         if fault:
             self._faults[f"/{route}: {fault}"] += 1
         if route == "move":
@@ -50,6 +53,10 @@ class Line:
             self.latency.append(max(taken, self._timeout) if late else taken)
             self._letters.append(LETTERS[self.move].upper() if fault else LETTERS[self.move])
             self._timeouts += late
+
+    @property
+    def faulty(self) -> bool:
+        return bool(self._faults)
 
     def sign(self, seat: Seat) -> None:
         """Add to a seat's record what the simulator does not know."""
@@ -84,7 +91,7 @@ class Referee:
         scene.show(batch.states[0])
         try:
             await self._send(lines, "start", scene)
-            while not batch.status.over[0]:
+            while not (batch.status.over[0] or any(line.down for line in lines.values())):
                 acting = batch.status.acting[0].tolist()
                 asked = {seat: line for seat, line in lines.items() if acting[seat]}
                 moves: Moves = np.zeros(fixture.seating.shape, np.int8)
@@ -103,9 +110,15 @@ class Referee:
                 scene.show(batch.states[0])
         finally:  # also for a game that is abandoned, so that servers can forget it
             await asyncio.shield(self._send(lines, "end", scene))
+        for line in lines.values():
+            if line.down:
+                raise line.down
+        for player in {players[seat] for seat, line in lines.items() if line.faulty}:
+            await self.outsiders[player].check()
         return records_of(fixture, batch, np.stack(history))[0]
 
     async def play(self, number: int) -> Record:
+        """A game in which a snake was down has no record, and is a `DownError`."""
         fixture, lines = self.plan.fixtures([number]), {}
         async with AsyncExitStack() as stack:
             for seat, player in enumerate(fixture.seating[0].tolist()):

@@ -68,6 +68,8 @@ class _Remote:
                 game.lines[seat] = Line(self._call, TIMEOUT)
                 await game.lines[seat].send("start", game.bodies[seat])
             await game.lines[seat].send("move", game.bodies[seat])
+            if down := game.lines[seat].down:
+                raise down
         return [game.lines[seat].move for seat in seats]
 
     def moves(

@@ -1,8 +1,9 @@
 """Reading one HTTP response from a stream, with httptools as the parser.
 
-With a general client (aiohttp was measured) the arena is slower than the official engine.
+A general client takes twice the processor time, which benchmarks/clients.py measures.
 """
 
+import zlib
 from asyncio import StreamReader
 
 from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
@@ -10,6 +11,11 @@ from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
 from snakeleague.arena.outsiders import MAX_ANSWER, TOO_LONG, BadAnswerError
 
 _MAX_HEADERS = 200
+_GZIP = 16 + zlib.MAX_WBITS
+
+
+class UnansweredError(BadAnswerError):
+    """The connection ended before the first byte of a response."""
 
 
 class Response:
@@ -23,6 +29,18 @@ class Response:
 
     def header(self, name: bytes) -> bytes:
         return dict(self.headers).get(name, b"")
+
+    def content(self) -> bytes:
+        """The body, unpacked."""
+        if self.header(b"content-encoding").strip().lower() != b"gzip":
+            return self.body
+        try:
+            content = zlib.decompressobj(_GZIP).decompress(self.body, MAX_ANSWER + 1)
+        except zlib.error:
+            raise BadAnswerError("the answer is not valid gzip") from None
+        if len(content) > MAX_ANSWER:
+            raise BadAnswerError(TOO_LONG)
+        return content
 
     def on_header(self, name: bytes, value: bytes) -> None:
         self.headers.append((name.lower(), value))
@@ -40,9 +58,14 @@ class Response:
 async def read_response(stream: StreamReader) -> Response:
     """The next response."""
     response, size = Response(), 0
-    while not response.whole and (part := await stream.read(MAX_ANSWER)):
+    while not response.whole:
         try:
+            if not (part := await stream.read(MAX_ANSWER)):
+                break
             response.parser.feed_data(part)
+        except OSError as error:
+            kind = BadAnswerError if size else UnansweredError
+            raise kind(f"the connection broke: {error}") from None
         except (HttpParserError, HttpParserUpgrade):
             raise BadAnswerError("the answer is not valid HTTP") from None
         if len(response.headers) > _MAX_HEADERS:
@@ -54,5 +77,6 @@ async def read_response(stream: StreamReader) -> Response:
         # Only a response that states no length may end with the connection.
         stated = response.header(b"content-length") or response.header(b"transfer-encoding")
         if stated or response.status < 200:
-            raise BadAnswerError("the connection closed before the answer was whole")
+            kind = BadAnswerError if size else UnansweredError
+            raise kind("the connection closed before the answer was whole")
     return response

@@ -10,7 +10,7 @@ import msgspec
 from snakeleague.arena.plan import Plan
 from snakeleague.arena.records import Record, Seat
 from snakeleague.ratings import Results, elo_difference, fit, score_interval
-from snakeleague.ratings.read.arenas import ANCHOR, solo_places
+from snakeleague.ratings.read.arenas import ANCHOR, course_of, evidence_among, solo_places
 
 _KINDS_OF_FAULT = 20
 """Kept for each player. A snake may word every one of its errors differently."""
@@ -49,9 +49,10 @@ class _Account:
                 known = fault in self.faults or len(self.faults) < _KINDS_OF_FAULT
                 self.faults[fault if known else "other faults"] += count
 
-    def describe(self, places: int) -> dict[str, Any]:
+    def describe(self, places: int, weight: float) -> dict[str, Any]:
         contests, snakes = self.wins + self.draws + self.losses, self.deaths.total()
-        low, high = score_interval(self.wins, self.draws, self.losses) if contests else (None, None)
+        counted = (weight * count for count in (self.wins, self.draws, self.losses))
+        low, high = score_interval(*counted) if contests else (None, None)
         latency = {"mean": self.total_ms / (self.timed_moves or 1), "max": self.slowest_ms}
         return {
             "games": self.games,
@@ -80,11 +81,31 @@ class Standings:
         self._plan, self._turn_limit = plan, plan.played.turn_limit
         self._names = [player.name for player in plan.players]
         self._accounts = [_Account() for _ in self._names]
-        self.results = Results()
-        self._alone: list[tuple[int, str]] = []
-        self.games = self.turns = self.cut_short = 0
+        self.evidence = evidence_among(plan.players)
+        self._alone: list[Record] = []
+        self.games = self.down = self.turns = self.cut_short = 0
+
+    @property
+    def taken(self) -> int:
+        return self.games + self.down
 
     def add(self, record: Record) -> None:
+        seats = record.seats
+        if record.down:
+            self.down += 1
+        else:
+            self._count(record)
+            if len(seats) > 1:
+                self._rank([record], [seat.place for seat in seats])
+            else:
+                self._alone.append(record)
+        # Snakes that play alone are compared once all have played the seed.
+        if self._alone and self.taken % len(self._names) == 0:
+            alone, self._alone = self._alone, []
+            if len(alone) == len(self._names):
+                self._rank(alone, solo_places([(one.turns, one.seats[0].cause) for one in alone]))
+
+    def _count(self, record: Record) -> None:
         seats = record.seats
         self.games += 1
         self.turns += record.turns
@@ -92,22 +113,14 @@ class Standings:
             self.cut_short += sum(not seat.cause for seat in seats) > (len(seats) > 1)
         for seat in seats:
             self._accounts[seat.player].add(seat)
-        players = [seat.player for seat in seats]
-        for player in set(players):
+        for player in {seat.player for seat in seats}:
             self._accounts[player].games += 1
         for player in {seat.player for seat in seats if seat.faults}:
             self._accounts[player].faulty_games += 1
-        if len(seats) > 1:
-            self._rank(players, [seat.place for seat in seats])
-            return
-        # Snakes that play alone are compared once all have played the seed.
-        self._alone.append((record.turns, seats[0].cause))
-        if len(self._alone) == len(self._names):
-            self._rank(range(len(self._names)), solo_places(self._alone))
-            self._alone = []
 
-    def _rank(self, players: Sequence[int], places: Sequence[int]) -> None:
-        self.results.add_game([self._names[player] for player in players], places)
+    def _rank(self, records: Sequence[Record], places: Sequence[int]) -> None:
+        players = [seat.player for record in records for seat in record.seats]
+        self.evidence.add([self._names[player] for player in players], places, *course_of(records))
         present, first = set(players), set()
         for player, place in zip(players, places, strict=True):
             self._accounts[player].places[place] += 1
@@ -128,28 +141,43 @@ class Standings:
         first = self._accounts[0]
         return first.wins, first.draws, first.losses
 
+    @property
+    def counted_leadoff(self) -> tuple[float, float, float]:
+        """The same, as so many games as differ."""
+        weight, (wins, draws, losses) = self.evidence.weight(self._names[0]), self.leadoff
+        return weight * wins, weight * draws, weight * losses
+
+    def results(self) -> Results:
+        """The games that count as evidence."""
+        results = Results()
+        for outcome in self.evidence.counted():
+            results.add_game(*outcome)
+        return results
+
     def describe(self) -> dict[str, Any]:
         """The standings as JSON values, with the players in the plan's order."""
         met = {a for a, b in zip(self._names, self._accounts, strict=True) if b.places}
         anchor = ANCHOR if ANCHOR in met and len(met) > 1 else None
-        ratings = fit(self.results, anchor=anchor) if len(met) > 1 else None
+        ratings = fit(self.results(), anchor=anchor) if len(met) > 1 else None
         places = self._plan.played.seats if self._plan.played.seats > 1 else len(self._names)
         players = []
         for identity, account in zip(self._plan.players, self._accounts, strict=True):
             rating = ratings[identity.name] if ratings and identity.name in ratings else None
             players.append(
                 {"name": identity.name}
-                | account.describe(places)
+                | account.describe(places, self.evidence.weight(identity.name))
                 | {key: getattr(rating, key, None) for key in ("elo", "low", "high")}
                 | {key: getattr(identity, key) for key in ("kind", "source", "play")}
                 | {"effort": msgspec.to_builtins(identity.effort)}
             )
         match = None
         if self._plan.head_to_head and any(self.leadoff):
-            match = asdict(elo_difference(*self.leadoff))
+            match = asdict(elo_difference(*self.counted_leadoff))
         return {
             "players": players,
             "games": self.games,
+            "repeats": self.evidence.repeats,
+            "down": self.down,
             "mean_turns": self.turns / self.games if self.games else None,
             "cut_short": self.cut_short,
             "anchor": anchor,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,8 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings import Sprt
 
 DEFAULT_GAMES = 100
+_STALE = 0.1
+"""An SPRT with no cap gives up when only this share of its games differ."""
 
 
 def plan_for(
@@ -44,27 +45,39 @@ class Tournament:
                 "--sprt tests the first of exactly two players against the second, with equal "
                 "shares of the seats"
             )
+        self._endless = games is None and sprt is not None
         if games is None:
             games = MAX_GAMES // plan.lineups if sprt else DEFAULT_GAMES
         self.plan, self.total, self.standings = plan, plan.total(games), Standings(plan)
         self._entrants, self._sprt = entrants, sprt
 
-    def _verdict(self) -> bool | None:
+    def _is_settled(self) -> bool:
         """The test looks only after whole rounds, when each player has had each seat."""
-        if self._sprt is None or self.standings.games % self.plan.round:
-            return None
-        return self._sprt.decide(*self.standings.leadoff)
+        standings = self.standings
+        if self._sprt is None or standings.taken % self.plan.round:
+            return False
+        counted = standings.counted_leadoff
+        stale = standings.games >= DEFAULT_GAMES and sum(counted) <= _STALE * sum(standings.leadoff)
+        return (self._endless and stale) or self._sprt.decide(*counted) is not None
 
     def run(
-        self, out: Path | None, jobs: int | None, sequential: bool, on_game: Callable[[], None]
+        self,
+        out: Path | None,
+        jobs: int | None,
+        sequential: bool,
+        on_game: Callable[[], None],
+        resume: bool = False,
     ) -> None:
-        """Play the games that `out` does not hold yet. `standings` is up to date throughout."""
+        """Play the games that `out` does not hold yet. `standings` is up to date throughout.
+
+        Stored games of servers and functions are taken up only with `resume`.
+        """
         with ExitStack() as stack:
             play = stack.enter_context(playing(self.plan, self._entrants, jobs, sequential))
-            keep = out and stack.enter_context(keeping(out, self.plan, self.standings.add))
-            records = play(range(self.standings.games + 1, self.total + 1))
+            keep = out and stack.enter_context(keeping(out, self.plan, self.standings.add, resume))
+            records = play(range(self.standings.taken + 1, self.total + 1))
             on_game()
-            while self._verdict() is None and (record := next(records, None)):
+            while not self._is_settled() and (record := next(records, None)):
                 if keep:
                     keep(record)
                 self.standings.add(record)
@@ -74,11 +87,9 @@ class Tournament:
         """The JSON document that docs/arena.md describes."""
         plan, sprt = self.plan, None
         if self._sprt:
-            sprt = asdict(self._sprt) | {
-                "llr": self._sprt.llr(*self.standings.leadoff),
-                "bounds": self._sprt.bounds,
-                "accepted": {True: "H1", False: "H0", None: None}[self._verdict()],
-            }
+            sprt = self._sprt.describe(*self.standings.counted_leadoff)
+            if self.standings.taken % plan.round:
+                sprt |= {"accepted": None, "cut_off": False}
         return self.standings.describe() | {
             "sprt": sprt,
             "game": plan.describe_game(),

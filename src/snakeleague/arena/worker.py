@@ -4,6 +4,7 @@ It greets with one line, then answers each line `ROUTE JSON` with a line of JSON
 and what went wrong.
 """
 
+import hashlib
 import importlib.util
 import json
 import os
@@ -30,6 +31,17 @@ def _seed(seed: int) -> None:
         numpy.random.seed(seed % 2**32)
 
 
+def _code(folder: Path) -> dict[str, str]:
+    """A checksum for each module that was imported from the snake's folder."""
+    names = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
+    files = (Path(name) for name in names if isinstance(name, str))
+    return {
+        str(file): hashlib.sha256(file.read_bytes()).hexdigest()
+        for file in files
+        if file.is_relative_to(folder) and not file.is_relative_to(sys.prefix) and file.is_file()
+    }
+
+
 def _load(file: Path, function: str, routes: dict[str, Callable[..., Any]]) -> object:
     """Import the file as the official starter lays it out, and return what its `info` says."""
     sys.path.insert(0, str(file.parent))
@@ -43,14 +55,14 @@ def _load(file: Path, function: str, routes: dict[str, Callable[..., Any]]) -> o
     if function not in found:
         raise LookupError(f"{file.name} has no function {function!r}")
     routes.update({name: found[name] for name in ("start", "end") if name in found})
-    routes.update(move=found[function], seed=_seed)
+    routes.update(move=found[function], seed=_seed, code=lambda _: _code(file.parent))
     return found.get("info", dict)() or {}
 
 
 def _answer(routes: dict[str, Callable[..., Any]], line: bytes) -> object:
     route, body = line.decode().split(" ", 1)
     answer = routes[route](json.loads(body)) if route in routes else None
-    if route != "move":
+    if route in ("start", "end"):
         return None
     return {"move": answer} if isinstance(answer, str) else answer
 
@@ -58,7 +70,7 @@ def _answer(routes: dict[str, Callable[..., Any]], line: bytes) -> object:
 def _reply(work: Callable[..., object], *arguments: object) -> bytes:
     try:
         return json.dumps(work(*arguments)).encode() + b"\n"
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         message = f"{type(error).__name__}: {error!s:.200}"
         frame = traceback.extract_tb(error.__traceback__)[-1]
         if frame.filename != __file__ and not frame.filename.startswith("<"):

@@ -14,6 +14,7 @@ from snakeleague.caches import keep_gradient_steps
 from snakeleague.cli.arena import arena
 from snakeleague.cli.exploit import exploit
 from snakeleague.cli.export import export
+from snakeleague.cli.help import PlainHelp
 from snakeleague.cli.imitate import imitate
 from snakeleague.cli.lab import lab
 from snakeleague.cli.output import printable
@@ -26,6 +27,7 @@ from snakeleague.cli.train import train
 from snakeleague.errors import SnakeleagueError
 
 app = typer.Typer(
+    cls=PlainHelp,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

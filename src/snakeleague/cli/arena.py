@@ -58,6 +58,9 @@ def arena(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep every game here, and resume from it.")
     ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Servers and functions in --out have not changed.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     ray: options.Ray = None,
     other: options.OtherGame = None,
@@ -74,6 +77,8 @@ def arena(
     """Find out which player is better: bots, checkpoints, servers or Python functions."""
     from msgspec.structs import asdict
 
+    from snakeleague.arena.folder import with_stored_opening
+    from snakeleague.arena.outsiders import DownError
     from snakeleague.arena.plan import OtherGame
     from snakeleague.arena.players import load_entrants, usual_game
     from snakeleague.arena.tournament import Tournament, plan_for
@@ -81,8 +86,11 @@ def arena(
     from snakeleague.battlesnake.settings import Settings, check_range
     from snakeleague.cluster import on_ray
     from snakeleague.games import load_game
+    from snakeleague.play import opening_steps
     from snakeleague.ratings import Sprt
 
+    if resume and not out:
+        raise SnakeleagueError("--resume needs the --out DIR that holds the games so far")
     own, effort = load_game(other) if other else None, Effort(think_ms, simulations, threads)
     entrants = load_entrants(players, sample=sample, effort=effort, game=own)
     chosen: Json = {
@@ -101,20 +109,26 @@ def arena(
         if chosen or mode:
             raise SnakeleagueError("--mode and the other rules are Battlesnake's, not for --game")
         check_range("the number of seats in an arena's game", own.seats, 2, 1000)
-        game = OtherGame(other, own.seats)
+        game = OtherGame(other, own.seats, opening=opening_steps(own) or 0)
     else:
         usual = usual_game(entrants, snakes) if mode is None else Settings(mode=mode)
         game = Settings(**asdict(usual) | chosen)
-    plan = plan_for(entrants, game, seed, gauntlet, timeout)
+    plan = with_stored_opening(out, plan_for(entrants, game, seed, gauntlet, timeout))
     tournament = Tournament(plan, entrants, games, Sprt(*sprt) if sprt else None)
     try:
         with on_ray(ray), _progress(tournament, endless=bool(sprt) and games is None) as on_game:
-            tournament.run(out, jobs, sequential, on_game)
-    except KeyboardInterrupt:
-        if tournament.standings.games:
+            tournament.run(out, jobs, sequential, on_game, resume)
+    except (KeyboardInterrupt, DownError) as stop:
+        played = tournament.standings.games
+        if played:
             print_standings(tournament.describe(), as_json)
-        warn("interrupted; " + ("the same command resumes" if out else "--out DIR would resume"))
-        raise typer.Exit(130) from None
+        how = "the same command with --resume goes on" if out else "--out DIR would let it resume"
+        if isinstance(stop, KeyboardInterrupt):
+            warn(f"interrupted; {how}")
+            raise typer.Exit(130) from None
+        if not played:
+            raise
+        raise SnakeleagueError(f"{stop}. Only the {played:,} games before count; {how}") from None
     print_standings(tournament.describe(), as_json)
 
 

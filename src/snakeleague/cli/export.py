@@ -24,11 +24,16 @@ def export(
         raise SnakeleagueError("give --out DIR for all games, or --game N to print one")
     from snakeleague.arena.archive import arena_games, export_game, game_numbered
 
-    count, games = 0, arena_games(folder)
+    count, down, games = 0, 0, arena_games(folder)
     for found in games if game is None else [game_numbered(games, game, folder)]:
         if out is None:
             sys.stdout.buffer.write(found.official())
             return
-        export_game(found, out)
-        count += 1
+        if game is None and found.record.down:  # That format could not say so.
+            down += 1
+        else:
+            export_game(found, out)
+            count += 1
     print(printable(f"Games exported to {out}: {count:,}"))
+    if down:
+        print(f"Games left out because a player was down: {down:,}")

@@ -15,7 +15,8 @@ def report(
         list[Path], typer.Argument(metavar="DIR...", help="Up to eight runs, or one tournament.")
     ],
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Default: report.html in the first DIR.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Default: report.html, or report-with-….html, in DIR."),
     ] = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="Serve a page that follows the folders instead.")
@@ -25,6 +26,10 @@ def report(
     force: options.Force = False,
 ) -> None:
     """Draw how a run or a tournament went, as one HTML file."""
+    if watch and (out or force):
+        raise SnakeleagueError("--watch writes no file, so it takes neither --out nor --force")
+    if not watch and (port or no_browser):
+        raise SnakeleagueError("--port and --no-browser are for --watch")
     for folder in folders:
         if not folder.is_dir():
             raise SnakeleagueError(f"{folder}: there is no such folder")

@@ -102,6 +102,13 @@ def _findings(result: Json) -> Iterator[str]:
     for way in ("greedy", "sampled", "searched"):
         if names := [player["name"] for player in players if player["play"] == way]:
             yield f"Played with {way} moves: {', '.join(names)}."
+    if result["down"]:
+        yield f"Games left out because a player was down: {result['down']:,}."
+    if result["repeats"]:
+        yield (
+            f"Games that repeat others: {result['repeats']:,}. Intervals and tests count only as "
+            "many games as differ."
+        )
     if result["cut_short"]:
         limit = result["game"]["turn_limit"]
         yield f"Games stopped at the limit of {limit:,} turns: {result['cut_short']:,}."
@@ -112,10 +119,11 @@ def _findings(result: Json) -> Iterator[str]:
             + f"likelihood of superiority {match['los']:.1%}."
         )
     if test := result["sprt"]:
-        yield sprt_line(test)
+        repeating = 2 * result["repeats"] > result["games"]
+        yield sprt_line(test, "too few of the games differ" if repeating else "play more games")
 
 
-def sprt_line(test: Json) -> str:
+def sprt_line(test: Json, advice: str = "play more games") -> str:
     """An SPRT's state, as `Sprt.describe` gives it, in words."""
     if test.get("cut_off"):
         llr = round(test["llr"], 2)
@@ -128,7 +136,7 @@ def sprt_line(test: Json) -> str:
         verdict = {
             "H1": "H1 accepted: the lead is above {low:g} Elo",
             "H0": "H0 accepted: the lead is below {high:g} Elo",
-            None: "undecided; play more games",
+            None: f"undecided; {advice}",
         }[test["accepted"]]
     ratio = "log-likelihood ratio {llr:z.2f} ({bounds[0]:.2f}, {bounds[1]:.2f})"
     return f"SPRT of H0 {{low:g}} against H1 {{high:g}} Elo: {ratio}; {verdict}.".format(**test)

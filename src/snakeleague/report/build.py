@@ -1,6 +1,8 @@
 """A report as a file, and as a page that follows its folders."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,6 @@ from snakeleague.ratings.read.arenas import GAMES_FILE, PLAN_FILE
 from snakeleague.report.run import describe_run
 from snakeleague.report.tournament import describe_tournament
 
-REPORT = "report.html"
 MAX_RUNS = 8
 
 
@@ -42,9 +43,21 @@ def _title(folders: Sequence[Path]) -> str:
     return ", ".join(map(pages.label, folders))
 
 
+def _usual_place(folders: Sequence[Path]) -> Path:
+    """In the first folder, under a name that neither its own report nor a user's file has."""
+    others = "-".join(map(pages.label, folders[1:])).encode()[:150].decode(errors="ignore")
+    stem = f"report-with-{others}" if folders[1:] else "report"
+    for copy in count(1):
+        path = folders[0] / f"{stem}{f'-{copy}' if copy > 1 else ''}.html"
+        with suppress(SnakeleagueError):
+            pages.check_replaceable(path)
+            break
+    return path
+
+
 def write_report(folders: Sequence[Path], out: Path | None = None, force: bool = False) -> Path:
-    """By default into the first folder."""
-    out = out or folders[0] / REPORT
+    """Return where it is. Only an `out` that is given can be forced."""
+    out = out or _usual_place(folders)
     pages.check_replaceable(out, force)
     pages.save(out, pages.page("report", _title(folders), {"subjects": _describe(folders)}), force)
     return out

@@ -37,9 +37,11 @@ class Share(NamedTuple):
     """[games] how far each game moves the value."""
 
     @classmethod
-    def of(cls, hits: Array, cases: Array) -> Self:
-        total = cases.sum() if cases.sum() >= _FEWEST else np.nan
-        return cls(float(hits.sum() / total), (hits - hits.sum() / total * cases) / total)
+    def of(cls, hits: Array, cases: Array, copies: Array | int = 1) -> Self:
+        """A game that was played `copies` times over is one observation."""
+        total = cases.sum() if (cases / copies).sum() >= _FEWEST else np.nan
+        pulls = (hits - hits.sum() / total * cases) / total
+        return cls(float(hits.sum() / total), pulls * np.sqrt(copies))
 
     def minus(self, other: Self) -> Self:
         return type(self)(self.value - other.value, self.pulls - other.pulls)
@@ -132,7 +134,9 @@ def against_heuristic(settings: Settings, agents: Sequence[Agent]) -> list[dict[
     batch, seating = table.start(), table.seating()
     seating[:, 1:] = len(agents)
     lived, territory, central = np.zeros((3, len(seating)))
-    for _ in turns(batch, dict(enumerate([*agents, Bot("heuristic")])), seating):
+    courses = [seating[:, :1], batch.states["head"][:, : settings.seats].copy()]
+    for moves in turns(batch, dict(enumerate([*agents, Bot("heuristic")])), seating):
+        courses.append(moves)
         batch.status.over[:] |= ~batch.status.live[:, 0]
         batch.status.acting[batch.status.over] = False
         games = np.flatnonzero(batch.status.acting[:, 0])
@@ -151,12 +155,16 @@ def against_heuristic(settings: Settings, agents: Sequence[Agent]) -> list[dict[
     tied = (
         met[:, 0] & (batch.states["killer"][rows, killer] == 0) & (died[rows, killer] == died[:, 0])
     )
+    _, kinds, counts = np.unique(
+        np.hstack(courses), axis=0, return_inverse=True, return_counts=True
+    )
+    copies = counts[kinds.ravel()]
     sums = {
-        "territory": (territory, lived),
-        "centre": (central, lived),
-        "head_to_heads": (won - tied / 2, won + (met[:, 0] & ~tied)),
+        "territory": (territory, lived, copies),
+        "centre": (central, lived, copies),
+        "head_to_heads": (won - tied / 2, won + (met[:, 0] & ~tied), copies),
     }
     return [
-        {name: Share.of(*(x[start : start + GAMES] for x in pair)) for name, pair in sums.items()}
+        {name: Share.of(*(x[start : start + GAMES] for x in row)) for name, row in sums.items()}
         for start in range(0, len(seating), GAMES)
     ]

@@ -27,6 +27,8 @@ def describe_tournament(path: Path) -> dict[str, Any]:
     with contextlib.suppress(CutOffError):
         for record in read_records(path, plan):
             standings.add(record)
+            if record.down:
+                continue
             turns.append(record.turns)
             if len(turns) % (1 << len(turns).bit_length() >> 4 or 1) == 0:  # ever more thinly
                 kept.append((len(turns), record))
@@ -42,7 +44,7 @@ def describe_tournament(path: Path) -> dict[str, Any]:
         "kind": "tournament",
         "game": plan.played.caption,
         "players": players,
-        "pairings": heat_map(standings.results, [p["name"] for p in players])
+        "pairings": heat_map(standings.results(), [p["name"] for p in players])
         if any(p["elo"] is not None for p in players)
         else None,
         "deaths": death_shares([player["deaths"] for player in players]),

@@ -2,7 +2,7 @@
 
 /**
  * A chart that follows its width and the colour scheme. A line has label, color, x and y, and may
- * have a band from low to high, or be dashed, dots, bars or unlisted.
+ * have a band from low to high, or be dashed (2 is finer than 1), dots, bars or unlisted.
  */
 function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mark } = {}) {
   const host = el(".chart");
@@ -16,7 +16,7 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     tables.push([line.x, line.y]);
     series.push({
       label: line.label, stroke: line.color, unlisted: line.unlisted, spanGaps: true,
-      width: line.dashed ? 1.5 : 2, dash: line.dashed ? [5, 5] : undefined, value: (_, y) => (y == null ? "" : format(y)),
+      width: line.dashed ? 1.5 : 2, dash: [undefined, [5, 5], [1, 4]][Number(line.dashed ?? 0)], value: (_, y) => (y == null ? "" : format(y)),
       points: { show: Boolean(line.dots) || line.x.length === 1, size: 8, fill: line.color },
       ...(line.dots && { paths: () => null }),
       ...(line.bars && { paths: uPlot.paths.bars({ size: [0.85] }), fill: line.color, width: 0 }),

@@ -27,7 +27,13 @@ let chosenRun = 0;
 
 const lineOf = (run, label, x, y) => ({ label, color: run.color, x, y });
 
-function ratingCard(runs) {
+/** Ratings compare only within one game and from one anchor, so each such scale has its own chart. */
+function ratingCards(runs) {
+  const scale = ({ game, anchor }) => JSON.stringify([game, anchor]), scales = [...new Set(runs.map(scale))];
+  return scales.map((each) => ratingCard(runs.filter((run) => scale(run) === each), scales.length > 1));
+}
+
+function ratingCard(runs, oneOfMany) {
   const lines = runs.flatMap((run) => {
     const { minutes, elo, low, high, promoted } = run.snapshots, those = (values) => values.filter((_, i) => promoted[i]);
     return [
@@ -36,14 +42,14 @@ function ratingCard(runs) {
     ];
   });
   const note = `Each snapshot's Elo above ${runs[0].anchor}, with its 95% interval, from one fit of all rated games. A dot is a snapshot that passed the gate and became the best.`;
-  return card("Rating", note, chart(lines, { ...MINUTES, height: 280, format: signed }));
+  return card(oneOfMany ? `Rating: ${runs[0].game}` : "Rating", note, chart(lines, { ...MINUTES, height: 280, format: signed }));
 }
 
 function metricCard(runs, [title, note, names, format]) {
   const keys = Object.keys(names);
   const lines = runs.flatMap((run) => keys.map((key, i) => ({
     ...lineOf(run, runs.length > 1 ? `${run.name} ${keys.length > 1 ? names[key] : ""}` : names[key], run.metrics.minutes, run.metrics[key]),
-    ...(runs.length > 1 ? { dashed: i > 0 } : { color: COLORS[[0, 2, 1][i]] }),
+    ...(runs.length > 1 ? { dashed: i } : { color: COLORS[[0, 2, 1][i]] }),
   })));
   return card(title, note, chart(lines, { ...MINUTES, format }));
 }
@@ -57,9 +63,9 @@ function habitCard(runs, key) {
     const finding = value.at(-1) == null ? "Too few cases to tell." : trend in TRENDS ? `It ${TRENDS[trend]}, from ${percent(value[0])} to ${rest}` : `It ends at ${rest}`;
     findings.push(el("p", runs.length > 1 && dot(run.color), finding));
     lines.push({ ...lineOf(run, run.name, run.probed, value), low: edge(-1), high: edge(1) });
+    const baseline = { ...lineOf(run, `heuristic in ${run.name}`, run.probed, run.probed.map(() => heuristic)), dashed: true };
+    lines.push(runs.length > 1 ? baseline : { ...baseline, label: "heuristic", color: "#8b95a3" });
   }
-  const [{ probed, habits }] = runs;
-  lines.push({ label: "heuristic", color: "#8b95a3", dashed: true, x: probed, y: probed.map(() => habits[key].heuristic) });
   return card(...HABITS[key], findings, lines.some(({ y }) => y.some((each) => each != null)) && chart(lines, { ...MINUTES, format: percent, height: 170 }));
 }
 
@@ -119,7 +125,7 @@ function runsReport(runs) {
   const picker = tabs(runs.map(({ name }) => name), (index) => details.replaceChildren(runDetails(runs[(chosenRun = index)])), chosenRun);
   return [
     ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), figures(...facts(run))]),
-    ratingCard(runs),
+    ratingCards(runs),
     el("h2", "Training"), el(".grid", METRICS.map((metric) => metricCard(runs, metric))),
     snakes.length > 0 && [
       el("h2", "What did it learn?"),
@@ -141,7 +147,10 @@ function tournamentReport(arena) {
     return share > 0 && { text: Math.round(100 * share), heat: -share, title: `${whole(players[row].deaths[causes[column]])} deaths` };
   });
   return [
-    el("p.note", arena.game), figures([whole(arena.games), "games"], [whole(players.length), "players"], [brief(arena.mean_turns), "turns a game"]),
+    el("p.note", arena.game),
+    arena.repeats > 0 && el("p", `Games that repeat others, and so narrow no interval: ${whole(arena.repeats)}.`),
+    arena.down > 0 && el("p", `Games left out because a player was down: ${whole(arena.down)}.`),
+    figures([whole(arena.games), "games"], [whole(players.length), "players"], [brief(arena.mean_turns), "turns a game"]),
     card("Standings", `Elo is measured from ${arena.anchor ?? "the mean"}, and intervals are 95%. Where they overlap, more games may change the order.`,
       table(["Player", "Elo", "Games", "Won / drawn / lost", "Score", "Turns lived", "Bad answers"], players.map(standing))),
     el(".grid", pairingsCard(arena), causes.length > 0 && card("Causes of death", "In percent of each player's deaths.", died),

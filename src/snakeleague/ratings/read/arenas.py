@@ -1,12 +1,13 @@
 """The files of an arena folder, and the results in them. The arena may still be playing."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import msgspec
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.evidence import Evidence
 from snakeleague.ratings.read.cells import tidy
 from snakeleague.ratings.read.folders import ANCHOR as ANCHOR
 from snakeleague.ratings.read.folders import Folder
@@ -14,7 +15,7 @@ from snakeleague.ratings.read.reading import Reading
 from snakeleague.ratings.results import Results
 
 PLAN_FILE, GAMES_FILE = "arena.json", "games.jsonl"
-FORMAT, VERSION = "snakeleague-arena", 1
+FORMAT, VERSION = "snakeleague-arena", 2
 MAX_LINE = 4_000_000  # bytes
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -136,6 +137,28 @@ def was_down(faults: Mapping[str, int] | None) -> bool:
     )
 
 
+def evidence_among(players: Iterable[Any]) -> Evidence:
+    """For the games of these players, as arena.json describes them."""
+    return Evidence(
+        [
+            tidy(player.name)
+            for player in players
+            if player.play == "sampled" or (player.kind, player.source) == ("bot", "random")
+        ]
+    )
+
+
+def course_of(games: Sequence[Any]) -> tuple[Hashable, str]:
+    """How a contest went and, if that is known, how it began; given its lines of games.jsonl."""
+    start, _, course = games[0].trace.rpartition("-")
+    seats = (
+        (seat.player, game.turns, seat.place, seat.cause, seat.moves.lower())
+        for game in games
+        for seat in game.seats
+    )
+    return (course, frozenset(seats)), start
+
+
 def solo_places(ends: Sequence[tuple[int, str]]) -> list[int]:
     """Rank games played alone on one seed, each given as its turns and its cause of death."""
     lived = [turns + (not cause) for turns, cause in ends]
@@ -166,6 +189,7 @@ def read_arena(path: Path, reading: Reading) -> Folder:
     names, rules = [tidy(player.name) for player in plan.players], str(plan.other or plan.game)
     factory = str(plan.other.get("factory")) if plan.other else ""
     described = [player.described(factory) for player in plan.players]
+    evidence = evidence_among(plan.players)
     for games in _contests(path.parent, len(names), reading):
         seats, first = [seat for game in games for seat in game.seats], games[0]
         players, places = [names[seat.player] for seat in seats], [seat.place for seat in seats]
@@ -176,7 +200,11 @@ def read_arena(path: Path, reading: Reading) -> Folder:
         if any(was_down(seat.faults) for seat in seats):
             reading.leave_out("server_down", len(games))
         elif reading.is_new(key, len(games)):
-            results.add_game(players, places)
+            evidence.add(players, places, *course_of(games))
+    for outcome in evidence.counted():
+        results.add_game(*outcome)
+    if evidence.repeats:
+        reading.warn(f"games that repeat others, and add no evidence: {evidence.repeats:,}")
     # What answers at a URL, or what a function imports, may have changed between two folders.
     provable = [player.kind in ("bot", "network") for player in plan.players]
     return Folder(results, {n: described[i] if provable[i] else None for i, n in enumerate(names)})
