@@ -8,11 +8,13 @@ import contextlib
 import logging
 import os
 import site
+import socket
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from unittest import mock
+from urllib.parse import urlsplit
 
 from snakeleague import parallel
 from snakeleague.caches import cache_root
@@ -20,6 +22,7 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.extras import need
 
 _RETRIES = 8
+_CLIENT_PORT = 10001
 
 
 def _run(work: Callable[[Any], Any], item: Any) -> Any:
@@ -64,6 +67,33 @@ def private_environment() -> Iterator[dict[str, str]]:
         }
 
 
+def _knock(address: str) -> None:
+    """Refuse an address at which nothing listens. Ray would keep trying for minutes."""
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        port = parts.port or (_CLIENT_PORT if parts.scheme == "ray" else None)
+    except ValueError:
+        port = None
+    if not port or not parts.hostname:
+        raise SnakeleagueError(
+            f"a Ray address is local, auto, HOST:PORT or ray://HOST:PORT, not {address!r}"
+        )
+    try:
+        socket.create_connection((parts.hostname, port), timeout=10).close()
+    except OSError as error:
+        raise SnakeleagueError(f"no Ray cluster answers at {address}: {error}") from error
+
+
+def _reason(error: Exception, address: str) -> str:
+    """Ray words all failures to join alike, and keeps the reason as their cause."""
+    if "No node info found" in str(error.__cause__):
+        return (
+            f"this machine is not one of its nodes. Join it with `ray start --address={address} "
+            f"--num-cpus=0`, or give the address as ray://HOST:{_CLIENT_PORT}"
+        )
+    return str(error.__cause__ or error)
+
+
 @contextlib.contextmanager
 def on_ray(address: str | None) -> Iterator[Cluster | None]:
     """Meanwhile, `parallel.spread` uses this cluster, or with "local" a new one on this machine."""
@@ -71,6 +101,10 @@ def on_ray(address: str | None) -> Iterator[Cluster | None]:
         yield None
         return
     need("ray", "ray")
+    if "://" in address:
+        need("grpc", "ray")
+    if address not in ("local", "auto"):
+        _knock(address)
     with contextlib.ExitStack() as stack:
         local = address == "local"
         variables = stack.enter_context(private_environment()) if local else {}
@@ -82,7 +116,7 @@ def on_ray(address: str | None) -> Iterator[Cluster | None]:
                 ray.init(address, logging_level=logging.ERROR, **options)
             except (ConnectionError, ValueError, RuntimeError) as error:
                 raise SnakeleagueError(
-                    f"cannot use the Ray cluster at {address}: {error}"
+                    f"cannot use the Ray cluster at {address}: {_reason(error, address)}"
                 ) from error
         stack.callback(ray.shutdown)
         yield stack.enter_context(parallel.using(Cluster(ray)))

@@ -1,4 +1,5 @@
 import json
+import socket
 import subprocess
 import sys
 import time
@@ -9,6 +10,8 @@ import pytest
 import snakeleague
 from nodes import ray_nodes
 from runs import TINY, outcome, query
+from snakeleague import SnakeleagueError
+from snakeleague.cluster import on_ray
 
 SEARCHING = TINY | {
     "search.share": 0.2,
@@ -27,6 +30,24 @@ def wait_for(folder, iteration, driver):
                 if query(folder, "SELECT max(iteration) FROM metrics")[0][0] >= iteration:
                     return
         time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("127.0.0.1:{port}", "no Ray cluster answers"),
+        ("127.0.0.1", "HOST:PORT"),
+        ("127.0.0.1:many", "HOST:PORT"),
+        ("ray://127.0.0.1:{port}", r"needs grpc.*\[ray\]"),
+    ],
+)
+def test_an_address_that_cannot_work_is_refused_at_once(address, cause, monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", {"ray": True}.get)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = address.format(port=deaf.getsockname()[1])
+        with pytest.raises(SnakeleagueError, match=cause), on_ray(address):
+            pass
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
