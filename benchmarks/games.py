@@ -1,18 +1,24 @@
 """Does the league learn other people's games? Each trains by the defaults, and meets `random`.
 
 python benchmarks/games.py --out runs/games
+python benchmarks/games.py --out runs/ratings --ratings 0 1 2
+
+With --ratings it asks instead, for each seed, whether the rating that `train` prints for connect
+four agrees with a 1,000-game arena.
 
 Run it from the root of a clone, with pettingzoo and pygame-ce installed.
 """
 
 import argparse
 import json
+import sys
 from collections import Counter
 from pathlib import Path
 
 from scipy.stats import binomtest
 
 from commands import arena, record, snakeleague
+from snakeleague import train
 
 GAMES = {
     "tic-tac-toe": ("pettingzoo.classic.tictactoe.tictactoe:env", 5),
@@ -32,11 +38,32 @@ def by_seat(folder, seat):
     return f"{leads[1]} / {leads[0]} / {leads[-1]}, lost {lost}"
 
 
+def check_rating(out, seed):
+    """Whether the interval that `train` prints for its best snapshot holds the arena's rating."""
+    game, run = GAMES["connect four"][0], out / f"seed-{seed}"
+    trained = train(run, game=game, iterations=25, seed=seed)
+    rating = trained.ratings[trained.best_name]
+    result = arena(trained.best, "random", "--game", game, "--games", 1000, "--seed", seed)
+    match, agrees = result["match"], rating.low <= result["match"]["elo"] <= rating.high
+    print(
+        f"seed {seed}, {trained.best_name}: train {rating.elo:+.0f} ({rating.low:.0f} to "
+        f"{rating.high:.0f}), arena {match['elo']:+.0f} ({match['low']:.0f} to "
+        f"{match['high']:.0f}) from {record(result['players'][0])}: "
+        + ("within" if agrees else "OUTSIDE"),
+        flush=True,
+    )
+    return agrees
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--only", nargs="+", choices=GAMES, default=GAMES)
+    parser.add_argument("--ratings", nargs="+", type=int, metavar="SEED")
     args = parser.parse_args()
+    if args.ratings:
+        agreed = [check_rating(args.out, seed) for seed in args.ratings]
+        sys.exit(0 if all(agreed) else 1)
     for name in args.only:
         (game, minutes), run = GAMES[name], args.out / name
         snakeleague("train", "--game", game, "--minutes", minutes, "--out", run)

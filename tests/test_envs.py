@@ -72,6 +72,35 @@ def test_the_vector_environment_repeats_with_its_seed_and_restarts_on_the_next_s
     assert not first[:, 1:][:, (terminated + truncated)[:-1] > 0].any()
 
 
+def test_each_game_of_a_vector_follows_its_own_seed():
+    def play(seed, count):
+        env = snakeleague.vector_env(count, "duel", opponents=["random", "heuristic"])
+        seen = [env.reset(seed=seed)[0]]
+        return np.array(seen + [env.step(np.ones(count, int))[0] for _ in range(30)])
+
+    listed = play([9, 5, None, 4], 4)
+    assert (listed[:, [3, 1]] == play(4, 2)).all()
+    assert (listed[:, 0] != listed[:, 1]).any()
+    assert (listed[0, 0] == snakeleague.gym_env("duel").reset(seed=9)[0]).all()
+
+
+def test_a_reset_mask_starts_those_games_alone():
+    masked, plain = (snakeleague.vector_env(3, "duel", turn_limit=1) for _ in range(2))
+    actions, mask = np.ones(3, int), np.array([True, False, False])
+    first = masked.reset(seed=1)[0]
+    plain.reset(seed=1)
+    before, *_ = masked.step(actions)
+    plain.step(actions)
+    seen = masked.reset(seed=1, options={"reset_mask": mask})[0]
+    assert (seen == np.where(mask[:, None], first, before)).all()
+    seen, _, _, truncated, _ = masked.step(actions)
+    assert truncated.tolist() == mask.tolist()
+    assert (seen[1:] == plain.step(actions)[0][1:]).all()
+    for wrong in {"seed": [1, 2]}, {"seed": -1}, {"options": {"reset_mask": [0, 1, 2]}}:
+        with pytest.raises(SnakeleagueError, match=r"seed is|3 booleans"):
+            masked.reset(**wrong)
+
+
 def test_a_function_can_be_the_opponent_and_sees_what_observe_gives(tmp_path):
     (tmp_path / "snake.py").write_text(
         "import json\n"

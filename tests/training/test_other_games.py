@@ -72,6 +72,10 @@ def test_a_pettingzoo_run_with_exploiters_resumes_exactly(command, tmp_path):
     [
         (["zoo:Steering"], "small acts in a Box space"),
         (["zoo:Reading"], "small observes a Text space"),
+        (["zoo:Priceless"], "the reward of . is nan"),
+        (["zoo:Unjudged"], "do not tell who won.*'outcome'"),
+        (["zoo:Unseeded"], "depends on the seed"),
+        (["zoo:Crashing"], r"trial game, at zoo.py:\d+: KeyError"),
         (["zoo:missing"], "no attribute 'missing'"),
         (["nowhere:env"], "No module named 'nowhere'"),
         (["zoo.py"], "package.module:factory"),

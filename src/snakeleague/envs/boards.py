@@ -42,9 +42,6 @@ class Boards:
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self._encoding.actions)
 
-    def start(self, games: Indices, rng: np.random.Generator) -> None:
-        self.batch.reset(games, rng.integers(2**64, size=len(games), dtype=np.uint64))
-
     def look(self, games: Indices, seats: Indices) -> Sight:
         return look(self.batch, self._encoding, games, seats)
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import gymnasium
@@ -16,6 +16,7 @@ from snakeleague.arena.remote import as_agent
 from snakeleague.battlesnake.encoders import FEATURES
 from snakeleague.battlesnake.settings import check_range
 from snakeleague.envs.boards import METADATA, Boards
+from snakeleague.envs.chance import Streams
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games.protocol import Indices
 from snakeleague.play import choose_moves
@@ -24,6 +25,7 @@ MAX_ENVS = 65_536
 _CALLER = -1
 
 Player = str | os.PathLike[str]
+Seeds = int | Sequence[int | None] | None
 Info = dict[str, Any]
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
@@ -59,11 +61,32 @@ class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
             self._agents, self._open = dict(enumerate(agents)), stack.pop_all()
         self._seating = np.full((num_envs, boards.game.seats), _CALLER, np.int32)
         self._ended: Indices | None = None
+        self._chance = Streams(num_envs, self.np_random)
 
     def _start(self, games: Indices) -> None:
-        self._boards.start(games, self.np_random)
-        others = len(games), self._seating.shape[1] - 1
-        self._seating[games, 1:] = self.np_random.integers(len(self._agents), size=others)
+        bits = self._chance.bits(games, self._seating.shape[1])
+        self._boards.batch.reset(games, bits[:, 0].copy())
+        self._seating[games, 1:] = bits[:, 1:] % len(self._agents)
+
+    def _seeds(self, seed: Seeds) -> list[int | None]:
+        """One for each game. As in Gymnasium, a single seed stands for seed, seed + 1, ..."""
+        if seed is None or isinstance(seed, int | np.integer):
+            seed = [None if seed is None else int(seed) + game for game in range(self.num_envs)]
+        if np.shape(np.array(seed, object)) != (self.num_envs,) or not all(
+            own is None or (isinstance(own, int | np.integer) and own >= 0) for own in seed
+        ):
+            raise SnakeleagueError(
+                f"a seed is a whole number from 0, or a list of {self.num_envs}, not {seed!r:.80}"
+            )
+        return list(seed)
+
+    def _chosen(self, options: Info) -> Indices:
+        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if mask.dtype != np.bool_ or mask.shape != (self.num_envs,):
+            raise SnakeleagueError(f"reset_mask is {self.num_envs} booleans, not {mask!r:.80}")
+        if self._ended is None and not mask.all():
+            raise SnakeleagueError("the first reset must start all games")
+        return np.flatnonzero(mask)
 
     def _look(self) -> tuple[Floats, Info]:
         games = np.arange(self.num_envs)
@@ -73,17 +96,23 @@ class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
     def action_masks(self) -> Flags:
         return self._sight.masks > 0
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
-        super().reset(seed=seed)
-        self._start(np.arange(self.num_envs))
-        self._ended = np.arange(0)
+    def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Floats, Info]:
+        """Start all games anew, or those of `options["reset_mask"]`."""
+        seeds, games = self._seeds(seed), self._chosen(options or {})
+        super().reset(seed=seed if isinstance(seed, int) else None)
+        for game in games.tolist():
+            if (own := seeds[game]) is not None:
+                self._chance.seed(game, own)
+        self._start(games)
+        self._ended = np.setdiff1d(games if self._ended is None else self._ended, games)
         return self._look()
 
     def step(self, actions: Any) -> tuple[Floats, Floats, Flags, Flags, Info]:
         if self._ended is None:
             raise SnakeleagueError("no game is being played; call reset")
         batch, own = self._boards.batch, self._boards.moves_of(self._sight, actions)
-        status, noise = batch.status, self.np_random.random(self._seating.shape)
+        status = batch.status
+        noise = self._chance.uniform(np.arange(self.num_envs), self._seating.shape[1])
         moves = choose_moves(batch, self._agents, self._seating, noise)[0]
         moves[:, 0] = own
         rewards = batch.step(moves)[:, 0]
@@ -119,8 +148,8 @@ class BattlesnakeEnv(gymnasium.Env[Floats, Any]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
         super().reset(seed=seed)
-        self._one.np_random, self._playing = self.np_random, True
-        observations, infos = self._one.reset()
+        seed = int(self.np_random.integers(2**63)) if seed is None else seed
+        (observations, infos), self._playing = self._one.reset(seed=seed), True
         return observations[0], {"action_mask": infos["action_mask"][0]}
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, Info]:

@@ -10,6 +10,7 @@ from pettingzoo import ParallelEnv
 from snakeleague.battlesnake.encoders import FEATURES
 from snakeleague.envs.boards import METADATA, Boards
 from snakeleague.errors import SnakeleagueError
+from snakeleague.games.outcomes import OUTCOME
 
 ByAgent = dict[str, Any]
 
@@ -53,7 +54,8 @@ class BattlesnakeParallelEnv(ParallelEnv[str, NDArray[np.float32], int]):  # typ
         self, seed: int | None = None, options: ByAgent | None = None
     ) -> tuple[ByAgent, ByAgent]:
         self._rng = self._rng if seed is None else np.random.default_rng(seed)
-        self._boards.start(np.arange(1), self._rng)
+        seeds = self._rng.integers(2**64, size=1, dtype=np.uint64)
+        self._boards.batch.reset(np.arange(1), seeds)
         self.agents = list(self.possible_agents)
         return self._look()
 
@@ -67,6 +69,8 @@ class BattlesnakeParallelEnv(ParallelEnv[str, NDArray[np.float32], int]):  # typ
         rewards = batch.step(self._boards.moves_of(self._sight, chosen)[None])[0]
         live, acting = batch.status.live[0], batch.status.acting[0]
         observations, infos = self._look()
+        for agent, score in self._of_agents(batch.status.score[0].tolist()).items():
+            infos[agent][OUTCOME] = score
         paid, terminated, truncated = (
             self._of_agents(each.tolist()) for each in (rewards, ~live, live & ~acting)
         )

@@ -35,6 +35,7 @@ def _step(game: Game, batch: Batch) -> NDArray[np.float32]:
         _require(encoding.actions <= MAX_ACTIONS, f"there are at most {MAX_ACTIONS:,} actions")
         shapes = (len(games), math.prod(encoding.shape)), (len(games), encoding.actions)
         _require((view.features.shape, view.moves.shape) == shapes, "views fit their encodings")
+        _require(np.isfinite(view.features).all(), "features are finite")
         _require((view.moves >= 0).any(1).all(), "an acting seat has an unmasked action")
     moves = np.zeros(live.shape, np.int16)
     moves[games, seats] = batch.bot_moves(
@@ -43,6 +44,8 @@ def _step(game: Game, batch: Batch) -> NDArray[np.float32]:
     rewards = batch.step(moves)
     _require(batch.status is status, "the status is updated in place")
     _require(rewards.shape == live.shape, "a step gives a reward for each seat")
+    _require(np.isfinite(rewards).all(), "rewards are finite")
+    _require(not np.isnan(status.score).any(), "scores are numbers")
     _require(not rewards[~live].any(), "only live seats of games in progress are paid")
     return rewards
 
@@ -66,7 +69,8 @@ def check_game(game: Game) -> None:
     batch.reset(np.arange(1), np.array([19], np.uint64))
     for again in batch, _started(game, [19]):
         _require(
-            (_finish(game, again)[0] == last).all(), "a game depends on its seed and moves alone"
+            (_finish(game, again)[0] == last).all(),
+            "a game depends on the seed that reset is given, and on its moves, alone",
         )
     original, copy = _started(game, range(4)), game.batch(4)
     for _ in range(3):

@@ -4,10 +4,13 @@ import functools
 import pkgutil
 import re
 import sys
+import traceback
+from collections.abc import Callable
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.games.contract import check_game
 from snakeleague.games.protocol import Game
 
 _MEMBERS = "seats", "encoders", "bots", "encoding", "describe", "batch"
@@ -17,9 +20,27 @@ def is_pettingzoo(made: object) -> bool:
     return any(base.__module__.startswith("pettingzoo.") for base in type(made).__mro__)
 
 
+def _as_game(factory: Callable[[], Any], made: Any, source: str) -> Game:
+    if is_pettingzoo(made):
+        from snakeleague.games.zoo import ZooGame
+
+        return ZooGame(factory, made, source)
+    if missing := [name for name in _MEMBERS if not hasattr(made, name)]:
+        raise SnakeleagueError(
+            f"it makes a {type(made).__name__}, which is neither a PettingZoo environment "
+            f"nor a Game: it lacks {', '.join(missing)}"
+        )
+    if not (made.bots and made.encoders):
+        raise SnakeleagueError("it needs an encoder, and a bot to anchor its ratings")
+    return cast(Game, made)
+
+
 @functools.cache
 def load_game(source: str) -> Game:
-    """The module may lie in the current folder. The factory is called with no arguments."""
+    """The module may lie in the current folder. The factory is called with no arguments.
+
+    A few games are played at once, so that a fault shows before any result rests on it.
+    """
     if not re.fullmatch(r"[\w.]+:[\w.]+", source):
         raise SnakeleagueError(f"a game is named as package.module:factory, not {source!r}")
     sys.path.append(str(Path.cwd()))
@@ -27,15 +48,14 @@ def load_game(source: str) -> Game:
         made = (factory := pkgutil.resolve_name(source))()
     except Exception as error:
         raise SnakeleagueError(f"cannot make {source}: {type(error).__name__}: {error}") from error
-    if is_pettingzoo(made):
-        from snakeleague.games.zoo import ZooGame
-
-        return ZooGame(factory, made, source)
-    if missing := [name for name in _MEMBERS if not hasattr(made, name)]:
+    try:
+        check_game(game := _as_game(factory, made, source))
+    except SnakeleagueError as error:
+        raise SnakeleagueError(f"cannot use {source}: {error}") from error
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
         raise SnakeleagueError(
-            f"{source} makes a {type(made).__name__}, which is neither a PettingZoo environment "
-            f"nor a Game: it lacks {', '.join(missing)}"
-        )
-    if not (made.bots and made.encoders):
-        raise SnakeleagueError(f"{source} needs an encoder, and a bot to anchor its ratings")
-    return cast(Game, made)
+            f"{source} failed in a trial game, at {Path(place.filename).name}:{place.lineno}: "
+            f"{type(error).__name__}: {error}"
+        ) from error
+    return game

@@ -4,6 +4,7 @@ An environment cannot be saved, so a game's state is its seed and its moves, and
 playing those again.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,12 +14,15 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.games.outcomes import OUTCOME, Judge, Ledger
 from snakeleague.games.protocol import MAX_ACTIONS, Encoding, Indices, Moves, Status, View
 
 ENCODER = "flat-1"
 """The flattened observation, each number scaled by its bounds; then the seat, one-hot."""
 MAX_STEPS = 5_000
 """A game that has not ended by then is cut short."""
+_TRIALS = 24
+"""Random games that show how the rewards are to be read."""
 _MASK = "action_mask"
 _PLAIN = spaces.Box, spaces.Discrete, spaces.MultiBinary, spaces.MultiDiscrete
 
@@ -32,6 +36,17 @@ def _check_flat(space: spaces.Space[Any], agent: object) -> None:
             f"{agent} observes a {type(space).__name__} space, which is not supported; use Box, "
             "Discrete, MultiBinary or MultiDiscrete, or a Dict or Tuple of them"
         )
+
+
+def _number(value: Any, what: str, agent: object) -> float:
+    """From anything that holds one number, such as an array of shape (1,)."""
+    try:
+        number = float(np.asarray(value).item())
+    except (TypeError, ValueError):
+        number = math.nan
+    if not abs(number) < 1e30:
+        raise SnakeleagueError(f"the {what} of {agent} is {value!r:.60}, not one finite number")
+    return number
 
 
 class _Seat:
@@ -48,7 +63,7 @@ class _Seat:
                 f"{agent} has {actions.n:,} actions; the most is {MAX_ACTIONS:,}"
             )
         self.agent, self.actions, self.first_action = agent, int(actions.n), int(actions.start)
-        if isinstance(seen, spaces.Dict):
+        if isinstance(seen, spaces.Dict) and len(seen) > 1:  # a mask alone is all there is to see
             seen = spaces.Dict([(key, part) for key, part in seen.items() if key != _MASK])
         _check_flat(seen, agent)
         flat: Any = spaces.flatten_space(seen)
@@ -57,12 +72,18 @@ class _Seat:
 
     def read(self, seen: Any, info: Mapping[str, Any], features: Any, allowed: Any) -> None:
         features[: len(self.scale)] = self.scale * np.asarray(spaces.flatten(self._space, seen))
+        if not np.isfinite(features).all():
+            raise SnakeleagueError(f"{self.agent} observes a number that is not finite")
         mask = (seen if isinstance(seen, Mapping) and _MASK in seen else info).get(_MASK)
-        allowed[: self.actions] = mask if mask is not None and np.any(mask) else True
+        if mask is not None and np.size(mask) != self.actions:
+            raise SnakeleagueError(
+                f"{self.agent} has {self.actions} actions, and an {_MASK} for {np.size(mask)}"
+            )
+        allowed[: self.actions] = np.ravel(mask) if mask is not None and np.any(mask) else True
 
 
 class ZooGame:
-    """A seat's score is the sum of its rewards. The one bot plays any unmasked action."""
+    """The one bot plays any unmasked action."""
 
     encoders: Sequence[str] = (ENCODER,)
     bots: Sequence[str] = ("random",)
@@ -73,7 +94,20 @@ class ZooGame:
             raise SnakeleagueError(f"{name} does not list its possible_agents")
         self.factory, self._name = factory, str(getattr(env, "metadata", {}).get("name", name))
         self.agents = [_Seat(env, agent) for agent in env.possible_agents]
-        self.seats = len(self.agents)
+        self.seats, self.judge = len(self.agents), Judge()
+        self.judge = Judge.of(self._trials())
+
+    def _trials(self) -> list[Ledger]:
+        batch, rng = self.batch(_TRIALS), np.random.default_rng(0)
+        batch.reset(np.arange(_TRIALS), np.arange(_TRIALS, dtype=np.uint64))
+        while not batch.status.over.all():
+            moves, (games, seats) = (
+                np.zeros((_TRIALS, self.seats), int),
+                batch.status.acting.nonzero(),
+            )
+            moves[games, seats] = batch.bot_moves("random", games, seats, rng.random(len(games)))
+            batch.step(moves)
+        return list(batch.ledgers.values())
 
     def encoding(self, encoder: str) -> Encoding:
         if encoder != ENCODER:
@@ -98,6 +132,7 @@ class ZooBatch:
         self._seeds = np.zeros(games, np.uint64)
         self._history = np.zeros((games, MAX_STEPS, game.seats), np.int16)
         self._envs: dict[int, Any] = {}
+        self.ledgers: dict[int, Ledger] = {}
         self._held = np.full((2, games), -1, np.int64)
         """The seed and the turn that each environment is at."""
 
@@ -106,6 +141,8 @@ class ZooBatch:
             self._envs[game] = self._game.factory()
         self._held[:, game] = self._seeds[game] % 2**32, 0
         self.status.live[game], self.status.score[game], self.status.turn[game] = True, 0, 0
+        self._features[game, :, : -self._game.seats], self._allowed[game] = 0, False
+        self.ledgers[game] = Ledger(self._game.seats)
         self._look(game, *self._envs[game].reset(seed=int(self._held[0, game])) or ({}, {}))
 
     def _advance(self, game: int) -> list[float]:
@@ -119,23 +156,38 @@ class ZooBatch:
         )
         actions = {seat.agent: seat.first_action + move for seat, move, acts in row if acts}
         if isinstance(env, ParallelEnv):
-            seen, rewards, ended, _, infos = env.step(actions)
+            seen, rewards, terminations, _, infos = env.step(actions)
         else:
             env.step(*actions.values())
-            seen, rewards, ended, infos = {}, env.rewards, env.terminations, {}
-        paid = [rewards.get(seat.agent, 0) for seat in agents]
-        status.live[game] &= [not ended.get(seat.agent) for seat in agents]
-        status.score[game] += paid
+            seen, rewards, terminations, infos = {}, env.rewards, env.terminations, dict(env.infos)
+        paid = [_number(rewards.get(seat.agent, 0), "reward", seat.agent) for seat in agents]
+        ended = [bool(terminations.get(seat.agent)) for seat in agents]
+        earned: list[float] = (paid * status.live[game]).tolist()
+        ledger = self.ledgers[game]
+        for index, seat in enumerate(agents):
+            if OUTCOME in (info := infos.get(seat.agent) or {}):
+                ledger.stated[index] = _number(info[OUTCOME], OUTCOME, seat.agent)
         status.turn[game] += 1
         self._held[1, game] += 1
-        self._look(game, seen, infos)
-        return paid
+        self._look(game, seen, infos, ended)
+        over, judge = bool(status.over[game]), self._game.judge
+        ledger.add(paid, ended, over)
+        for index in np.flatnonzero(status.acting[game] & np.isfinite(ledger.ended)).tolist():
+            ledger.rejoin(index)
+        status.live[game] = np.isinf(ledger.ended) | (judge.rejoins and not over)
+        if over or any(ended):
+            status.score[game] = judge.scores(ledger, over)
+        return earned
 
-    def _look(self, game: int, seen: dict[Any, Any], infos: dict[Any, Any]) -> None:
+    def _look(
+        self, game: int, seen: dict[Any, Any], infos: dict[Any, Any], ended: Sequence[bool] = ()
+    ) -> None:
         """Note who is to move, and what they see. A turn-based game has to be asked for that."""
         env, status, agents = self._envs[game], self.status, self._game.agents
         movers = env.agents
-        if not isinstance(env, ParallelEnv):
+        if ended and all(ended):
+            movers = []
+        elif not isinstance(env, ParallelEnv):
             while env.agents:
                 agent, cut = env.agent_selection, env.truncations[env.agent_selection]
                 if not env.terminations[agent]:
@@ -146,10 +198,13 @@ class ZooBatch:
             movers = [env.agent_selection] if env.agents else []
         status.over[game] = over = not movers or status.turn[game] == MAX_STEPS
         status.acting[game] = [seat.agent in movers and not over for seat in agents]
+        gone = np.logical_or(ended or False, ~status.live[game]) & ~status.acting[game]
         for index, seat in enumerate(agents):
-            if seat.agent in seen and status.live[game, index]:
+            if seat.agent in seen and not gone[index]:
                 into = self._features[game, index], self._allowed[game, index]
-                seat.read(seen[seat.agent], infos.get(seat.agent, {}), *into)
+                seat.read(seen[seat.agent], infos.get(seat.agent) or {}, *into)
+            elif status.acting[game, index]:
+                raise SnakeleagueError(f"{seat.agent} has to move, and is given no observation")
 
     def _catch_up(self) -> None:
         """Replay the games whose arrays were written from outside."""

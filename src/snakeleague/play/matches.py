@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Game
 from snakeleague.parallel import spread
 from snakeleague.play.agents import Agent, choose_moves
@@ -82,6 +83,8 @@ def play_matches(
     parts = np.array_split(np.arange(len(seating)), -(-len(seating) // _BATCH))
     played = spread(lambda part: _play_out(game, agents, seating[part], seeds[part], steps), parts)
     scores = np.concatenate([scores for scores, _ in played]).reshape(mine.shape)
+    if np.isnan(scores).any():
+        raise SnakeleagueError("a game ended with a score that is not a number")
     ahead = np.sign(np.where(mine, scores, -np.inf).max(1) - np.where(mine, -np.inf, scores).max(1))
     if steps is not None:
         prints = np.concatenate([prints for _, prints in played]).reshape(len(rival), -1, 2)
