@@ -18,7 +18,8 @@ from commands import snakeleague
 from snakeleague import Board, Player
 from snakeleague.arena import read_games
 from snakeleague.review.analysis import Analysis
-from snakeleague.review.story import Story, alive, safe_moves
+from snakeleague.review.position import alive, safe_moves
+from snakeleague.review.story import Story
 
 DEPTH, EARLIEST = 8, (20, 150)
 PLAYER = Player(simulations=100)

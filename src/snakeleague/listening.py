@@ -6,10 +6,13 @@ from snakeleague.errors import SnakeleagueError
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """A listening socket. Port 0 takes any free one."""
+    """A listening socket. Port 0 takes any free one, and the host :: takes IPv4 too."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        server = socket.create_server((host, port), family=family, backlog=1024)
+        both = host == "::" and socket.has_dualstack_ipv6()
+        server = socket.create_server(
+            (host, port), family=family, backlog=1024, dualstack_ipv6=both
+        )
     except OSError as error:
         raise SnakeleagueError(f"cannot listen on {host} port {port}: {error.strerror}") from error
     # Accepted sockets inherit this. Without it an answer can wait 40 ms for an acknowledgement.

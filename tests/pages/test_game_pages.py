@@ -41,6 +41,10 @@ def test_an_analysis_leads_to_its_moments_and_exports_them(command, visit, nasty
     page.keyboard.press("End")
     page.locator(".moment").first.click()
     expect(page.locator(".turn")).to_have_text(f"Turn {moment['turn']}")
+    turn, seat = found["turns"][moment["turn"]], moment["snake"]
+    move = f"{moment['played']}{'?' * turn['guessed'][seat]}"
+    expect(page.locator(".moment").first).to_contain_text(f"Played {move}, leaving")
+    expect(page.locator(".snake").nth(seat)).to_contain_text(f"plays {move}Save")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as /move").first.click()
     position = "--position", moment["turn"], "--snake", found["snakes"][0]["id"]

@@ -1,13 +1,16 @@
 import json
+import re
 import subprocess
 import sys
 import urllib.request
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from boards import request
 from recordings import NASTY, official_lines, played
 from snakeleague import Board, SnakeleagueError
 from snakeleague.arena import read_games
@@ -15,7 +18,8 @@ from snakeleague.arena.served import Recorder
 from snakeleague.battlesnake import wire
 from snakeleague.review.analysis import Analysis
 from snakeleague.review.moments import judge
-from snakeleague.review.story import Story, alive
+from snakeleague.review.position import alive
+from snakeleague.review.story import Story
 
 SERVED = Path(__file__).parents[1] / "data" / "served-1.jsonl"
 
@@ -32,7 +36,7 @@ def test_official_files_give_the_true_moves_and_deaths_or_say_that_they_guess(mo
         assert inferred.document()["frames"] == true.document()["frames"]
         assert [death[:2] for death in inferred.deaths] == [death[:2] for death in true.deaths]
         for mine, real in zip(inferred.deaths, true.deaths, strict=True):
-            assert mine.text == real.text or mine.text.startswith("probably ")
+            assert real.text in mine.text or mine.text.startswith("probably ")
             assert ("head" in mine.text) >= ("head" in real.text)
         for mine, real in zip(inferred.positions, true.positions, strict=True):
             assert mine.moves.keys() == real.moves.keys()
@@ -74,7 +78,8 @@ def test_cut_off_and_foreign_files_are_named_by_line(verb, command, nasty_game, 
         (b"a,b\n1,2\n", "line 1: JSON is malformed"),
         (b'{"hello": 1}', "line 1: not the start of"),
         (b"\x89PNG\r\n", "line 1: not UTF-8"),
-        (b"".join(served[:3])[:-30], "line 3: .*truncated"),
+        (served[0] + served[1][:-30] + b"\n" + served[2], "line 2: "),
+        (b'{\n  "game": {}\n}', "is indented JSON"),
         (served[0], "line 1: the game is cut off"),
         (served[0] + b"{}", "line 2: not a line from"),
         (served[0].replace(b"1", b"2"), "upgrade"),
@@ -84,16 +89,111 @@ def test_cut_off_and_foreign_files_are_named_by_line(verb, command, nasty_game, 
             command(verb, tmp_path / "game.jsonl", "--out", tmp_path / "page.html")
 
 
+def written(path, *bodies):
+    """An official file of these positions."""
+    lines = [bodies[0]["game"], *(body | {"turn": t, "you": None} for t, body in enumerate(bodies))]
+    path.write_text("\n".join(map(json.dumps, [*lines, {"isDraw": False}])))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("food", "left", "told"),
+    [
+        ([], [], "starved"),
+        ([(5, 4)], [(5, 4)], "starved"),
+        ([(6, 5)], [], "starved or met the head of 1"),
+    ],
+)
+def test_a_snake_out_of_health_starved(food, left, told, tmp_path):
+    rival = [(7, 5), (8, 5), (9, 5), (10, 5)]
+    moved = [(6, 5), *rival[:-1]] + [(9, 5)] * (food != left)
+    before = request([[(5, 5), (4, 5), (3, 5)], rival], health=[1, 90], food=food)
+    story = story_in(written(tmp_path / "game.jsonl", before, request({1: moved}, food=left)))
+    assert [death.text for death in story.deaths] == [told]
+
+
+def test_food_that_is_still_there_was_not_fought_over(tmp_path):
+    snakes = [[(5, 5), (4, 5), (3, 5)], [(7, 5), (8, 5), (9, 5)]]
+    before = request(snakes, health=[1, 1], food=[(6, 5)])
+    after = before | {"board": before["board"] | {"snakes": []}}
+    story = story_in(written(tmp_path / "game.jsonl", before, after))
+    assert [death.text for death in story.deaths] == ["starved", "starved"]
+
+
+@pytest.mark.parametrize("exported", [False, True])
+def test_a_timeout_is_no_blunder(exported, command, tmp_path):
+    source = SERVED.with_name("timed-out")
+    if exported:
+        (tmp_path / "game.jsonl").write_bytes(next(read_games(source)).official())
+        source = tmp_path / "game.jsonl"
+    told = command("analyse", source, "--simulations=50", "--out", tmp_path / "a.html").out
+    assert "slow timed out and, repeating its last move, hit a wall on turn 5." in told
+    assert "slow timed out twice, first on turn 3." in told
+    assert re.search(r"slow +timeout +4 +left 0%", told)
+    assert not re.search("slow +blunder +[34]", told)
+
+
+def test_one_move_has_one_chance_and_a_guess_is_marked(command, nasty_game):
+    found = json.loads(command("analyse", nasty_game, "--simulations=50", "--json").out)
+    turns = found["turns"]
+    for now, then in pairwise(turns):
+        for seat, moves in enumerate(now["moves"]):
+            assert moves[now["played"][seat]] == then["chances"][seat]
+            assert now["chances"][seat] <= max(moves.values())
+    assert found["moments"]
+    for moment in found["moments"]:
+        moves = turns[moment["turn"]]["moves"][moment["snake"]]
+        assert moves[moment["played"]] == moment["after_played"]
+        assert moves[moment["better"]] == moment["after_better"]
+    story = story_in(nasty_game)
+    assert turns[-2]["guessed"] == [snake in story.positions[-2].guessed for snake in story.cast]
+
+
+def test_a_move_that_was_not_played_meets_the_same_luck():
+    board = Board.new("royale", seed=1, shrink_every=1, minimum_food=9)
+    real = board.step({})
+    other = Board.from_request(board.to_request("snake-0"), seed=5).step_like({}, real)
+    assert (other.food, other.hazards) == (real.food, real.hazards) != (board.food, board.hazards)
+
+
+def test_a_page_replaces_only_that_of_the_same_game(command, nasty_game, tmp_path):
+    out = "--out", tmp_path / "game.html"
+    for _ in range(2):
+        command("replay", SERVED, *out)
+    for other in ("replay", nasty_game), ("analyse", SERVED):
+        with pytest.raises(SnakeleagueError, match="shows something else; --force"):
+            command(*other, *out)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--snake", "random"], "give --position"),
+        (["--json", "--out", "a.html"], "no --out"),
+        (["--out", "a.gif"], "FILE.html"),
+        (["--position", 1, "--snake", "nobody"], "'random', 'random#2'"),
+    ],
+)
+def test_no_option_of_analyse_is_ignored(options, message, command):
+    with pytest.raises(SnakeleagueError, match=message):
+        command("analyse", SERVED, *options)
+
+
 def verdicts(mine, played_moves):
-    table = np.stack([mine, 1 - np.array(mine)], -1)
-    return [(seat, blame, better) for seat, blame, better, _ in judge(table, played_moves)]
+    return list(judge(np.stack([mine, 1 - np.array(mine)], -1), played_moves))
 
 
 def test_a_lost_guess_is_no_blunder():
-    assert verdicts([[1, 0], [0, 1]], [0, 1]) == [(0, False, 1)]
-    assert verdicts([[0.6, 0.5], [0.6, 0]], [1, 1]) == [(0, True, 0)]
+    assert verdicts([[1, 0], [0, 1]], [0, 1]) == [(0, "lost guess", 1)]
+    assert verdicts([[0.6, 0.5], [0.6, 0]], [1, 1]) == [(0, "blunder", 0)]
     # A gamble that could have won, beside a sure way to stay well ahead.
-    assert (0, True, 0) in verdicts([[0.8, 0.8], [1, 0]], [1, 1])
+    assert (0, "blunder", 0) in verdicts([[0.8, 0.8], [1, 0]], [1, 1])
+
+
+def test_a_small_loss_is_no_blunder_unless_little_is_left():
+    assert verdicts([[0.54], [0.46]], [1, 0]) == []
+    assert verdicts([[0.57], [0.43]], [1, 0]) == [(0, "mistake", 0)]
+    assert verdicts([[0.14], [0]], [1, 0]) == [(0, "blunder", 0)]
 
 
 def test_a_planted_blunder_comes_first(tmp_path):
@@ -108,7 +208,7 @@ def test_a_planted_blunder_comes_first(tmp_path):
     (tmp_path / "game.jsonl").write_text("\n".join(map(json.dumps, lines)))
     analysis = Analysis.of(story_in(tmp_path / "game.jsonl"), 100)
     assert analysis.moments[0][:4] == (20, first, "blunder", fatal)
-    assert all(sum(each.chances.values()) == pytest.approx(1) for each in analysis.appraisals)
+    assert all(sum(each.chances.values()) == pytest.approx(1) for each in analysis.forks)
 
 
 def test_the_server_records_games_that_replay(command, tmp_path):
@@ -131,14 +231,14 @@ def test_a_record_may_start_late_have_gaps_and_list_the_dead(tmp_path):
     true, recorder = Story.of(game), Recorder(tmp_path)
     me, first_death = min(game.places, key=game.places.get), true.deaths[0]
     wanted = [turn for turn in range(1, first_death.turn + 3) if turn != 3]
-    for board, moves, _ in (true.positions[turn] for turn in [*wanted, wanted[-1]]):
+    for board, moves, *_ in (true.positions[turn] for turn in [*wanted, wanted[-1]]):
         body = board.to_request(me) | {"game": {"id": "../../escape"}}
         body["board"]["snakes"] = [board.to_request(snake)["you"] for snake in true.cast]
         recorder.note(wire.parse_request(body), moves[me])
     story = story_in(*tmp_path.iterdir())
     assert story.document()["frames"] == [true.document()["frames"][turn] for turn in wanted]
     assert story.deaths[0] == first_death
-    assert len(Analysis.of(story, 20).appraisals) == len(wanted)
+    assert len(Analysis.of(story, 20).forks) == len(wanted)
 
 
 def test_a_stored_record_opens():

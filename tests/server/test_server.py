@@ -61,7 +61,8 @@ def test_a_whole_game(port):
         living = [snake.id for snake in board.snakes if not snake.cause]
         board = board.step({i: ask(port, "/move", board.to_request(i))[1]["move"] for i in living})
     assert board.turn > 3
-    assert ask(port, "/end", board.to_request("snake-0"))[0] == 200
+    assert ask(port, "/end", end := board.to_request("snake-0"))[0] == 200
+    assert ask(port, "/end", end | {"board": end["board"] | {"snakes": None}})[0] == 200
 
 
 def test_any_mode_and_size_gets_a_move(port):

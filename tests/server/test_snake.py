@@ -1,17 +1,23 @@
 import asyncio
 import shutil
+import socket
 import time
 
 import pytest
+from ladder import ladder_request
 
 from boards import DATA, request
-from snakeleague import Player
+from recordings import played
+from snakeleague import Board, Player, SnakeleagueError, observe
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.corpses import living
+from snakeleague.battlesnake.corpses import for_a_move, living
 from snakeleague.battlesnake.search import Effort, Tree
+from snakeleague.listening import listen
+from snakeleague.review.position import alive
+from snakeleague.review.story import Story
 from snakeleague.server import Snake, Watch
 from snakeleague.server.clock import Clock
-from snakeleague.server.memory import MAX_GAMES, Memories, Memory
+from snakeleague.server.memory import MAX_GAMES, Memories
 
 MODEL = DATA / "checkpoints-1/mlp.safetensors"
 CORNERED = [(0, 0), (0, 1), (0, 2)]
@@ -58,14 +64,50 @@ def test_under_overload_no_time_is_left_to_think():
 )
 def test_a_dead_snake_is_known_from_one_request(corpse):
     asked = parsed([CORNERED, RIVAL, corpse])
-    assert [snake.id for snake in living(asked, asked.you)] == ["0", "1"]
+    assert [snake.id for snake in living(asked)] == ["0", "1"]
 
 
 def test_a_snake_that_stops_moving_is_dead():
-    memory, moved = Memory(Player("random"), 500), [(1, 0), *CORNERED[:2]]
-    assert memory.frozen(parsed(turn=5)) == memory.frozen(parsed(turn=5)) == []
-    assert memory.frozen(later := parsed([moved, RIVAL], turn=6)) == ["1"]
-    assert [snake.id for snake in living(later, later.you, ["1"])] == ["0"]
+    def ids(*args, **rest):
+        return [snake.id for snake in for_a_move(parsed(*args, game="stops", **rest)).board.snakes]
+
+    assert ids(turn=5) == ids(turn=5) == ids(turn=6) == ["0", "1"]
+    assert ids([[(1, 0), *CORNERED[:2]], RIVAL], turn=6) == ["0"]
+
+
+def test_the_ladders_dead_change_nothing_for_any_caller():
+    player, with_corpses = Player(MODEL), 0
+    for game in played(["heuristic", "random"], 3, "standard", size=7):
+        story = Story.of(game)
+        for board, moves, *_ in story.positions:
+            for me in moves:
+                listed, clean = ladder_request(story, board, me), board.to_request(me)
+                assert alive(Board.from_request(listed)) == alive(board)
+                assert (observe(listed)[0] == observe(clean)[0]).all()
+                assert player.move(listed) == player.move(clean)
+                with_corpses += len(moves) < 4
+    assert with_corpses > 50
+
+
+def test_a_model_for_another_board_is_refused_and_nobody_plays_for_it(caplog):
+    player = Player(DATA / "checkpoints-1/cnn.safetensors")
+    player.warm_up()
+    snake = Snake(lambda: player, Effort())
+    for turn in 5, 6:
+        with pytest.raises(SnakeleagueError, match=r"cnn.safetensors plays only on .* is 19x19"):
+            asyncio.run(snake.move(parsed(size=(19, 19), turn=turn), time.perf_counter()))
+    assert caplog.text.count("refusing a game") == 1
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="no IPv6 here")
+def test_the_ipv6_wildcard_takes_ipv4_too():
+    with (
+        listen("::", 0) as server,
+        socket.create_connection(("127.0.0.1", server.getsockname()[1])),
+    ):
+        connection, (host, *_) = server.accept()
+        connection.close()
+    assert host == "::ffff:127.0.0.1"
 
 
 def test_games_that_never_end_are_forgotten():

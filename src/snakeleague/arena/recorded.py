@@ -1,8 +1,8 @@
 """A recorded game, turn by turn."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
 
 import msgspec
 import numpy as np
@@ -12,9 +12,10 @@ from snakeleague.arena.plan import Plan
 from snakeleague.arena.records import LETTERS, Record
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.batch import Simulator
-from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.board import Board, Snake
+from snakeleague.battlesnake.corpses import unheard
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.positions import XY
+from snakeleague.battlesnake.positions import XY, points_of
 from snakeleague.battlesnake.settings import Rules
 from snakeleague.battlesnake.state import CAUSES, DX, DY, MOVES
 from snakeleague.errors import SnakeleagueError
@@ -29,6 +30,27 @@ def move_between(rules: Rules, before: XY, after: XY) -> str | None:
         if after == ((x % rules.width, y % rules.height) if rules.wrapped else (x, y)):
             return move
     return None
+
+
+def heading(rules: Rules, snake: Snake) -> str:
+    """Its last move, which the engine repeats if it does not answer well."""
+    return move_between(rules, snake.body[:2][-1], snake.body[0]) or "up"
+
+
+Lapse = Literal["timeout", "bad answer"]
+UNDECIDED = "Still undecided on turn {}."
+
+
+@dataclass
+class Remarks:
+    """What a record tells beyond its positions and moves."""
+
+    lapses: dict[int, dict[str, Lapse]] = field(default_factory=dict)
+    """By turn and snake id: why its last move was repeated."""
+    doomed: dict[int, set[str]] = field(default_factory=dict)
+    """By turn: snakes that died of that turn's moves, where the next position is not known."""
+    stop: str = UNDECIDED
+    """What to say of the last turn, if it does not decide the game."""
 
 
 class Turn(NamedTuple):
@@ -51,7 +73,10 @@ class RecordedGame(Protocol):
 
     @property
     def places(self) -> dict[str, int]:
-        """By snake id: 1 more than the number of snakes that outlived it."""
+        """By snake id: 1 more than the number of snakes that are known to have outlived it."""
+
+    @property
+    def remarks(self) -> Remarks: ...
 
     def turns(self) -> Iterator[Turn]:
         """Every position that is known, in order."""
@@ -61,7 +86,7 @@ class SeenGame:
     """A `RecordedGame` that is given its positions one by one."""
 
     def __init__(self) -> None:
-        self.rules = Rules()
+        self.rules, self.remarks = Rules(), Remarks()
         self.names: dict[str, str] = {}
         self._turns: list[Turn] = []
         self._last_seen: dict[str, int] = {}
@@ -74,10 +99,37 @@ class SeenGame:
     def turns(self) -> Iterator[Turn]:
         return iter(self._turns)
 
+    def _next_move(self, snake: wire.SnakeBody) -> str | None:
+        """The one move that leads from the last position to this body, if there is one."""
+        body = points_of(snake.body)
+        for old in self._turns[-1].board.snakes:
+            if old.id == snake.id and body and body[1 : len(old.body)] == old.body[:-1]:
+                return move_between(self.rules, old.body[0], body[0])
+        return None
+
+    def _note_timeout(self, snake: wire.SnakeBody) -> bool:
+        """Unless the snake turned, which shows that it was heard after all."""
+        board = self._turns[-1].board
+        move = self._next_move(snake)
+        if not move or move != heading(self.rules, board.snakes[board.seat(snake.id)]):
+            return False
+        self.remarks.lapses.setdefault(board.turn, {})[snake.id] = "timeout"
+        return True
+
+    def _note_latencies(self, request: wire.Request) -> None:
+        follows = request.turn == self._turns[-1].board.turn + 1
+        for snake in filter(None, [*request.board.snakes, request.you]):
+            if snake.milliseconds >= request.game.timeout > 0 or (
+                follows and unheard(request, snake)
+            ):
+                self._note_timeout(snake)
+
     def _add(self, request: wire.Request) -> None:
         """The next position. All snakes that it lists are alive."""
-        if self._turns and request.rules != self.rules:
-            raise SnakeleagueError("the rules or the board change in mid-game")
+        if self._turns:
+            if request.rules != self.rules:
+                raise SnakeleagueError("the rules or the board change in mid-game")
+            self._note_latencies(request)
         self._turns.append(Turn(Board.from_request(request, seed=0), {}))
         self.rules = request.rules
         for snake in request.board.snakes:
@@ -108,6 +160,16 @@ class ArenaGame:
     @property
     def places(self) -> dict[str, int]:
         return dict(zip(self.names, (seat.place for seat in self.record.seats), strict=True))
+
+    @property
+    def remarks(self) -> Remarks:
+        remarks = Remarks(stop="Stopped by the turn limit on turn {}.")
+        for snake, seat in zip(self.names, self.record.seats, strict=True):
+            for turn, letter in enumerate(seat.moves):
+                if letter.isupper():
+                    late = any(ms >= self.plan.timeout for ms in seat.latency[turn : turn + 1])
+                    remarks.lapses.setdefault(turn, {})[snake] = "timeout" if late else "bad answer"
+        return remarks
 
     def _replay(self) -> Iterator[Simulator]:
         """One simulator, at each turn in turn. The game must end as its record says."""

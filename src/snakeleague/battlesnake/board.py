@@ -11,7 +11,15 @@ import numpy as np
 
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.batch import Simulator, blank_states
-from snakeleague.battlesnake.positions import XY, body_of, food_of, hazards_of, record_of
+from snakeleague.battlesnake.corpses import without_hidden_corpses
+from snakeleague.battlesnake.positions import (
+    XY,
+    body_of,
+    copy_chance,
+    food_of,
+    hazards_of,
+    record_of,
+)
 from snakeleague.battlesnake.settings import Rules, Settings
 from snakeleague.battlesnake.state import CAUSES, MOVES, NO_MOVE, NOBODY
 from snakeleague.errors import SnakeleagueError
@@ -91,7 +99,10 @@ class Board:
     @classmethod
     def from_request(cls, body: dict[str, Any] | wire.Request, *, seed: int | None = None) -> Self:
         """The position in a /start, /move or /end body. `seed` fixes the chance events to come."""
-        request = body if isinstance(body, wire.Request) else wire.parse_request(body)
+        if isinstance(body, wire.Request):
+            request = body
+        else:
+            request = without_hidden_corpses(wire.parse_request(body))
         rules = request.rules
         states = record_of(request, rules)
         states["random"] = _stream(seed)
@@ -178,6 +189,12 @@ class Board:
         simulator = self.simulator()
         simulator.step(numbers, spawn=bool(spawn))
         return type(self)(self._rules, simulator.states, self._game, self._entrants)
+
+    def step_like(self, moves: Mapping[str, object], real: Self) -> Self:
+        """As `step`, with the new food and royale zone of `real`, where the game really went."""
+        other = self.step(moves, spawn=False)
+        copy_chance(other._states[0], self._states[0], real._states[0])
+        return other
 
     def to_request(self, snake_id: str) -> dict[str, Any]:
         """The body that the official engine would send to a snake, which may be dead."""

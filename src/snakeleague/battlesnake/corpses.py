@@ -1,14 +1,25 @@
-"""The official arena keeps dead snakes in a request, as they died and with no flag."""
+"""The ladder keeps dead snakes in a request, as they died and with no flag.
 
-from collections.abc import Collection
+One request does not always show who is dead, but two in a row do: the dead have not moved.
+"""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.positions import XY, plain_death, points_of
 from snakeleague.battlesnake.settings import check_range
+from snakeleague.battlesnake.state import ALIVE, OWN_BODY
 
 MAX_LISTED = 32
 """Snakes in a request, the dead included."""
+MAX_REMEMBERED = 8192
+"""Requests. Past this, the earliest is forgotten."""
+
+_remembered: OrderedDict[int, tuple[int, ...]] = OrderedDict()
+_lock = threading.Lock()
 
 
 class _Body(NamedTuple):
@@ -27,33 +38,111 @@ class _Body(NamedTuple):
         return lost and self.trunk.isdisjoint(other.trunk)
 
 
-def living(
-    request: wire.Request, you: wire.SnakeBody, frozen: Collection[str] = ()
-) -> list[wire.SnakeBody]:
-    """The snakes that are alive, as far as can be told. `you` is, as it is asked for a move.
+def pose(snake: wire.SnakeBody) -> int:
+    """A hash, so that long ids and bodies take no memory."""
+    return hash((snake.id, snake.health, *points_of(snake.body)))
 
-    `frozen` are the ids of those that have not changed since an earlier turn.
+
+def from_ladder(request: wire.Request) -> bool:
+    return request.game.ruleset.version == "v1.0.0"
+
+
+def unheard(request: wire.Request, snake: wire.SnakeBody) -> bool:
+    """The ladder gives no latency for a snake that timed out, or was dead a turn ago."""
+    timed = any(each.milliseconds for each in request.board.snakes)
+    return from_ladder(request) and timed and not snake.milliseconds
+
+
+def _out_of_step(request: wire.Request, snake: wire.SnakeBody) -> bool:
+    """On the ladder's boards all start where x + y is even, and each move changes that."""
+    head = snake.body[0]
+    return unheard(request, snake) and (head.x + head.y + request.turn) % 2 == 1
+
+
+def _shown_cause(request: wire.Request, snake: wire.SnakeBody) -> int:
+    return plain_death(request.rules, snake.health, points_of(snake.body))
+
+
+def may_live(request: wire.Request, snake: wire.SnakeBody) -> bool:
+    """As far as can be told from this snake alone."""
+    return not (_shown_cause(request, snake) or _out_of_step(request, snake))
+
+
+def check_listed(request: wire.Request) -> None:
+    check_range("the number of snakes", len(request.board.snakes), 0, MAX_LISTED)
+    longest = request.rules.longest
+    for snake in request.board.snakes:
+        check_range(f"the length of snake {snake.id!r}", len(snake.body), 1, longest)
+
+
+def survivors(request: wire.Request, movers: Iterable[wire.SnakeBody]) -> list[wire.SnakeBody]:
+    """Of the snakes that made the last move. One that dies by a collision still kills."""
+    causes = [(snake, _shown_cause(request, snake)) for snake in movers]
+    bodies = {snake.id: _Body.of(snake) for snake, cause in causes if cause in (ALIVE, OWN_BODY)}
+    return [
+        snake
+        for snake, cause in causes
+        if cause == ALIVE
+        and not any(bodies[snake.id].ran_into(it) for id_, it in bodies.items() if id_ != snake.id)
+    ]
+
+
+def _movers(request: wire.Request, you: wire.SnakeBody) -> list[wire.SnakeBody] | None:
+    """Remember a request. If the one before it was seen too, give the snakes that have moved."""
+    snakes = request.board.snakes
+    poses = tuple(map(pose, snakes))
+
+    def key(back: int) -> int:
+        head = points_of(you.body[back : back + 1])
+        return hash((request.game.id, you.id, len(snakes), request.turn - back, *head))
+
+    with _lock:
+        earlier, _remembered[key(0)] = _remembered.get(key(1)), poses
+        _remembered.move_to_end(key(0))
+        if len(_remembered) > MAX_REMEMBERED:
+            _remembered.popitem(last=False)
+    if earlier is None:
+        return None
+    return [snake for snake, now in zip(snakes, poses, strict=True) if now not in earlier]
+
+
+def living(
+    request: wire.Request, movers: list[wire.SnakeBody] | None = None
+) -> list[wire.SnakeBody]:
+    """The living snakes in a checked request for a move. `you` is one, as it is asked.
+
+    Without `movers`, the snakes that made the last move, a corpse may pass for alive.
     """
-    snakes, rules = request.board.snakes, request.rules
-    check_range("the number of snakes", len(snakes), 0, MAX_LISTED)
-    if all(snake.id != you.id for snake in snakes):
-        snakes = [*snakes, you]
-    for snake in snakes:
-        check_range(f"the length of snake {snake.id!r}", len(snake.body), 1, rules.longest)
-    mine = _Body.of(next(snake for snake in snakes if snake.id == you.id))
-    others = {
-        snake.id: _Body.of(snake)
-        for snake in snakes
-        if snake.id not in (you.id, *frozen)
-        and not plain_death(rules, snake.health, points_of(snake.body))
-    }
-    others = {
-        id_: it for id_, it in others.items() if it.trunk.isdisjoint({mine.head, *mine.trunk})
-    }
-    alive = {
-        id_
-        for id_, it in others.items()
-        if it.head != mine.head
-        and not any(it.ran_into(other) for other in (mine, *others.values()) if other is not it)
-    }
-    return [snake for snake in snakes if snake.id == you.id or snake.id in alive]
+    you = request.asked()
+    if movers is None:
+        ours = set(points_of(you.body))
+        movers = [
+            snake
+            for snake in request.board.snakes
+            if may_live(request, snake) and ours.isdisjoint(points_of(snake.body))
+        ]
+    alive = {you.id, *(snake.id for snake in survivors(request, movers))}
+    return [snake for snake in request.board.snakes if snake.id in alive]
+
+
+def for_a_move(request: wire.Request) -> wire.Request:
+    """The request without the dead. All callers in a process share one memory of past turns."""
+    you = request.asked()
+    if all(snake.id != you.id for snake in request.board.snakes):
+        request = request.with_snakes([*request.board.snakes, you])
+    check_listed(request)
+    return request.with_snakes(living(request, _movers(request, you)))
+
+
+def without_hidden_corpses(request: wire.Request) -> wire.Request:
+    """A request to any route, less the snakes that are known to be dead and do not show it."""
+    if not (from_ladder(request) and request.you):
+        return request
+    check_listed(request)
+    snakes, movers = request.board.snakes, _movers(request, request.you)
+    alive = (
+        [s for s in snakes if may_live(request, s)]
+        if movers is None
+        else survivors(request, movers)
+    )
+    return request.with_snakes(s for s in snakes if s in alive or _shown_cause(request, s))

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from snakeleague.battlesnake import encoders, wire
 from snakeleague.battlesnake.batch import Simulator
-from snakeleague.battlesnake.player import board_for
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.corpses import for_a_move
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.games import Encoding
 from snakeleague.games.protocol import Indices
@@ -42,8 +43,8 @@ def observe(
     body: dict[str, Any], encoder: str = encoders.FEATURES
 ) -> tuple[NDArray[np.float32], NDArray[np.int8], list[str]]:
     """For a /move body: the environments' observation and action mask, and each action's move."""
-    request = wire.parse_request(body)
-    board = board_for(request)[0]
+    request = for_a_move(wire.parse_request(body))
+    board = Board.from_request(request, seed=0)
     encoding = encoders.encoding(encoder, board.width, board.height)
     batch, seat = board.simulator(), board.seat(request.asked().id)
     seen, masks, moves = look(batch, encoding, np.arange(1), np.array([seat]))

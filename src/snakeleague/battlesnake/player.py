@@ -1,18 +1,16 @@
 """A champion, a trained network or a built-in bot that answers /move bodies."""
 
 import time
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from snakeleague.battlesnake import encoders, wire
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.champions import CHAMPION, champion_for
-from snakeleague.battlesnake.corpses import living
+from snakeleague.battlesnake.corpses import for_a_move
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.search import Effort, Job, Tree
 from snakeleague.battlesnake.search.tree import searchable
@@ -20,7 +18,7 @@ from snakeleague.battlesnake.settings import MAX_SIZE, Settings
 from snakeleague.battlesnake.state import MOVES, UP
 from snakeleague.errors import SnakeleagueError
 from snakeleague.model import load_network
-from snakeleague.play import Agent, Bot, Policy, choose_moves, load_agent
+from snakeleague.play import Agent, Policy, choose_moves, load_agent
 
 
 def home_game(player: str) -> Settings:
@@ -30,11 +28,8 @@ def home_game(player: str) -> Settings:
     return Settings.of_checkpoint(load_network(player).game)
 
 
-def board_for(request: wire.Request, frozen: Collection[str] = ()) -> tuple[Board, wire.Request]:
-    """The position in a request for a move, and that request, both without the dead."""
-    snakes = living(request, request.asked(), frozen)
-    request = replace(request, board=replace(request.board, snakes=snakes))
-    return Board.from_request(request, seed=0), request
+class BoardSizeError(SnakeleagueError):
+    """A network on planes was asked about a board of another size than its own."""
 
 
 class Decision:
@@ -87,25 +82,32 @@ class Player:
     ) -> None:
         self._home, self._effort = home_game(str(model)), Effort(think_ms, simulations, threads)
         agent = None if model == CHAMPION else load_agent(str(model), Battlesnake(self._home))
-        self._agent = agent
+        self._agent, self._name = agent, str(model)
         self.can_search = agent is None or (isinstance(agent, Policy) and searchable(agent.network))
         if self._effort and not self.can_search:
             raise SnakeleagueError(f"{model} cannot search: only networks on features-1 can")
 
+    def _fits(self, width: int, height: int) -> bool:
+        if not isinstance(self._agent, Policy):
+            return True
+        encoding = self._agent.network.encoding
+        return encoders.encoding(encoding.name, width, height) == encoding
+
     def _agent_for(self, request: wire.Request) -> Agent:
-        board = request.board
+        board, home = request.board, self._home.rules
         if self._agent is None:
             champion = champion_for(request.rules, len(board.snakes), bool(board.hazards))
             return Policy(champion.network)
-        if isinstance(self._agent, Policy):
-            encoding = self._agent.network.encoding
-            if encoders.encoding(encoding.name, board.width, board.height) != encoding:
-                return Bot("heuristic")  # A network on planes knows only one board size.
+        if not self._fits(board.width, board.height):
+            raise BoardSizeError(
+                f"{Path(self._name).name} plays only on {home.width}x{home.height}, "
+                f"and this board is {board.width}x{board.height}"
+            )
         return self._agent
 
-    def decision(self, request: wire.Request, frozen: Collection[str] = ()) -> Decision:
-        """`frozen` are the ids of snakes that have not moved since an earlier turn."""
-        board, request = board_for(request, frozen)
+    def decision(self, request: wire.Request) -> Decision:
+        request = for_a_move(request)
+        board = Board.from_request(request, seed=0)
         return Decision(board.simulator(), board.seat(request.asked().id), self._agent_for(request))
 
     def move(self, body: dict[str, Any] | wire.Request) -> str:
@@ -121,6 +123,8 @@ class Player:
     def warm_up(self, *, search: bool = False) -> None:
         """Compile all that any board will need, so that no move has to wait for it."""
         for size in ((self._home.rules.width, self._home.rules.height), (3, 3), (MAX_SIZE,) * 2):
+            if not self._fits(*size):
+                continue
             board = Board.new("duel", size=size, seed=0)
             decision = self.decision(wire.parse_request(board.to_request(board.snakes[0].id)))
             for _ in range(2 if search or self._effort else 0):  # The second reuses the first.

@@ -64,7 +64,7 @@ def _heading(rules: Rules, body: list[XY]) -> int:
 
 
 def plain_death(rules: Rules, health: int, body: list[XY]) -> int:
-    """The official arena keeps dead snakes listed with no flag. Some of them show it."""
+    """The ladder keeps dead snakes listed with no flag. Some of them show it."""
     if health <= 0:
         return STARVED
     if not _inside(rules, body[0]):
@@ -150,6 +150,15 @@ def body_of(g: np.void, snake: int) -> list[XY]:
 def food_of(g: np.void) -> list[XY]:
     rows = enumerate(g["food"].tolist())
     return [(x - 1, y - 1) for y, row in rows if row for x in range(ROW) if row >> x & 1]
+
+
+def copy_chance(g: np.void, before: np.void, real: np.void) -> None:
+    """`g` and `real` both follow `before`. Give `g` what chance gave `real`, if it has room."""
+    taken = {xy for i in range(g["snakes"]) if g["cause"][i] == ALIVE for xy in body_of(g, i)}
+    _mark(g["food"], [*food_of(g), *(set(food_of(real)) - set(food_of(before)) - taken)])
+    if g["royale"] and not g["snail"]:
+        for field in ("hazards", "hazardous", "safe"):
+            g[field] = real[field]
 
 
 def hazards_of(g: np.void) -> list[XY]:

@@ -1,6 +1,7 @@
 """The JSON bodies of the Battlesnake API. Unknown fields are ignored and missing ones default."""
 
-from typing import Annotated, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import msgspec
 
@@ -32,6 +33,14 @@ class SnakeBody(msgspec.Struct, kw_only=True):
     shout: str | None = ""
     squad: str | None = ""
     customizations: Customizations | None = msgspec.field(default_factory=Customizations)
+
+    @property
+    def milliseconds(self) -> float:
+        """The latency of its last answer, or 0 if none is given."""
+        try:
+            return max(0.0, float(self.latency or 0))
+        except ValueError:
+            return 0.0
 
 
 class Royale(msgspec.Struct, rename="camel"):
@@ -71,12 +80,21 @@ class GameInfo(msgspec.Struct):
     source: str | None = ""
 
 
+if TYPE_CHECKING:
+    _Snakes = list[SnakeBody]
+else:  # Go writes an empty list as null.
+    _Snakes = list[SnakeBody] | None
+
+
 class BoardBody(msgspec.Struct):
     height: int
     width: int
-    snakes: list[SnakeBody]
+    snakes: _Snakes
     food: list[Point] | None = None
     hazards: list[Point] | None = None
+
+    def __post_init__(self) -> None:
+        self.snakes = self.snakes or []
 
 
 class Request(msgspec.Struct, kw_only=True):
@@ -92,6 +110,10 @@ class Request(msgspec.Struct, kw_only=True):
         if self.you is None:
             raise SnakeleagueError("not a Battlesnake request: `you` is missing")
         return self.you
+
+    def with_snakes(self, snakes: Iterable[SnakeBody]) -> Self:
+        board = msgspec.structs.replace(self.board, snakes=list(snakes))
+        return msgspec.structs.replace(self, board=board)
 
     @property
     def rules(self) -> Rules:

@@ -3,6 +3,7 @@
 import contextlib
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
@@ -30,4 +31,5 @@ def showing(page: bytes, actions: "Actions", port: int, no_browser: bool) -> Ite
 def show_until_stopped(page: bytes, actions: "Actions", port: int, no_browser: bool) -> None:
     with contextlib.suppress(KeyboardInterrupt), showing(page, actions, port, no_browser):
         print("Ctrl-C stops it.", file=sys.stderr)
-        threading.Event().wait()
+        while True:  # On Windows, Ctrl-C ends a sleep, but not a wait for a lock or an event.
+            time.sleep(3600)

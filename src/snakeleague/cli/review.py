@@ -31,6 +31,10 @@ def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["St
     return story.between(*turns) if turns else story, name
 
 
+def _subject(kind: str, source: Path, number: int) -> str:
+    return f"{kind} of game {number} in {source.resolve()}"
+
+
 def replay(
     source: Source,
     out: Annotated[
@@ -48,24 +52,25 @@ def replay(
     if out and (terminal or out.suffix.lower() not in (".html", ".gif")):
         raise SnakeleagueError("give --out FILE.html, --out FILE.gif or --terminal")
     from snakeleague import pages
-    from snakeleague.cli.screen import show_game
+    from snakeleague.cli.screen import print_summary, show_game
     from snakeleague.review.gif import gif
 
     story, name = _read(source, number, turns)
     if terminal:
         show_game(story, speed)
         return
-    out = out or Path(f"{name}.html")
+    out, subject = out or Path(f"{name}.html"), _subject("replay", source, number)
     if out.suffix.lower() == ".gif":
-        pages.save(out, gif(story, speed), force)
+        content = gif(story, speed, subject)
     else:
-        data = {"story": story.document(), "speed": speed}
-        pages.save(out, pages.page("replay", name, data), force)
-    print(printable(f"{story.outcome} Wrote {out}"))
+        content = pages.page("replay", name, {"story": story.document(), "speed": speed}, subject)
+    pages.save(out, content, force, subject)
+    print_summary(story)
+    print(printable(f"Wrote {out}"))
 
 
 def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
-    from snakeleague.review.story import alive
+    from snakeleague.review.position import alive
 
     board = story.between(turn, turn).positions[0].board
     names = {snake: story.cast[snake].name for snake in alive(board)}
@@ -94,7 +99,14 @@ def analyse(
     force: options.Force = False,
 ) -> None:
     """See why a game was lost: winning chances, the deciding moves, and better ones."""
+    if snake is not None and position is None:
+        raise SnakeleagueError("--snake picks the `you` of --position; give --position TURN too")
+    if out and (as_json or position is not None):
+        raise SnakeleagueError("--json and --position print their result, and write no --out")
+    if out and out.suffix.lower() != ".html":
+        raise SnakeleagueError(f"an analysis is a page: give --out FILE.html, not {out}")
     from snakeleague import pages
+    from snakeleague.cli.screen import print_summary
     from snakeleague.review.analysis import Analysis
 
     story, name = _read(source, number, turns)
@@ -104,11 +116,12 @@ def analyse(
     if as_json:
         print_json(Analysis.of(story, simulations).document())
         return
-    out = out or Path(f"{name}-analysis.html")
-    pages.check_replaceable(out, force)
+    out, subject = out or Path(f"{name}-analysis.html"), _subject("analysis", source, number)
+    pages.check_replaceable(out, force, subject)
     analysis = Analysis.of(story, simulations)
-    pages.save(out, pages.page("replay", name, analysis.page_data()), force)
-    print(printable(story.outcome), end="\n\n")
+    pages.save(out, pages.page("replay", name, analysis.page_data(), subject), force, subject)
+    print_summary(story)
+    print()
     rows = [
         (
             story.cast[m.snake].name,

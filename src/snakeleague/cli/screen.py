@@ -28,6 +28,10 @@ def _picture(story: Story, board: Board) -> Text:
     return text
 
 
+def print_summary(story: Story) -> None:
+    print(*map(printable, story.summary), sep="\n")
+
+
 def show_game(story: Story, turns_per_second: float) -> None:
     """Animated on a terminal; anywhere else, one turn below the other."""
     screen = console()
@@ -40,4 +44,4 @@ def show_game(story: Story, turns_per_second: float) -> None:
     else:
         for picture in pictures:
             screen.print(picture)
-    print(printable(story.outcome))
+    print_summary(story)

@@ -5,18 +5,40 @@ from typing import Any, Self
 
 from snakeleague.battlesnake.settings import check_range
 from snakeleague.parallel import on_all_cores
-from snakeleague.review.appraisal import Appraisal, appraise
-from snakeleague.review.moments import Moment, examine, suspicions
-from snakeleague.review.story import Story, alive
+from snakeleague.review.fork import Fork
+from snakeleague.review.moments import LEAST_COST, Moment, moments_at
+from snakeleague.review.position import alive
+from snakeleague.review.story import Story
 
 MAX_SIMULATIONS, MAX_POSITIONS = 50_000, 5_000
-_SUSPECTS, _DEEPER, _SHOWN = 12, 16, 5
+_ROUNDS, _SUSPECTS, _SHOWN = 4, 4, 5
+
+
+def _settle(forks: list[Fork], following: dict[int, Fork]) -> None:
+    for fork in reversed(forks):
+        after = following.get(fork.position.board.turn)
+        fork.settle(after.chances if after else None)
+
+
+def _examine(forks: list[Fork]) -> None:
+    """Search the costliest turns deeply. That may move the blame, so it is done in rounds."""
+    following = {fork.position.board.turn - 1: fork for fork in forks}
+    _settle(forks, following)
+    for _ in range(_ROUNDS):
+        costs = {fork: max(fork.costs.values(), default=0) for fork in forks if not fork.examined}
+        worst = sorted(costs, key=lambda fork: -costs[fork])[:_SUSPECTS]
+        worst = [fork for fork in worst if costs[fork] > LEAST_COST / 2]
+        for fork, chances in zip(worst, on_all_cores(Fork.deepen, worst), strict=True):
+            after = following.get(fork.position.board.turn)
+            if after and after.estimate.keys() == chances.keys():
+                after.estimate = after.chances = chances
+        _settle(forks, following)
 
 
 @dataclass(frozen=True)
 class Analysis:
     story: Story
-    appraisals: list[Appraisal]
+    forks: list[Fork]
     """Of each position."""
     moments: list[Moment]
     """The most decisive first."""
@@ -25,51 +47,46 @@ class Analysis:
     def of(cls, story: Story, simulations: int) -> Self:
         check_range("the number of simulations", simulations, 1, MAX_SIMULATIONS)
         check_range("the number of turns to analyse", len(story.positions), 1, MAX_POSITIONS)
-        positions, solo = story.positions, len(story.cast) == 1
-        quick = on_all_cores(lambda each: appraise(each.board, simulations, solo), positions)
-        suspects = [
-            suspicions(*at) for at in zip(positions, quick, [*quick[1:], None], strict=True)
-        ]
-        worst = sorted(range(len(quick)), key=lambda i: -max(suspects[i].values(), default=-1))
-        # A quick search may see the damage a turn late.
-        turns = {i - back for i in worst[:_SUSPECTS] for back in (0, 1) if i >= back}
-        found = on_all_cores(
-            lambda i: examine(positions[i], quick[i], suspects[i], _DEEPER * simulations, solo),
-            [i for i in sorted(turns) if suspects[i]],
+        solo, real = len(story.cast) == 1, {p.board.turn - 1: p.board for p in story.positions}
+        forks = on_all_cores(
+            lambda each: Fork(each, real.get(each.board.turn), simulations, solo), story.positions
         )
+        _examine(forks)
 
         def weight(moment: Moment) -> float:
             """A guess counts half, and so does a loss that the snake made good."""
             later = (
-                appraisal.chances.get(moment.snake, 0)
-                for position, appraisal in zip(positions, quick, strict=True)
-                if position.board.turn > moment.turn
+                fork.chances.get(moment.snake, 0)
+                for fork in forks
+                if fork.position.board.turn > moment.turn
             )
             recovered = max(later, default=0) >= moment.after_better
-            return moment.cost / (1 + (moment.kind != "blunder")) / (1 + recovered)
+            return moment.cost / (1 + (moment.kind == "lost guess")) / (1 + recovered)
 
-        moments = sorted((moment for each in found for moment in each), key=weight, reverse=True)
-        return cls(story, quick, moments[:_SHOWN])
+        moments = [moment for fork in forks if fork.examined for moment in moments_at(fork)]
+        return cls(story, forks, sorted(moments, key=weight, reverse=True)[:_SHOWN])
 
     def document(self) -> dict[str, Any]:
         """Snakes are in the order of `snakes`. The manual describes it."""
         ids = list(self.story.cast)
-        turns = [
-            {
-                "turn": board.turn,
-                "chances": [round(chances.get(snake, 0), 3) for snake in ids],
+
+        def turn(fork: Fork) -> dict[str, Any]:
+            position, moves = fork.position, fork.moves
+            return {
+                "turn": position.board.turn,
+                "chances": [round(fork.chances.get(snake, 0), 3) for snake in ids],
                 "moves": [
                     {m: round(x, 3) for m, x in moves.get(snake, {}).items()} for snake in ids
                 ],
-                "played": [played.get(snake) for snake in ids],
+                "played": [position.moves.get(snake) for snake in ids],
+                "guessed": [snake in position.guessed for snake in ids],
+                "lapses": [position.lapses.get(snake) for snake in ids],
             }
-            for (board, played, _), (chances, moves) in zip(
-                self.story.positions, self.appraisals, strict=True
-            )
-        ]
+
         return {
             "snakes": [{"id": snake, "name": role.name} for snake, role in self.story.cast.items()],
-            "turns": turns,
+            "summary": self.story.summary,
+            "turns": [turn(fork) for fork in self.forks],
             "moments": [m._asdict() | {"snake": ids.index(m.snake)} for m in self.moments],
         }
 

@@ -9,15 +9,16 @@ from snakeleague.battlesnake.champions import champion_for
 from snakeleague.battlesnake.search import Tree
 from snakeleague.battlesnake.settings import Rewards
 from snakeleague.battlesnake.state import MOVES
-from snakeleague.review.story import alive
+from snakeleague.review.position import alive
+
+Chances = dict[str, float]
+"""By the id of each living snake."""
 
 
 class Appraisal(NamedTuple):
-    """By the id of each living snake."""
-
-    chances: dict[str, float]
-    moves: dict[str, dict[str, float]]
-    """Its chances after each move that is not certain death."""
+    chances: Chances
+    favourites: dict[str, str]
+    """The move that the search would play for each snake, unless the game is over."""
 
 
 def _win_over_loss(snakes: int, living: int) -> float:
@@ -36,8 +37,8 @@ def appraise(board: Board, simulations: int, solo: bool) -> Appraisal:
     champion = champion_for(board.rules, len(living), bool(board.hazards))
     tree = Tree(champion.network, board.rules, board.simulator().states, simulations, 0.5)
     tree.grow(simulations)
-    options = {snake: tree.options(board.seat(snake)) for snake in living}
-    values = np.array([max(each, key=lambda o: o.visits).value for each in options.values()])
+    best = {s: max(tree.options(board.seat(s)), key=lambda o: o.visits) for s in living}
+    values = np.array([option.value for option in best.values()])
     # The snakes share a fixed sum, so a value counts by how far it is from their mean.
     span = 1 if solo else _win_over_loss(max(champion.snakes, len(living)), len(living))
     even = 1.0 if solo else 1 / len(living) - values.mean() / span
@@ -45,10 +46,5 @@ def appraise(board: Board, simulations: int, solo: bool) -> Appraisal:
     total = 1 if solo else chances.sum()
     return Appraisal(
         dict(zip(living, (chances / total).tolist(), strict=True)),
-        {
-            snake: {
-                MOVES[o.move]: float(np.clip((even + o.value / span) / total, 0, 1)) for o in own
-            }
-            for snake, own in options.items()
-        },
+        {snake: MOVES[option.move] for snake, option in best.items()},
     )

@@ -8,8 +8,9 @@ from PIL import Image, ImageDraw
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.positions import XY
 from snakeleague.errors import SnakeleagueError
-from snakeleague.pages import MARK
-from snakeleague.review.story import Role, Story, alive
+from snakeleague.pages import mark
+from snakeleague.review.position import alive
+from snakeleague.review.story import Role, Story
 
 MAX_FRAMES = 2_000
 _SIDE, _BAR, _FINE = 330, 8, 2
@@ -48,7 +49,7 @@ def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
     return image.reduce(_FINE)
 
 
-def gif(story: Story, turns_per_second: float) -> bytes:
+def gif(story: Story, turns_per_second: float, subject: str = "") -> bytes:
     if len(story.positions) > MAX_FRAMES:
         raise SnakeleagueError(f"a GIF holds up to {MAX_FRAMES:,} turns; choose some with --turns")
     first = picture(story.positions[0].board, story.cast)
@@ -64,6 +65,12 @@ def gif(story: Story, turns_per_second: float) -> bytes:
     durations = [max(1000 / turns_per_second, 20)] * (len(story.positions) - 1) + [1500]
     file = io.BytesIO()
     next(frames).save(
-        file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, comment=MARK
+        file,
+        "GIF",
+        save_all=True,
+        append_images=frames,
+        duration=durations,
+        loop=0,
+        comment=mark(subject),
     )
     return file.getvalue()

@@ -10,7 +10,8 @@ from snakeleague.battlesnake.settings import Settings
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
 from snakeleague.play import Agent, choose_moves
-from snakeleague.review.story import Position, Story, alive, cast_of, deaths_between
+from snakeleague.review.position import Position, alive, completed
+from snakeleague.review.story import Story, cast_of, deaths_in
 
 YOU = "you"
 
@@ -48,6 +49,6 @@ class Match:
             YOU: step.move
         }
         after, cast = board.step(moves), self._story.cast
-        deaths = self._story.deaths + deaths_between(Position(board, moves), after, cast)
+        deaths = self._story.deaths + deaths_in(completed(Position(board, moves), after), cast)
         self._story = Story(cast, [Position(after, {})], deaths)
         return self._story.document() | {"over": _is_over(after)}

@@ -8,16 +8,15 @@ from typing import Any, NamedTuple, Self
 
 from snakeleague.arena import RecordedGame
 from snakeleague.arena.plan import MAX_TURNS
-from snakeleague.arena.recorded import move_between
-from snakeleague.battlesnake.board import Board, Snake
+from snakeleague.arena.recorded import UNDECIDED
+from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.positions import XY
-from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
+from snakeleague.review.position import Position, alive, completed
 
 PALETTE = "#2a9d8f", "#e76f51", "#6c8ae4", "#e0a82e", "#b56bd6", "#58b849", "#e2679f", "#9a7b5b"
 MAX_TEXT = 256
 """Of a name or a shout, as it is shown."""
-_MOST_GUESSES = 256
 
 _ENDS = {
     "hazard": "was worn down by a hazard",
@@ -27,6 +26,7 @@ _ENDS = {
     "snake-collision": "ran into {}",
     "head-collision": "met the head of {}",
 }
+_LAPSES = {"timeout": "timed out", "bad answer": "gave a bad answer"}
 
 
 class Role(NamedTuple):
@@ -36,28 +36,12 @@ class Role(NamedTuple):
     color: str
 
 
-class Position(NamedTuple):
-    board: Board
-    moves: dict[str, str]
-    """By snake id: the moves that were played, as far as they are known or can be inferred."""
-    guessed: frozenset[str] = frozenset()
-    """The snakes whose move is only the likeliest of several that fit."""
-
-
 class Death(NamedTuple):
     snake: str
     turn: int
     """The first on which it is gone."""
     text: str
     """What happened, to follow its name."""
-
-
-def alive(board: Board) -> dict[str, Snake]:
-    return {snake.id: snake for snake in board.snakes if not snake.cause}
-
-
-def safe_moves(board: Board, snake: str) -> list[str]:
-    return [MOVES[move] for move in board.simulator().safe_moves(0, board.seat(snake))]
 
 
 def cast_of(boards: list[Board]) -> dict[str, Role]:
@@ -78,46 +62,17 @@ def cast_of(boards: list[Board]) -> dict[str, Role]:
     return cast
 
 
-def _likeliest(board: Board, known: dict[str, str], survivors: set[str]) -> dict[str, str]:
-    """Moves for the others that leave just these survivors. Moves that could have been safe are
-    likelier than certain death, and going straight on is likelier than turning."""
-    ranked = {}
-    for snake in alive(board).values():
-        if snake.id not in known:
-            safe, neck = safe_moves(board, snake.id), snake.body[min(1, len(snake.body) - 1)]
-            ahead = move_between(board.rules, neck, snake.body[0])
-            back = move_between(board.rules, snake.body[0], neck)
-            ranked[snake.id] = sorted(MOVES, key=lambda m: (m not in safe, m == back, m != ahead))
-    ranks = itertools.product(range(len(MOVES)), repeat=len(ranked))
-    for choice in sorted(ranks, key=sum)[:_MOST_GUESSES]:
-        guess = {snake: moves[k] for (snake, moves), k in zip(ranked.items(), choice, strict=True)}
-        if alive(board.step(known | guess, spawn=False)).keys() == survivors:
-            return guess
-    return {}
-
-
-def _completed(board: Board, chosen: dict[str, str], after: Board) -> Position:
-    before, moves = alive(board), dict(chosen)
-    for snake in after.snakes:
-        if snake.id in before and (
-            move := move_between(board.rules, before[snake.id].body[0], snake.body[0])
-        ):
-            moves[snake.id] = move
-    guess = _likeliest(board, moves, set(alive(after))) if len(moves) < len(before) else {}
-    return Position(board, moves | guess, frozenset(guess))
-
-
-def deaths_between(position: Position, after: Board, cast: dict[str, Role]) -> list[Death]:
-    board, deaths = position.board, []
-    gone = [snake for snake in alive(board) if snake not in alive(after)]
-    known = after.turn == board.turn + 1 and len(position.moves) == len(alive(board))
-    for snake in board.step(position.moves, spawn=False).snakes if gone else ():
-        if snake.id in gone:
-            text = "left the game"
-            if known and snake.cause:
-                text = _ENDS[snake.cause].format(snake.killer and cast[snake.killer].name)
-            hedge = "probably " * (snake.id in position.guessed)
-            deaths.append(Death(snake.id, after.turn, hedge + text))
+def deaths_in(position: Position, cast: dict[str, Role]) -> list[Death]:
+    """Those that its moves cause."""
+    deaths = []
+    for snake in filter(position.fates.__contains__, cast):
+        ends, sure = position.fates[snake]
+        text = " or ".join(_ENDS[cause].format(by and cast[by].name) for cause, by in ends)
+        if text and (lapse := position.lapses.get(snake)):
+            text = f"{_LAPSES[lapse]} and, repeating its last move, {text}"
+            sure = sure and snake not in position.guessed
+        text = "probably " * (not sure) + (text or "left the game")
+        deaths.append(Death(snake, position.board.turn + 1, text))
     return deaths
 
 
@@ -146,20 +101,33 @@ class Story:
     cast: dict[str, Role]
     positions: list[Position]
     deaths: list[Death]
+    stop: str = UNDECIDED
+    """What to say of the last turn, if it does not decide the game."""
 
     @classmethod
     def of(cls, game: RecordedGame) -> Self:
         turns = list(itertools.islice(game.turns(), MAX_TURNS + 2))
         if len(turns) > MAX_TURNS + 1:
             raise SnakeleagueError(f"the game is past the limit of {MAX_TURNS:,} turns")
-        cast, positions, deaths = cast_of([turn.board for turn in turns]), [], []
-        for (board, chosen), (after, _) in itertools.pairwise(turns):
-            follows = after.turn == board.turn + 1
-            positions.append(
-                _completed(board, chosen, after) if follows else Position(board, chosen)
+        boards, remarks = [turn.board for turn in turns], game.remarks
+        cast, positions, deaths = cast_of(boards), [], []
+        for (board, chosen), after in zip(turns, [*boards[1:], None], strict=True):
+            turn = board.turn
+            position = completed(
+                Position(board, chosen, lapses=remarks.lapses.get(turn, {})),
+                after if after and after.turn == turn + 1 else None,
+                doomed=remarks.doomed.get(turn, ()),
+                lagging=remarks.lapses.get(turn - 1, ()),
             )
-            deaths += deaths_between(positions[-1], after, cast)
-        return cls(cast, [*positions, Position(*turns[-1])], deaths)
+            positions.append(position)
+            deaths += deaths_in(position, cast)
+            if after:
+                deaths += [
+                    Death(snake, after.turn, f"was last seen on turn {turn}, and was gone")
+                    for snake in alive(board)
+                    if snake not in alive(after) and snake not in position.fates
+                ]
+        return cls(cast, positions, deaths, remarks.stop)
 
     def between(self, first: int, last: int) -> Self:
         """Only the turns from `first` to `last`."""
@@ -167,7 +135,9 @@ class Story:
         if not kept:
             known = self.positions[0].board.turn, self.positions[-1].board.turn
             raise SnakeleagueError("there is no such turn; the game has {} to {}".format(*known))
-        return replace(self, positions=kept, deaths=[d for d in self.deaths if d.turn <= last])
+        deaths = [death for death in self.deaths if death.turn <= last]
+        stop = self.stop if kept[-1] is self.positions[-1] else UNDECIDED
+        return replace(self, positions=kept, deaths=deaths, stop=stop)
 
     @property
     def outcome(self) -> str:
@@ -176,8 +146,22 @@ class Story:
         if len(self.cast) == 1 and not living:
             return f"It lived for {last.turn} turns."
         if len(living) > (len(self.cast) > 1):
-            return f"Still undecided on turn {last.turn}."
+            return self.stop.format(last.turn)
         return f"{living[0]} won on turn {last.turn}." if living else f"Drawn on turn {last.turn}."
+
+    @property
+    def summary(self) -> list[str]:
+        """The outcome, then a sentence for each death, and for each snake that failed to answer."""
+        lines = [f"{self.cast[d.snake].name} {d.text} on turn {d.turn}." for d in self.deaths]
+        lapses: dict[tuple[str, str], list[int]] = {}
+        for position in self.positions:
+            for snake, kind in position.lapses.items():
+                if snake not in position.guessed:
+                    lapses.setdefault((snake, _LAPSES[kind]), []).append(position.board.turn)
+        for (snake, what), (first, *more) in lapses.items():
+            often = {0: "", 1: " twice, first"}.get(len(more), f" {len(more) + 1:,} times, first")
+            lines.append(f"{self.cast[snake].name} {what}{often} on turn {first}.")
+        return [self.outcome, *lines]
 
     def document(self) -> dict[str, Any]:
         """As `assets/viewer.js` takes it."""
@@ -191,4 +175,5 @@ class Story:
             "frames": [frame_of(position.board, self.cast) for position in self.positions],
             "deaths": [d._asdict() | {"snake": seats.index(d.snake)} for d in self.deaths],
             "outcome": self.outcome,
+            "summary": self.summary,
         }

@@ -3,7 +3,8 @@
 from rich.text import Text
 
 from snakeleague.battlesnake.board import Board
-from snakeleague.review.story import Role, alive
+from snakeleague.review.position import alive
+from snakeleague.review.story import Role
 
 
 def letter(index: int) -> str:

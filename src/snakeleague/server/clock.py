@@ -17,10 +17,7 @@ def _reported(request: wire.Request) -> float:
     """The latency of our last answer. The official CLI gives it in the board alone."""
     you = request.asked()
     own = next((snake for snake in request.board.snakes if snake.id == you.id), you)
-    try:
-        return max(0.0, float(own.latency or 0), float(you.latency or 0))
-    except ValueError:
-        return 0.0
+    return max(own.milliseconds, you.milliseconds)
 
 
 class Clock:
@@ -31,7 +28,7 @@ class Clock:
         self._answered, self._spent = -2, 0.0
 
     def _learn(self, latency: float, timeout: int) -> None:
-        # After a timeout the CLI reports the timeout, and the official arena reports 0.
+        # After a timeout the CLI reports the timeout, and the ladder that or 0.
         if latency >= timeout or (not latency and self._informed and self._spent >= 2):
             self._lag = min(max(2 * self._lag, timeout - self._spent), timeout)
         elif latency:

@@ -5,7 +5,6 @@ from collections import OrderedDict
 from collections.abc import Callable
 
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.corpses import MAX_LISTED
 from snakeleague.battlesnake.player import Player
 from snakeleague.battlesnake.search import Tree
 from snakeleague.server.clock import Clock
@@ -16,29 +15,13 @@ TREE_SECONDS = 2.0
 """How long a search tree waits for the next turn."""
 
 
-def _pose(snake: wire.SnakeBody) -> int:
-    """Like the keys of games, this is a hash, so that long ids take no memory."""
-    return hash((snake.id, snake.health, *((point.x, point.y) for point in snake.body)))
-
-
 class Memory:
     """One of our snakes in one game."""
 
     def __init__(self, player: Player, timeout: int) -> None:
         self.player, self.clock = player, Clock(timeout)
-        self._turn = -1
-        self._poses: set[int] = set()
-        self._last_poses: set[int] = set()
+        self.refused = False
         self._trees: dict[int, Tree] = {}
-
-    def frozen(self, request: wire.Request) -> list[str]:
-        """The ids of snakes that are just as they were a turn ago, and so are dead."""
-        poses = [_pose(snake) for snake in request.board.snakes]
-        if request.turn != self._turn:
-            self._last_poses = self._poses if request.turn == self._turn + 1 else set()
-        self._turn, self._poses = request.turn, set(poses[:MAX_LISTED])
-        listed = zip(request.board.snakes, poses, strict=True)
-        return [snake.id for snake, pose in listed if pose in self._last_poses]
 
     def keep_tree(self, turn: int, tree: Tree) -> None:
         self._trees = {turn: tree}
@@ -60,6 +43,7 @@ class Memories:
 
     @staticmethod
     def _key(request: wire.Request) -> int:
+        """A hash, so that long ids take no memory."""
         return hash((request.game.id, request.you and request.you.id))
 
     def recall(self, request: wire.Request) -> Memory:

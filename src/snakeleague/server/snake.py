@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.player import Decision, Player
+from snakeleague.battlesnake.player import BoardSizeError, Decision, Player
 from snakeleague.battlesnake.search import Effort
 from snakeleague.server.memory import Memories, Memory
 
@@ -48,7 +48,13 @@ class Snake:
     async def move(self, request: wire.Request, arrived: float) -> str:
         """`arrived` is the request's time by `time.perf_counter`."""
         memory = self.memories.recall(request)
-        decision = memory.player.decision(request, memory.frozen(request))
+        try:
+            decision = memory.player.decision(request)
+        except BoardSizeError as error:
+            if not memory.refused:
+                log.error("refusing a game: %s", error)
+            memory.refused = True
+            raise
         try:
             await self._think(decision, memory, request, arrived)
             move = decision.move()

@@ -18,28 +18,31 @@ function analysed() {
     Object.entries(moves).map(([move, chance]) => ({
       cell: story.frames[index].snakes[seat].body[0], move, text: Math.round(100 * chance), color: story.cast[seat].color,
     })));
+  const plays = ({ played, guessed, lapses }, seat) =>
+    `${lapses[seat] ? `${lapses[seat]}, repeats` : "plays"} ${played[seat]}${guessed[seat] ? "?" : ""}`;
   const more = (index, seat) => el(".row",
     el("span", `${percent(turns[index].chances[seat])} to ${story.cast.length > 1 ? "win" : "live on"}`),
-    turns[index].played[seat] && el("span.note", `plays ${turns[index].played[seat]}`),
+    turns[index].played[seat] && el("span.note", plays(turns[index], seat)),
     button("Save as /move", () => download(index, seat), { style: { marginLeft: "auto", minHeight: 0, padding: "1px 8px" } }));
   const view = viewer(story, { shaded: true, labels, more, onShow: (index) => { shown = index; curve.redraw(); } });
 
   const entry = (moment) => {
     const { name, color } = story.cast[moment.snake];
-    const played = `${moment.guessed ? "Probably played" : "Played"} ${moment.played}, leaving it ${percent(moment.after_played)}`;
-    const other = `${moment.better} ${moment.kind === "blunder" ? "was better" : "would have been luckier"}, with ${percent(moment.after_better)}`;
+    const verb = turns[x.indexOf(moment.turn)].lapses[moment.snake] ? "The engine repeated" : "Played";
+    const played = `${verb} ${moment.played}${moment.guessed ? "?" : ""}, leaving it ${percent(moment.after_played)}`;
+    const other = `${moment.better} ${moment.kind === "lost guess" ? "would have been luckier" : "was better"}, with ${percent(moment.after_better)}`;
     return el("button.moment", { onclick: () => view.jump(x.indexOf(moment.turn)) },
       dot(color), el("b", `Turn ${moment.turn}: ${moment.kind}`), ` by ${name}`, el(".note", `${played}; ${other}.`));
   };
   view.side.append(
     el("h3", "Deciding moves"),
-    el("p.note", moments.length ? "A blunder could be seen to be bad. A lost guess was sound, and met the wrong reply. These chances are against what the others really played." : "No single move cost much."),
+    el("p.note", moments.length ? "A blunder, or a lesser mistake, could be seen to be bad. A lost guess was sound, and met the wrong reply. ? marks a move that is inferred." : "No single move cost much."),
     ...moments.map(entry));
-  const note = "As the champions' search sees them; click to go to a turn. On the board, the number beside a head is its chances after that move.";
+  const note = "As the champions' search sees them; click to go to a turn. On the board, the number beside a head is its chances after that move, against what the others really played.";
   view.jump(moments.length ? x.indexOf(moments[0].turn) : 0);
   return [view, el(".grid.halves", card("Winning chances", note, curve))];
 }
 
 const [view, below] = analysis ? analysed() : [viewer(story, { speed: DATA.speed })];
-MAIN.append(el("p.note", story.outcome), el("section.card", view), below ?? "");
+MAIN.append(el("p.note", story.summary.join(" ")), el("section.card", view), below ?? "");
 [document.onkeydown, view.onkeydown] = [view.onkeydown, null]; // The keys work wherever the focus is.
