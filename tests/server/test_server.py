@@ -30,7 +30,8 @@ def port(tmp_path_factory):
         "--simulations",
         "8",
     ]
-    env = os.environ | {"PORT": "0", "PYTHONPATH": str(folder)}
+    paths = filter(None, [str(folder), os.environ.get("PYTHONPATH")])
+    env = os.environ | {"PORT": "0", "PYTHONPATH": os.pathsep.join(paths)}
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
     ) as server:
