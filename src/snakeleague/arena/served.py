@@ -206,8 +206,9 @@ def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
                     raise
                 yield line, None
                 return
+            kind: type[_Header | _Line] = _Header if "format" in fields else _Line
             try:
-                entry = msgspec.convert(fields, _Header if "format" in fields else _Line)
+                entry = msgspec.convert(fields, kind)
             except msgspec.ValidationError as error:
                 raise SnakeleagueError(f"not a line from `serve --record`: {error}") from None
             if isinstance(entry, _Header) and entry.version > VERSION:
