@@ -39,20 +39,26 @@ def by_seat(folder, seat):
 
 
 def check_rating(out, seed):
-    """Whether the interval that `train` prints for its best snapshot holds the arena's rating."""
+    """Whether the intervals that `train` prints for the best and the last snapshot hold."""
     game, run = GAMES["connect four"][0], out / f"seed-{seed}"
     trained = train(run, game=game, iterations=25, seed=seed)
-    rating = trained.ratings[trained.best_name]
-    result = arena(trained.best, "random", "--game", game, "--games", 1000, "--seed", seed)
-    match, agrees = result["match"], rating.low <= result["match"]["elo"] <= rating.high
+    names = sorted({trained.best_name, "snapshot-000025"})
+    agreed = [agrees(game, run, trained.ratings[name], seed) for name in names]
+    return all(agreed)
+
+
+def agrees(game, run, rating, seed):
+    player = run / "checkpoints" / f"{rating.name}.safetensors"
+    result = arena(player, "random", "--game", game, "--games", 1000, "--seed", seed)
+    match, within = result["match"], rating.low <= result["match"]["elo"] <= rating.high
     print(
-        f"seed {seed}, {trained.best_name}: train {rating.elo:+.0f} ({rating.low:.0f} to "
+        f"seed {seed}, {rating.name}: train {rating.elo:+.0f} ({rating.low:.0f} to "
         f"{rating.high:.0f}), arena {match['elo']:+.0f} ({match['low']:.0f} to "
         f"{match['high']:.0f}) from {record(result['players'][0])}: "
-        + ("within" if agrees else "OUTSIDE"),
+        + ("within" if within else "OUTSIDE"),
         flush=True,
     )
-    return agrees
+    return within
 
 
 def main():

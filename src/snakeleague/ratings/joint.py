@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.ratings.elo import ELO_PER_LOGIT, Z95, Ints
+from snakeleague.ratings.elo import ELO_PER_LOGIT, Z95, Floats, Ints, expected_score
 from snakeleague.ratings.results import Results
 from snakeleague.ratings.solver import Solver
 from snakeleague.ratings.tally import Tally, tally
@@ -85,6 +85,7 @@ def fit_tally(games: Tally, anchor: str | None, prior: float) -> Ratings:
         weight[rated[anchor]] = 1
     elo = ELO_PER_LOGIT * (solver.strength - np.bincount(group, weight * solver.strength)[group])
     margin = Z95 * ELO_PER_LOGIT * solver.standard_errors(weight)
+    margin *= np.sqrt(_dispersion(games, group, elo))[group]
     if anchor is not None:
         margin[rated[anchor]] = 0  # exactly, whatever the rounding
     players = [
@@ -96,6 +97,23 @@ def fit_tally(games: Tally, anchor: str | None, prior: float) -> Ratings:
     ]
     players.sort(key=lambda player: (player.group, -round(player.elo, 6), player.name))
     return Ratings(tuple(players), unrated)
+
+
+def _dispersion(games: Tally, group: Ints, elo: Floats) -> Floats:
+    """For each group, how many times more its duels stray from the ratings than luck explains.
+
+    Where margins do not add up, a rating depends on who was met, and more of the same games do not
+    make it surer. This is Pearson's statistic for each degree of freedom, and at least 1.
+    """
+    met = games.duels.any(axis=0)
+    a, b, (wins, draws, losses) = games.a[met], games.b[met], games.duels[:, met]
+    n, p, sizes = wins + draws + losses, expected_score(elo[a], elo[b]), np.bincount(group)
+    # One even game's variance is added, or a single great upset would outweigh all else.
+    variance = np.maximum(n * p * (1 - p) - draws / 4, 0) + 1 / 4
+    strays = np.bincount(group[a], (wins + draws / 2 - n * p) ** 2 / variance, len(sizes))
+    fitted = 0 if games.batches else sizes - 1  # larger games may fix the ratings by themselves
+    freedom = np.bincount(group[a], minlength=len(sizes)) - fitted
+    return np.where(freedom > 0, np.maximum(strays / np.maximum(freedom, 1), 1), 1)
 
 
 def _components(size: int, source: Ints, target: Ints, *, directed: bool) -> Ints:
