@@ -139,6 +139,18 @@ def test_three_learners_need_a_symmetric_table(cli, tmp_path):
     assert "symmetric" in done.stderr
 
 
+@pytest.mark.parametrize("name", ["mine.png", "mine.svg"])
+def test_a_plot_replaces_only_a_plot(tmp_path, name):
+    (path := tmp_path / name).write_text("mine")
+    with pytest.raises(SnakeleagueError, match="is not ours"):
+        run("elo --table --plot", path)
+    assert path.read_text() == "mine"
+    run("elo --table --force --plot", path)
+    before = path.read_bytes()
+    run("elo 1000 1200 --plot", path)
+    assert path.read_bytes() != before
+
+
 def test_a_plot_that_cannot_be_written(cli, tmp_path):
     (tmp_path / "taken.svg").mkdir()
     done = cli("lab", "elo", "--table", "--plot", tmp_path / "taken.svg", ok=False)

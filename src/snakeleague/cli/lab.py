@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 lab = typer.Typer(no_args_is_help=True, help="Experiment with matrix games and Elo.")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Force = Annotated[bool, typer.Option("--force", help="Let --plot replace any file.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw to FILE.png or FILE.svg.")]
 Seed = Annotated[int | None, typer.Option(help="Of the random numbers.", show_default="0")]
 
@@ -53,6 +54,7 @@ def rps(
     seed: Seed = None,
     as_json: AsJson = False,
     plot: Plot = None,
+    force: Force = False,
 ) -> None:
     """Watch a learner play rock-paper-scissors, or any zero-sum table.
 
@@ -64,7 +66,7 @@ def rps(
     from snakeleague.lab.text import study_blocks
     from snakeleague.ratings.read import Reading
 
-    _check_plot(plot)
+    _check_plot(plot, force)
     reading = Reading(decimal=decimal and {"point": ".", "comma": ","}[decimal])
     options = _given(
         game=payoffs and read_game(payoffs, reading),
@@ -105,12 +107,13 @@ def elo(
     seed: Seed = None,
     as_json: AsJson = False,
     plot: Plot = None,
+    force: Force = False,
 ) -> None:
     """Watch ratings find hidden strengths, or work out one game between A and B."""
     from snakeleague.lab import text
     from snakeleague.lab.elo import GAPS, Search, one_game, run_search, scale
 
-    _check_plot(plot)
+    _check_plot(plot, force)
     options = _given(
         k=_numbers("--k", k),
         strengths=_numbers("--strengths", strengths),
@@ -192,12 +195,16 @@ def _given(**options: object) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def _check_plot(path: Path | None) -> None:
+def _check_plot(path: Path | None, force: bool) -> None:
     """Catch the usual slips before the experiment runs."""
     if path and path.suffix.lower() not in (".png", ".svg"):
         raise SnakeleagueError(f"--plot writes .png or .svg, not {path.name!r}")
     if path and not path.parent.is_dir():
         raise SnakeleagueError(f"cannot write {path}: there is no folder {path.parent}")
+    if path:
+        from snakeleague.pages import check_replaceable
+
+        check_replaceable(path, force, "lab")
 
 
 def _show(as_json: bool, document: object, blocks: "Iterable[Block]") -> None:

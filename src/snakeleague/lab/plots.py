@@ -17,6 +17,7 @@ from snakeleague.lab.elo import GAPS, START, Findings
 from snakeleague.lab.estimates import Estimate
 from snakeleague.lab.measure import Report, Result, Trace
 from snakeleague.lab.text import opponent, runs_and_seed
+from snakeleague.pages import mark
 from snakeleague.ratings import expected_score
 from snakeleague.ratings.elo import Floats
 
@@ -59,7 +60,8 @@ def _panels(path: Path, count: int, title: str) -> Iterator[list[Axes]]:
         figure.suptitle(title, fontsize=13)
         yield [figure.add_subplot(1, count, index + 1) for index in range(count)]
         picture = io.BytesIO()
-        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=120, metadata={"Date": None})
+        metadata = {"Date": None, "Description": mark("lab")}
+        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=120, metadata=metadata)
     write_whole(path, picture.getvalue())
 
 
