@@ -100,7 +100,8 @@ def _network(source: str, sample: bool, effort: Effort) -> Entrant:
         names = ", ".join([CHAMPION, *Battlesnake.bots])
         raise SnakeleagueError(
             f"{source!r} is not a player: give a built-in name ({names}), a checkpoint or run "
-            "folder that exists, an http(s):// URL, or file.py:function; only networks take options"
+            "folder that exists, an http(s):// URL, or file.py:function. Only networks take "
+            "options, which are ,sample ,think-ms=N ,simulations=N and ,threads=N"
         )
     if path != source:
         sample, effort = _own_way(source[len(path) :])
@@ -177,6 +178,8 @@ def load_entrants(
             taken.append(name)
         identity = msgspec.structs.replace(entrant.identity, name=name)
         entrants.append(entrant._replace(identity=identity))
+    if (sample or effort) and not any(each.identity.kind == "network" for each in entrants):
+        raise SnakeleagueError("only networks sample or search, and no player is one")
     return entrants
 
 
