@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import json
 import shutil
 import sqlite3
@@ -11,6 +12,7 @@ import safetensors.numpy
 from snakeleague.errors import SnakeleagueError
 
 DATA = Path(__file__).parents[1] / "data"
+REAL = json.loads(gzip.decompress((DATA / "official-cli.json.gz").read_bytes()))
 REFUSED = {"/move: the connection was refused": 2, "/end: the connection was refused": 1}
 
 
@@ -75,7 +77,7 @@ def test_folders_that_cannot_be_read(rate):
         (["other"], "does not describe a snakeleague arena"),
         (["both"], "holds a run and an arena"),
         (["cup", "cup/games.jsonl"], "named twice"),
-        (["cup", "--same", "you"], "no run or arena folder has such a player"),
+        (["cup", "--same", "you"], "no such player"),
     ]:
         with pytest.raises(SnakeleagueError, match=message):
             rate(*words)
@@ -106,6 +108,50 @@ def test_a_copy_of_a_folder_adds_nothing(rate, stored):
     once, twice = rate(DATA / stored), rate(DATA / stored, shutil.copytree(DATA / stored, "copy"))
     assert twice["players"] == once["players"]
     assert twice["left_out"]["repeated"] > once["left_out"]["repeated"]
+
+
+def test_exported_games_are_those_of_their_arena(rate, command):
+    folder = DATA / "arena-1/royale"
+    command("export", folder, "--out", "exported")
+    document = rate(*Path("exported").glob("*.jsonl"), folder)
+    assert (document["players"], document["left_out"]["repeated"]) == (rate(folder)["players"], 4)
+
+
+def saved(*texts):
+    for number, text in enumerate(texts):
+        Path(f"{number}.jsonl").write_text(text)
+    return [f"{number}.jsonl" for number in range(len(texts))]
+
+
+@pytest.mark.parametrize("name", sorted(REAL.keys() - {"solo"}))
+def test_served_records_give_the_official_result_once(rate, name):
+    official, served = REAL[name]["cli"], list(REAL[name]["served"].values())
+    players = rate(*saved(official))["players"]
+    for texts in served, [*served, official], ["".join(served * 2)]:
+        assert rate(*saved(*texts))["players"] == players
+
+
+def test_a_served_record_without_its_end_is_unfinished(rate):
+    record = REAL["duel"]["served"]["Birch"]
+    other = record.replace(json.loads(REAL["duel"]["cli"].splitlines()[0])["id"], "other")
+    document = rate(*saved(record, "".join(other.splitlines(keepends=True)[:3])))
+    assert (games(document)["Birch"], document["left_out"]["unfinished"]) == (1, 1)
+
+
+@pytest.mark.parametrize("text", [REAL["duel"]["cli"], REAL["duel"]["served"]["Birch"]], ids="cs")
+def test_one_game_played_over_under_new_ids_is_one_game(rate, text):
+    game_id = json.loads(REAL["duel"]["cli"].splitlines()[0])["id"]
+    document = rate(*saved(*(text.replace(game_id, f"game-{n}") for n in range(5))))
+    assert set(games(document).values()) == {1}
+
+
+def test_a_game_that_another_seed_repeats_in_another_folder_is_one_game(rate):
+    for name in "ab":
+        lines = Path(arena(name, [1, 2]), "games.jsonl")
+        plan = lines.with_name("arena.json")
+        plan.write_text(plan.read_text().replace('"source": "random"', '"source": "heuristic"'))
+    lines.write_text(lines.read_text().replace('"seed": ', '"seed": 7').replace('"12"', '"other"'))
+    assert games(rate("a", "b", "--same", "me"))["me"] == 3
 
 
 def test_a_server_is_one_player_in_two_folders_only_if_the_user_says_so(rate):

@@ -53,12 +53,28 @@ def test_cycles_are_shown(file):
     assert text.count("0.3333") == 3
 
 
-def test_names_that_look_alike_are_flagged(file):
-    document = json.loads(rate(file("winner,loser\nAda,Bo\nada.,Bo\nBo,Bo\n"), "--json"))
-    assert document["warnings"] == [
-        "games with no other player in them, which do not count: 1",
-        "'Ada' and 'ada.' look alike, but are rated as different players",
+def test_names_that_look_alike_are_two_players_only_if_they_met_or_are_said_to_be(file):
+    path = file("winner,loser\nAda,Bo\nada.,Bo\nBo,Bo\n")
+    with pytest.raises(SnakeleagueError, match=r"'Ada' and 'ada\.' may be one player"):
+        rate(path)
+    assert column(rate(path, "--json", "--same", "Ada"), "games") == {"Ada": 2, "Bo": 2}
+    document = rate(path, "--json", "--apart")
+    assert column(document, "games") == {"Ada": 1, "ada.": 1, "Bo": 2}
+    assert json.loads(document)["warnings"] == [
+        "games with no other player in them, which do not count: 1"
     ]
+    assert column(rate(file("winner,loser\nA,a\n"), "--json"), "games") == {"A": 1, "a": 1}
+
+
+def test_a_game_that_is_listed_twice_is_refused(file, tmp_path):
+    path = file("game_id,a,b,result\n1,Ada,Bo,1\n1,Bo,Ada,0\n")
+    with pytest.raises(SnakeleagueError, match=r"line 3: game '1' of .* is listed again"):
+        rate(path)
+    assert "2 won" in rate(path, "--ignore", "game_id")
+    (other := tmp_path / "other.csv").write_text("game_id,a,b,result\n1,Ada,Bo,1\n")
+    assert "1 won, 1 drawn" in rate(other, file("game_id,a,b,result\n1,Ada,Bo,0.5\n"))
+    with pytest.raises(SnakeleagueError, match="listed again"):
+        rate(other, file(other.read_text() + "2,Ada,Bo,0\n"))
 
 
 def test_names_stay_text(file):

@@ -283,6 +283,7 @@ def test_win_tables(read, text):
         (",x,y\nx,0,1\nz,1,0\n", read_wins, "line 3: 'z' has a row but no column"),
         (",x,y,z\nx,0,1,1\ny,1,0,1\n", read_wins, "'z' has no row"),
         (",x,y\nx,0,1\ny,,0\n", read_payoffs, "line 3, under 'x': a number is missing"),
+        (",x,y,z\nx,,n/a,1\ny,9,,1\nz,1,1,\n", read_wins, "'n/a' may mean no wins or an unknown"),
         (",x,Total\nx,0,1\nTotal,1,0\n", read_wins, "line 3: 'Total' is not a player"),
         ("0,1\n2,3\n", read_payoffs, "same players along its top"),
     ],
@@ -304,7 +305,7 @@ def official(*boards, winner=""):
 def test_official_files_give_places_by_survival(read):
     won, drawn = official("abc", "a", winner="a"), official("ab", "ab", "")
     expected = {("A", "B"): [1, 1, 0], ("A", "C"): [1, 0, 0], ("B", "C"): [0, 1, 0]}
-    assert meetings(read(won + drawn)) == expected
+    assert meetings(read(won + drawn)) == meetings(read(won + drawn + won)) == expected
     with pytest.raises(SnakeleagueError, match="line 3: the game stops without its verdict"):
         read("".join(won.splitlines(keepends=True)[:-1]))
     with pytest.raises(SnakeleagueError, match="line 4: the winner is not on the last board"):

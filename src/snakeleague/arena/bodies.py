@@ -11,6 +11,7 @@ from snakeleague.arena.plan import Plan
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.positions import body_of, food_of, hazards_of
 from snakeleague.battlesnake.state import ALIVE
+from snakeleague.ratings.read.arenas import id_of_game
 
 
 class Scene:
@@ -25,7 +26,7 @@ class Scene:
     ) -> None:
         names = [plan.players[player].name for player in players]
         # Ids repeat when the same game is played again, so a snake that hashes them does too.
-        game_id = uuid.uuid5(uuid.NAMESPACE_OID, repr((plan.seed, number, plan.game.mode, names)))
+        game_id = id_of_game(plan.seed, number, plan.game.mode, names)
         rules = plan.game.rules
         self.game = wire.game_info(rules, str(game_id), plan.timeout)
         self.snakes = [

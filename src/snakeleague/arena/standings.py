@@ -120,7 +120,8 @@ class Standings:
 
     def _rank(self, records: Sequence[Record], places: Sequence[int]) -> None:
         players = [seat.player for record in records for seat in record.seats]
-        self.evidence.add([self._names[player] for player in players], places, *course_of(records))
+        names = [self._names[player] for player in players]
+        self.evidence.add(names, places, *course_of(records, self._names))
         present, first = set(players), set()
         for player, place in zip(players, places, strict=True):
             self._accounts[player].places[place] += 1

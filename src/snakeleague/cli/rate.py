@@ -64,8 +64,11 @@ def rate(
     decimal: Annotated[Decimal | None, typer.Option(help="How to read 1.234 and 1,234.")] = None,
     same: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="NAME is one player in every folder. May be repeated."),
+        typer.Option(metavar="NAME", help="NAME is one player in all folders and spellings."),
     ] = None,
+    apart: Annotated[
+        bool, typer.Option("--apart", help="Names such as Ada and ada are two players.")
+    ] = False,
     a: Annotated[str | None, _column("--a", "The first player.")] = None,
     b: Annotated[str | None, _column("--b", "The second player.")] = None,
     result: Annotated[str | None, _column("--result", "1, 0.5 or 0 for the first.")] = None,
@@ -93,7 +96,7 @@ def rate(
     payoffs = matrix is Matrix.PAYOFFS
     _refuse(as_json and as_csv, "choose one of --json and --csv")
     _refuse(matrix and (columns or ignore), "a --matrix has no columns to name")
-    _refuse(matrix and same, "--same is for run and arena folders")
+    _refuse(payoffs and same, "--same cannot join the rows of a payoff table")
     _refuse(method != Method.ELO and (k, k_halving) != (None, None), "K needs --method elo")
     _refuse(sprt and anchor is None, "--sprt needs --anchor NAME, the player to be beaten")
     _refuse(payoffs and len(files) > 1, "--matrix payoffs takes one file")
@@ -112,6 +115,11 @@ def rate(
             read.read_wins(path, reading)
     elif not matrix:
         read.read_matches(files, reading)
+    if reading.served:
+        from snakeleague.cli.rate_served import add_served
+
+        add_served(reading)
+    read.settle_spellings(reading, apart)
     for warning in reading.warnings:  # now, as they may be why there is nothing to rate
         warn(warning)
 

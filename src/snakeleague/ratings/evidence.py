@@ -52,6 +52,12 @@ class Evidence:
                 before = meeting.course_from.setdefault(hash((start, *players)), key)
                 meeting.by_chance = before != key
 
+    def discount(self, known: set[int]) -> None:
+        """Take the courses that are `known` from elsewhere as repeats, and add the rest to them."""
+        for meeting in self._meetings.values():
+            meeting.courses -= known
+            known |= meeting.courses
+
     @property
     def repeats(self) -> int:
         return len(self._outcomes) - sum(meeting.count for meeting in self._meetings.values())

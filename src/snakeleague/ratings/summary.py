@@ -1,8 +1,6 @@
 """Everything that `snakeleague rate` reports, as plain data that is ready for JSON."""
 
 import math
-import unicodedata
-from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeAlias
 
@@ -140,12 +138,4 @@ def _warnings(results: Results, ratings: Ratings) -> list[str]:
     rows = pair_rows(results)
     if alone := rows[rows[:, 0] == rows[:, 1], 2:].sum():
         warnings.append(f"games with no other player in them, which do not count: {alone:,.0f}")
-    spellings = defaultdict(list)
-    for name in sorted(results.names):
-        spellings[unicodedata.normalize("NFKC", name).casefold().strip(".,;*\0")].append(name)
-    warnings += [
-        f"{' and '.join(map(repr, names))} look alike, but are rated as different players"
-        for names in spellings.values()
-        if len(names) > 1
-    ]
     return warnings

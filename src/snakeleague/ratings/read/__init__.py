@@ -1,25 +1,35 @@
 """Reading results from files and folders. A file's kind is told from its content, not its name."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.ratings.read.arenas import GAMES_FILE, PLAN_FILE, read_arena
+from snakeleague.ratings.read.arenas import GAMES_FILE, PLAN_FILE, note_endings, read_arena
 from snakeleague.ratings.read.cells import tidy
 from snakeleague.ratings.read.delimited import read_delimited
 from snakeleague.ratings.read.folders import Folder, name_players
 from snakeleague.ratings.read.json_lines import read_json, starts_json
 from snakeleague.ratings.read.matrix import Square, add_wins, read_square
-from snakeleague.ratings.read.pgn import read_pgn, starts_pgn
 from snakeleague.ratings.read.reading import Reading
 from snakeleague.ratings.read.runs import read_run
+from snakeleague.ratings.read.spellings import settle_spellings
 from snakeleague.ratings.results import add_results
 
-__all__ = ["Reading", "Square", "read_matches", "read_payoffs", "read_wins", "tidy"]
+__all__ = [
+    "Reading",
+    "Square",
+    "read_matches",
+    "read_payoffs",
+    "read_wins",
+    "settle_spellings",
+    "tidy",
+]
 
 MAX_LINE = 4_000_000  # characters
+_PGN_TAG = re.compile(r'\s*\[\s*\w+\s*"')
 
 # A folder is known by a file that it holds. Its reader is given the path of that file.
 FOLDER_READERS: dict[str, Callable[[Path, Reading], Folder]] = {
@@ -29,7 +39,10 @@ FOLDER_READERS: dict[str, Callable[[Path, Reading], Folder]] = {
 
 
 def read_matches(paths: Path | Sequence[Path], reading: Reading) -> None:
-    """Add the games in match files, game files and our folders, in the order given."""
+    """Add the games in match files, game files and our folders, in the order given.
+
+    Records from `serve --record` are only listed, in `reading.served`.
+    """
     paths = [_own_file(path) for path in ([paths] if isinstance(paths, Path) else paths)]
     if len({path.resolve() for path in paths}) < len(paths):
         raise SnakeleagueError("a file or folder is named twice")
@@ -38,6 +51,10 @@ def read_matches(paths: Path | Sequence[Path], reading: Reading) -> None:
         if path.name in FOLDER_READERS and path.is_file():
             with _naming(path.parent, reading):
                 folders[path] = FOLDER_READERS[path.name](path, reading)
+    if len(folders) < len(paths):
+        for folder in (path.parent for path in folders if path.name == PLAN_FILE):
+            with _naming(folder, reading):
+                note_endings(folder, reading)
     names = name_players(folders, reading)
     for path in paths:
         with _naming(path, reading):
@@ -45,6 +62,7 @@ def read_matches(paths: Path | Sequence[Path], reading: Reading) -> None:
                 add_results(reading.results, folders[path].results, names[path])
             else:
                 _read_file(path, reading)
+    reading.count_watched()
 
 
 def _own_file(path: Path) -> Path:
@@ -72,8 +90,12 @@ def _read_file(path: Path, reading: Reading) -> None:
             break
     if not any(map(str.strip, head)):
         raise SnakeleagueError("the file is empty")
-    read = read_json if starts_json(line) else read_pgn if starts_pgn(line) else read_delimited
-    read(chain(head, lines), reading)
+    if _PGN_TAG.match(line):
+        from snakeleague.ratings.read.pgn import read_pgn  # its library is slow to load
+
+        read_pgn(chain(head, lines), reading)
+    else:
+        (read_json if starts_json(line) else read_delimited)(chain(head, lines), reading)
 
 
 def read_wins(path: Path, reading: Reading) -> None:

@@ -1,5 +1,6 @@
 """The files of an arena folder, and the results in them. The arena may still be playing."""
 
+import uuid
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -106,6 +107,7 @@ class _Player(msgspec.Struct):
 
 class _Plan(msgspec.Struct):
     players: list[_Player]
+    seed: int = 0
     game: dict[str, Any] = {}
     other: dict[str, Any] | None = None
 
@@ -148,15 +150,31 @@ def evidence_among(players: Iterable[Any]) -> Evidence:
     )
 
 
-def course_of(games: Sequence[Any]) -> tuple[Hashable, str]:
+def course_of(games: Sequence[Any], players: Sequence[Hashable]) -> tuple[Hashable, str]:
     """How a contest went and, if that is known, how it began; given its lines of games.jsonl."""
     start, _, course = games[0].trace.rpartition("-")
     seats = (
-        (seat.player, game.turns, seat.place, seat.cause, seat.moves.lower())
+        (players[seat.player], game.turns, seat.place, seat.cause, seat.moves.lower())
         for game in games
         for seat in game.seats
     )
     return (course, frozenset(seats)), start
+
+
+def id_of_game(seed: int, number: int, mode: str, names: list[str]) -> uuid.UUID:
+    """The id under which snakes see a game. It repeats when the same game is played again."""
+    return uuid.uuid5(uuid.NAMESPACE_OID, repr((seed, number, mode, names)))
+
+
+def note_endings(folder: Path, reading: Reading) -> None:
+    """So that its games are known again in an export, or in a server's record."""
+    plan = read_header(folder, _Plan)
+    for games in _contests(folder, len(plan.players), reading):
+        for game in games:
+            names = [plan.players[seat.player].name for seat in game.seats]
+            known = str(id_of_game(plan.seed, game.number, plan.game.get("mode", ""), names))
+            places = [seat.place for seat in game.seats]
+            reading.note_ending(known, game.turns, list(map(tidy, names)), places)
 
 
 def solo_places(ends: Sequence[tuple[int, str]]) -> list[int]:
@@ -189,7 +207,7 @@ def read_arena(path: Path, reading: Reading) -> Folder:
     names, rules = [tidy(player.name) for player in plan.players], str(plan.other or plan.game)
     factory = str(plan.other.get("factory")) if plan.other else ""
     described = [player.described(factory) for player in plan.players]
-    evidence = evidence_among(plan.players)
+    evidence, who = evidence_among(plan.players), list(zip(names, described, strict=True))
     for games in _contests(path.parent, len(names), reading):
         seats, first = [seat for game in games for seat in game.seats], games[0]
         players, places = [names[seat.player] for seat in seats], [seat.place for seat in seats]
@@ -200,11 +218,9 @@ def read_arena(path: Path, reading: Reading) -> Folder:
         if any(was_down(seat.faults) for seat in seats):
             reading.leave_out("server_down", len(games))
         elif reading.is_new(key, len(games)):
-            evidence.add(players, places, *course_of(games))
-    for outcome in evidence.counted():
-        results.add_game(*outcome)
-    if evidence.repeats:
-        reading.warn(f"games that repeat others, and add no evidence: {evidence.repeats:,}")
+            evidence.add(players, places, *course_of(games, who))
+    evidence.discount(reading.courses[rules])
+    reading.count(evidence, results)
     # What answers at a URL, or what a function imports, may have changed between two folders.
     provable = [player.kind in ("bot", "network") for player in plan.players]
     return Folder(results, {n: described[i] if provable[i] else None for i, n in enumerate(names)})

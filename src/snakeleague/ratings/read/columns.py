@@ -34,7 +34,8 @@ _USUAL = {
     "retired truncated void walkover",
     "remark": "termination reason endreason ending method state error note notes comment "
     "comments remark remarks victorystatus",
-    "maybe-count": "n total weight weights repeats multiplier played",
+    "maybe-count": "n total weight weights repeats repetitions reps multiplier multiplicity "
+    "played qty quantity",
 }
 _ROLE_OF = {name: role for role, names in _USUAL.items() for name in names.split()}
 _ROLE_OF |= {
@@ -67,10 +68,11 @@ class Columns:
     at: dict[str, int]  # by role
     endings: dict[int, str]  # the roles of the columns that may say that a game did not finish
     unknown: list[int]  # beside wins and losses with no draws, and so perhaps the draws
+    ids: list[int]  # that tell one two-player game from another
 
     @property
     def used(self) -> list[int]:
-        return [*self.at.values(), *self.endings, *self.unknown]
+        return [*self.at.values(), *self.endings, *self.unknown, *self.ids]
 
 
 def _role(key: str) -> str | None:
@@ -159,6 +161,7 @@ def find_columns(headings: Sequence[str], reading: Reading) -> Columns | None:
         {role: found[role][0] for role in roles},
         {i: role for role in _ENDINGS for i in found.get(role, [])},
         [i for i in unknown if not _LABEL.fullmatch(keys[i])],
+        [i for i in found.get("game", []) if keys[i] == "gameid" and "game" not in roles],
     )
     known = {"", *map(heading, reading.ignored), *(keys[i] for i in columns.used)}
     if unread := [quoted(headings[i]) for i, key in enumerate(keys) if key not in known]:

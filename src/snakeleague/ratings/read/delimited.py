@@ -102,7 +102,7 @@ def read_delimited(lines: Iterator[str], reading: Reading) -> None:
     width = max(i for i, text in enumerate(table.headings) if text.strip()) + 1
     last = max(columns.at.values())
     header_line = line = table.lines_read
-    if "place" not in columns.at:
+    if "place" not in columns.at and not columns.ids:
         _add_plain_blocks(table, columns, rows)
     for line, cells in table.rows():
         try:

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.read.reading import Reading
 from snakeleague.ratings.results import Results, rivals
 
@@ -32,8 +31,6 @@ def name_players(folders: Mapping[Path, Folder], reading: Reading) -> dict[Path,
         for name in folder.results.names:
             identity = name if name in reading.same else folder.identities[name] or path
             homes[path, name] = bearers[name].setdefault(identity, path)
-    for name in set(reading.same) - {name for f in folders.values() for name in f.identities}:
-        raise SnakeleagueError(f"--same {name!r}: no run or arena folder has such a player")
     if len(bearers[ANCHOR]) == 1 and any(ANCHOR in rivals(f.results) for f in folders.values()):
         reading.anchor = ANCHOR
     return {

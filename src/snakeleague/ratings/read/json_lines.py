@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 
 import msgspec
 
@@ -41,7 +42,9 @@ def read_json(lines: Iterator[str], reading: Reading) -> None:
     first = _decode(text, f"line {line}: ")
     rest = ((line, _decode(text, f"line {line}: ")) for line, text in filled)
     records = chain([(line, first)], rest)
-    if starts_official(first):
+    if isinstance(first, dict) and first.get("format") == "served-game":
+        reading.served.append(Path(reading.source))
+    elif starts_official(first):
         read_official(records, reading)
     else:
         _read_records(records, reading, "line")

@@ -16,7 +16,8 @@ from snakeleague.ratings.results import MAX_COUNT
 MAX_SIDE = 1_000
 _MARGINS = {"total", "totals", "grand total", "sum"}
 _SHAPE = "a square table has the same players along its top and down its first column"
-_BLANKS = {"", "-", "--", "\u2013", "\u2014", "x", "*", "na", "n/a", "nan"}
+_UNKNOWN = {"na", "n/a", "nan"}
+_BLANKS = {"", "-", "--", "\u2013", "\u2014", "x", "*", *_UNKNOWN}
 _PAYOFF = r"([-+\u2212]?(?:0|[1-9]\d*)(?:\.\d+)?)"
 _PAIR = re.compile(rf"[(\[]? ?{_PAYOFF} ?[,;] ?{_PAYOFF} ?[)\]]?")
 _ONE_NUMBER = re.compile(r"[-+\u2212]?\d+,\d+|[-+\u2212]?\d+,\d{3}\.\d+")
@@ -149,6 +150,12 @@ def read_square(lines: Iterator[str], reading: Reading, *, blank_is_zero: bool) 
             raise SnakeleagueError(
                 f"line {row_lines[i]}, under {quoted(names[j])}: half of the table is blank, which "
                 "may mean no wins or not filled in; write 0 for no wins"
+            )
+    for i, j in np.argwhere(np.isnan(values) & (values.T > 0)):
+        if (text := rows[names[i]][1][position[names[j]]].strip()).lower() in _UNKNOWN:
+            raise SnakeleagueError(
+                f"line {row_lines[i]}, under {quoted(names[j])}: {quoted(text)} may mean no wins "
+                "or an unknown number; write 0 for no wins"
             )
     return Square(names, np.nan_to_num(values), row_lines)
 

@@ -4,18 +4,20 @@ Places are not stored. A dead snake drops off the board, so the longer one stays
 placed, and those who vanish on the same turn are tied.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 import msgspec
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.read.cells import player_name
 from snakeleague.ratings.read.reading import Reading
+from snakeleague.ratings.results import MAX_SEATS
 
 
 class _Snake(msgspec.Struct):
     id: str
     name: str
+    head: dict[str, int] = {}
 
 
 class _Board(msgspec.Struct):
@@ -47,7 +49,7 @@ def read_official(records: Iterable[tuple[int, object]], reading: Reading) -> No
                     "expected a new game to start" if game is None else "the game above has no end"
                 )
             if game is None:
-                game = _Game()
+                game = _Game(str(msgspec.convert(record, dict)["id"]))
             elif isinstance(record, dict) and "isDraw" in record:
                 game.finish(msgspec.convert(record, _Verdict, strict=False), reading)
                 game = None
@@ -60,10 +62,11 @@ def read_official(records: Iterable[tuple[int, object]], reading: Reading) -> No
 
 
 class _Game:
-    def __init__(self) -> None:
-        self.turn = -1
+    def __init__(self, game_id: str) -> None:
+        self.id, self.turn = game_id, -1
         self.names: dict[str, str] = {}  # both by the snake's id
         self.last_seen: dict[str, int] = {}
+        self.course: set[Hashable] = set()
 
     def see(self, turn: _Turn) -> None:
         if turn.turn != self.turn + 1:
@@ -72,11 +75,20 @@ class _Game:
         for snake in turn.board.snakes:
             self.names[snake.id] = player_name(snake.name)
             self.last_seen[snake.id] = turn.turn
+            self.course.add((turn.turn, snake.name, snake.head.get("x"), snake.head.get("y")))
+        if len(self.names) > MAX_SEATS:
+            raise SnakeleagueError(f"a game has at most {MAX_SEATS} seats")
 
     def finish(self, verdict: _Verdict, reading: Reading) -> None:
         if verdict.winner_id:
             if self.last_seen.get(verdict.winner_id) != self.turn:
                 raise SnakeleagueError("the winner is not on the last board")
             self.last_seen[verdict.winner_id] += 1
-        places = [-turn for turn in self.last_seen.values()]
-        reading.results.add_game(list(self.names.values()), places)
+        lived = self.last_seen.values()
+        places = [1 + sum(other > own for other in lived) for own in lived]
+        if not (players := list(self.names.values())):
+            raise SnakeleagueError("the game has no snakes")
+        if reading.note_ending(self.id, self.turn, players, places):
+            reading.watched.add(players, places, frozenset(self.course))
+        else:
+            reading.leave_out("repeated")

@@ -16,11 +16,6 @@ _BLOCK = 10_000  # lines
 _RESULTS = {"1-0": WIN, "1/2-1/2": DRAW, "0-1": LOSS}
 
 
-def starts_pgn(line: str) -> bool:
-    """Is this a tag, such as `[Event "Spring cup"]`?"""
-    return re.match(r'\s*\[\s*\w+\s*"', line) is not None
-
-
 class _Game(TagPairGame):  # type: ignore[misc]
     """It keeps the result that ends the moves, which the library passes over."""
 

@@ -1,10 +1,12 @@
 """What all readers share while they work through a user's files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
+from snakeleague.ratings.evidence import Evidence
 from snakeleague.ratings.results import Results
 
 Reason = Literal["unfinished", "server_down", "repeated"]
@@ -22,10 +24,17 @@ class Reading:
     columns: dict[str, str] = field(default_factory=dict)  # role, such as "winner", to heading
     decimal: str | None = None  # "." or ",", where the user said which
     ignored: Collection[str] = ()  # headings that the user says have no bearing
-    same: Collection[str] = ()  # names that the user says are one player in every folder
+    same: Collection[str] = ()  # names that the user says are one player throughout
     results: Results = field(default_factory=Results)
     anchor: str | None = None  # what the input suggests, if the user names none
     source: str = ""  # the file being read
+    served: list[Path] = field(default_factory=list)  # records that are yet to be read
+    # By game id, the last turn and winners of each game that had it: an arena uses its ids again.
+    endings: dict[str, set[Hashable]] = field(default_factory=dict)
+    watched: Evidence = field(default_factory=Evidence)  # from game files, and yet to be counted
+    # By their rules, how the games in arena folders went.
+    courses: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+    rows_with_ids: set[int] = field(default_factory=set)  # digests, from all match tables
     _notes: dict[str, None] = field(default_factory=dict)
     _left_out: dict[Reason, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _seen: dict[int, str] = field(default_factory=dict)
@@ -44,6 +53,28 @@ class Reading:
         if not new:
             self.leave_out("repeated", games)
         return new
+
+    def note_ending(
+        self, game_id: str, turn: int, players: Sequence[str], places: Sequence[int]
+    ) -> bool:
+        """Return whether this game is heard of for the first time."""
+        winners = frozenset(name for name, place in zip(players, places, strict=True) if place == 1)
+        known = self.endings.setdefault(game_id, set())
+        new = (turn, winners) not in known
+        known.add((turn, winners))
+        return new
+
+    def count(self, evidence: Evidence, results: Results) -> None:
+        """Add so many of these games as differ."""
+        for outcome in evidence.counted():
+            results.add_game(*outcome)
+        if evidence.repeats:
+            self.warn(f"games that repeat others, and add no evidence: {evidence.repeats:,}")
+
+    def count_watched(self) -> None:
+        """Only all game files together show which of their games repeat others."""
+        self.source, watched, self.watched = "the game files", self.watched, Evidence()
+        self.count(watched, self.results)
 
     @property
     def left_out(self) -> dict[str, int]:

@@ -54,6 +54,7 @@ class Rows:
         self._reading, self._results = reading, reading.results
         self._decimal = reading.decimal or decimal
         self._unit = unit
+        self._ids: set[int] = set()
         # One game's rows need not be adjacent, so they wait here: first line, players, places.
         self._games: dict[str, tuple[int, list[str], list[float]]] = {}
 
@@ -67,12 +68,27 @@ class Rows:
         def add_duel(row: Row, line: int) -> None:
             a, b = name(row[first]), name(row[second])
             wins, draws, losses, unfinished = judge(row, a, b)
+            if not unfinished:
+                self._check_once(columns, row, a, b)
             if unfinished:
                 self._reading.leave_out("unfinished", unfinished)
             if wins or draws or losses or not unfinished:
                 add_pair(a, b, wins, draws, losses)
 
         return add_duel
+
+    def _check_once(self, columns: Columns, row: Row, a: str, b: str) -> None:
+        """A game may be listed from each side. Another file may well use its id for another."""
+        for i in (i for i in columns.ids if row[i].strip()):
+            game, whole = hash((tidy(row[i]), frozenset((a, b)))), hash(tuple(map(str, row)))
+            if game in self._ids or whole in self._reading.rows_with_ids:
+                raise SnakeleagueError(
+                    f"game {quoted(row[i])} of {quoted(a)} and {quoted(b)} is listed again; keep "
+                    "one row or, if these are two games, give "
+                    f"--ignore {quoted(columns.headings[i])}"
+                )
+            self._ids.add(game)
+            self._reading.rows_with_ids.add(whole)
 
     def add_duels(self, columns: Columns, cells: Sequence[Sequence[str]]) -> None:
         """Add many two-player rows, given column by column. On a bad row, none is added."""
@@ -84,7 +100,7 @@ class Rows:
         outcomes = map(judge_of(columns, self._decimal), zip(*cells, strict=True), a, b)
         counts = np.fromiter(chain.from_iterable(outcomes), float).reshape(-1, 4)
         if unfinished := counts[:, 3].sum():
-            kept = counts[:, :3].any(axis=1)
+            kept = (counts[:, :3].sum(axis=1) > 0).tolist()
             a, b, counts = list(compress(a, kept)), list(compress(b, kept)), counts[kept]
         self._results.add_pairs(a, b, *counts.T[:3])
         self._reading.leave_out("unfinished", unfinished)
