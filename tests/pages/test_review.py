@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 import urllib.request
@@ -16,7 +17,11 @@ from snakeleague import Board, SnakeleagueError
 from snakeleague.arena import read_games
 from snakeleague.arena.served import Recorder
 from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.play import load_agent
 from snakeleague.review.analysis import Analysis
+from snakeleague.review.match import Match, Step
 from snakeleague.review.moments import judge
 from snakeleague.review.position import alive
 from snakeleague.review.story import Story
@@ -131,6 +136,33 @@ def test_a_timeout_is_no_blunder(exported, command, tmp_path):
     assert "slow timed out twice, first on turn 3." in told
     assert re.search(r"slow +timeout +4 +left 0%", told)
     assert not re.search("slow +blunder +[34]", told)
+
+
+@pytest.mark.parametrize(("heard", "verdict"), [(False, "blunder or timeout"), (True, "blunder")])
+def test_a_file_that_hides_the_last_answer_may_hide_a_timeout(heard, verdict, tmp_path):
+    before = request([[(5, 10), (5, 9), (5, 8)], [(2, 2), (2, 1), (2, 0)]])
+    after = Board.from_request(before).step({"0": "up", "1": "up"})
+    lines = [before["game"], before, after.to_request("0" if heard else "1"), {"isDraw": False}]
+    (tmp_path / "game.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    (moment,) = Analysis.of(story_in(tmp_path / "game.jsonl"), 20).moments
+    assert (moment.kind, moment.played, moment.guessed) == (verdict, "up", not heard)
+
+
+def test_the_shared_timeout(command, shared, tmp_path):
+    source = shutil.copytree(shared / "cases/arena-timed-out", tmp_path / "cup")
+    told = command("analyse", source, "--simulations=50", "--out", tmp_path / "a.html").out
+    assert "sn/hang.py timed out and, repeating its last move, hit a wall" in told
+    assert "sn/hang.py timed out twice" in told
+    assert not re.search("hang.py +blunder", told)
+
+
+def test_a_move_from_another_tab_is_refused():
+    game = Battlesnake(Settings(mode="duel"))
+    match = Match(game.settings, load_agent("random", game), "random")
+    first, second = (match.new_game({})["game"] for _ in range(2))
+    with pytest.raises(SnakeleagueError, match="another tab"):
+        match.step(Step(first, "up"))
+    assert match.step(Step(second, "up"))["frames"][0]["turn"] == 1
 
 
 def test_one_move_has_one_chance_and_a_guess_is_marked(command, nasty_game):

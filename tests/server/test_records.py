@@ -6,8 +6,9 @@ import json
 import pytest
 from ladder import ladder_request
 
-from boards import DATA
+from boards import DATA, request
 from recordings import played
+from snakeleague import Board, SnakeleagueError
 from snakeleague.arena import read_games
 from snakeleague.arena.served import Recorder
 from snakeleague.battlesnake import wire
@@ -66,6 +67,40 @@ def test_a_record_cut_by_a_full_disk_opens_up_to_the_cut(kept, read):
     (freed,) = read(cut + "".join(lines[5:]))
     assert [turn.board.turn for turn in freed.turns()] == [0, 1, 2, 4, 5]
     assert Story.of(freed).outcome == "Alder won on turn 5."
+
+
+def test_a_whole_last_line_that_is_damaged_is_not_called_cut(read):
+    with pytest.raises(SnakeleagueError, match="trailing comma"):
+        read(LOST.rstrip()[:-1] + ",}\n")
+
+
+def test_under_solo_rules_the_last_snake_left_has_not_won(tmp_path):
+    snakes = [[(5, 8), (5, 7), (5, 6)], [(1, 10), (1, 9), (1, 8)]]
+    board, recorder = Board.from_request(request(snakes, ruleset="solo")), Recorder(tmp_path)
+    for _ in range(3):
+        recorder.note(wire.parse_request(board.to_request("0")), "up")
+        board = board.step({"0": "up", "1": "up"})
+    (path,) = tmp_path.iterdir()
+    assert "stops on turn 2, before" in Story.of(next(read_games(path))).outcome
+    recorder.note(wire.parse_request(board.to_request("0")), None)
+    assert Story.of(next(read_games(path))).outcome == "Drawn on turn 3."
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_any_game(tmp_path, monkeypatch):
+    def refuse(**_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", refuse)
+    with pytest.raises(SnakeleagueError, match=r"cannot record games in .*: Permission denied"):
+        Recorder(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["Alder", "Birch"])
+def test_a_position_is_seen_by_the_recorded_snake(name, command, tmp_path):
+    (path := tmp_path / "game-1.jsonl").write_text(REAL["duel"]["served"][name])
+    assert json.loads(command("analyse", path, "--position", 1).out)["you"]["name"] == name
+    with pytest.raises(SnakeleagueError, match=r"folder of game files; give one, as .*game-1"):
+        command("replay", tmp_path)
 
 
 def test_games_in_one_file_are_kept_apart_and_late_lines_find_their_place(read):

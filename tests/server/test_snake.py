@@ -1,4 +1,5 @@
 import asyncio
+import random
 import shutil
 import socket
 import time
@@ -45,6 +46,16 @@ def test_the_margin_follows_the_engines_distance():
     assert max(allowances([200] * 100)[1:]) + 200 < 500
     after_a_spike = allowances([2] * 50 + [300] + [2] * 100)
     assert after_a_spike[51] < after_a_spike[50] - 50 < after_a_spike[-1]
+
+
+@pytest.mark.parametrize("reported", [True, False])
+def test_the_margin_covers_the_stalls_of_a_cpu_quota(reported):
+    """With a tenth of a core, the process stands still for 90 ms of every 100."""
+    clock, latency, rng = Clock(500), 0, random.Random(0)
+    for turn in range(500):
+        allowed = clock.allowance(parsed(latency=latency * reported, turn=turn), 0)
+        clock.note(turn, spent := allowed + rng.uniform(0, 90))
+        assert 250 < (latency := round(spent + 2)) < 500
 
 
 def test_under_overload_no_time_is_left_to_think():
@@ -110,6 +121,11 @@ def test_the_ipv6_wildcard_takes_ipv4_too():
     assert host == "::ffff:127.0.0.1"
 
 
+def test_an_empty_host_does_not_open_to_every_network():
+    with pytest.raises(SnakeleagueError, match="the host is empty"):
+        listen("", 0)
+
+
 def test_games_that_never_end_are_forgotten():
     player = Player("random")
     memories = Memories(lambda: player)
@@ -120,10 +136,12 @@ def test_games_that_never_end_are_forgotten():
     assert len(memories) == MAX_GAMES
 
 
-def test_a_failed_search_is_logged_and_answered_safely(monkeypatch, caplog):
+def test_a_failed_search_is_logged_and_the_models_own_policy_moves(monkeypatch, caplog):
     monkeypatch.setattr(Tree, "grow", lambda *_: 1 / 0)
     snake = Snake(lambda: Player(MODEL), Effort(simulations=10))
-    assert asyncio.run(snake.move(parsed(), time.perf_counter())) == "right"
+    for head in (5, 8), (8, 5), (2, 2), (8, 8):
+        asked = parsed([[head] * 3, RIVAL])
+        assert asyncio.run(snake.move(asked, time.perf_counter())) == Player(MODEL).move(asked)
     assert "ZeroDivisionError" in caplog.text
 
 

@@ -37,6 +37,11 @@ def heading(rules: Rules, snake: Snake) -> str:
     return move_between(rules, snake.body[:2][-1], snake.body[0]) or "up"
 
 
+def can_be_won(rules: Rules, snakes: int) -> bool:
+    """By the last snake left. Otherwise the game goes on until all are dead."""
+    return snakes > 1 and rules.ruleset != "solo"
+
+
 Lapse = Literal["timeout", "bad answer"]
 UNDECIDED = "Still undecided on turn {}."
 
@@ -51,6 +56,8 @@ class Remarks:
     """By turn: snakes that died of that turn's moves, where the next position is not known."""
     stop: str = UNDECIDED
     """What to say of the last turn, if it does not decide the game."""
+    ours: str | None = None
+    """The snake whose server kept the record."""
 
 
 class Turn(NamedTuple):

@@ -7,6 +7,7 @@ before the game does. After our snake's death it sees nothing until /end.
 import hashlib
 import logging
 import re
+import tempfile
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -16,7 +17,7 @@ import msgspec
 from msgspec.structs import replace
 
 from snakeleague.arena.official import at_line, decode, lines_of
-from snakeleague.arena.recorded import SeenGame, move_between
+from snakeleague.arena.recorded import SeenGame, can_be_won, move_between
 from snakeleague.battlesnake import corpses, wire
 from snakeleague.battlesnake.positions import points_of
 from snakeleague.errors import SnakeleagueError
@@ -48,7 +49,11 @@ class Recorder:
     """Writes a file for each of our snakes in each game."""
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise SnakeleagueError(f"cannot record games in {folder}: {error.strerror}") from error
         self._folder = folder
 
     def note(self, request: wire.Request, move: str | None) -> None:
@@ -99,7 +104,7 @@ class ServedGame(SeenGame):
 
     @property
     def _decided(self) -> bool:
-        return len(self._turns[-1].board.snakes) < min(len(self.names), 2)
+        return len(self._turns[-1].board.snakes) <= can_be_won(self.rules, len(self.names))
 
     def _note_moves(self, request: wire.Request) -> list[wire.SnakeBody]:
         """Of the snakes that are one move on from the last position, which it returns."""
@@ -120,6 +125,7 @@ class ServedGame(SeenGame):
         """A request for a move, our answer, and the next such request."""
         corpses.check_listed(request)
         self.id, you, movers = request.game.id, request.asked(), None
+        self.remarks.ours = you.id
         frozen = set(map(corpses.pose, later.board.snakes)) if later else set()
         snakes = [
             s for s in request.board.snakes if s.id == you.id or corpses.pose(s) not in frozen
@@ -191,6 +197,12 @@ def is_served(path: Path) -> bool:
         raise
 
 
+def _is_cut(text: bytes) -> bool:
+    """It begins as our lines do, and does not reach their last key and line break."""
+    begun = _LINE_START.startswith(text[: len(_LINE_START)].rstrip(b"\0\r\n"))
+    return begun and not (b'"move":' in text and text.endswith(b"\n"))
+
+
 def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
     """By line number. None stands for a last line that was never finished."""
     for (line, text), (following, _) in pairwise(chain(lines_of(path), [(0, b"")])):
@@ -200,9 +212,7 @@ def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
             try:
                 fields = decode(text)
             except SnakeleagueError:
-                if following or not _LINE_START.startswith(
-                    text[: len(_LINE_START)].rstrip(b"\0\r\n")
-                ):
+                if following or not _is_cut(text):
                     raise
                 yield line, None
                 return

@@ -26,6 +26,8 @@ def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["St
     from snakeleague.pages import label
     from snakeleague.review.story import Story
 
+    if not (source / "arena.json").exists() and (files := list(source.glob("game-*.jsonl"))):
+        raise SnakeleagueError(f"{source} is a folder of game files; give one, as {min(files)}")
     story = Story.of(game_numbered(read_games(source), number, source))
     name = label(source).removesuffix(".jsonl") + f"-{number}" * (source.is_dir() or number > 1)
     return story.between(*turns) if turns else story, name
@@ -74,6 +76,7 @@ def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
 
     board = story.between(turn, turn).positions[0].board
     names = {snake: story.cast[snake].name for snake in alive(board)}
+    wanted = story.ours if wanted is None else wanted
     found = [snake for snake, name in names.items() if wanted in (snake, name)]
     if not found:
         listed = ", ".join(map(repr, names.values()))

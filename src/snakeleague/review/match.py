@@ -17,6 +17,7 @@ YOU = "you"
 
 
 class Step(msgspec.Struct):
+    game: int
     move: Literal["up", "down", "left", "right"]
 
 
@@ -31,15 +32,19 @@ class Match:
         self._game, self._opponent = game, opponent
         self._ids = [YOU, *(f"{name} {seat}" for seat in range(1, game.seats))]
         self._story: Story | None = None
+        self._number = 0
 
     def new_game(self, _: object) -> dict[str, Any]:
         size = self._game.rules.width, self._game.rules.height
         board = Board.new(self._game.mode, size=size, snakes=self._ids)
         self._story = Story(cast_of([board]), [Position(board, {})], [])
-        return self._story.document()
+        self._number += 1
+        return self._story.document() | {"game": self._number}
 
     def step(self, step: Step) -> dict[str, Any]:
         """The story of the latest position alone."""
+        if step.game != self._number:
+            raise SnakeleagueError("another tab has started a game since; start a new one")
         if self._story is None or _is_over(board := self._story.positions[-1].board):
             raise SnakeleagueError("no game is being played; start a new one")
         seating = np.array([[-1] + [0] * (len(self._ids) - 1)], np.int32)
@@ -51,4 +56,4 @@ class Match:
         after, cast = board.step(moves), self._story.cast
         deaths = self._story.deaths + deaths_in(completed(Position(board, moves), after), cast)
         self._story = Story(cast, [Position(after, {})], deaths)
-        return self._story.document() | {"over": _is_over(after)}
+        return self._story.document() | {"game": self._number, "over": _is_over(after)}

@@ -20,7 +20,7 @@ BLUNDER_COST, BLUNDER_SHARE = 0.2, 0.75
 """A blunder costs this much, or this share of what the snake could have had."""
 _ROUNDS, _DOUBT = 200, 0.1
 
-Kind = Literal["blunder", "mistake", "lost guess"] | Lapse
+Kind = Literal["blunder", "mistake", "lost guess", "blunder or timeout"] | Lapse
 
 
 class Moment(NamedTuple):
@@ -92,6 +92,8 @@ def moments_at(fork: Fork) -> Iterator[Moment]:
     for seat, kind, pick in judge(fork.table(), picks):
         snake = fork.examined[seat]
         if snake in position.moves:
+            if snake in position.unheard:
+                kind = "blunder or timeout"
             played, better = line[snake], fork.options[snake][pick]
             yield Moment(
                 position.board.turn,

@@ -31,6 +31,8 @@ class Position(NamedTuple):
     """The snakes whose last move was repeated for them."""
     fates: Mapping[str, Fate] = {}
     """Of the snakes that these moves kill."""
+    unheard: frozenset[str] = frozenset()
+    """Snakes that went straight on into certain death, and may not have answered at all."""
 
 
 class _Fit(NamedTuple):
@@ -118,4 +120,9 @@ def completed(
         guess = {snake: move for snake, move in guess.items() if snake in met}
     guessed = frozenset(s for s in guess if any(fit.guess[s] != guess[s] for fit in fits))
     fates = {snake: _fate(snake, likely, fits) for snake in dead}
-    return Position(board, moves | guess, guessed, lapses, fates)
+    unheard = frozenset(
+        snake
+        for snake in dead - seen.moves.keys() - lapses.keys()
+        if guess.get(snake) == ahead[snake] and ahead[snake] not in safe_moves(board, snake)
+    )
+    return Position(board, moves | guess, guessed, lapses, fates, unheard)

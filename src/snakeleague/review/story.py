@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from snakeleague.arena import RecordedGame
 from snakeleague.arena.plan import MAX_TURNS
-from snakeleague.arena.recorded import UNDECIDED
+from snakeleague.arena.recorded import UNDECIDED, can_be_won
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.positions import XY
 from snakeleague.errors import SnakeleagueError
@@ -103,6 +103,8 @@ class Story:
     deaths: list[Death]
     stop: str = UNDECIDED
     """What to say of the last turn, if it does not decide the game."""
+    ours: str | None = None
+    """The snake whose server kept the record."""
 
     @classmethod
     def of(cls, game: RecordedGame) -> Self:
@@ -127,7 +129,7 @@ class Story:
                     for snake in alive(board)
                     if snake not in alive(after) and snake not in position.fates
                 ]
-        return cls(cast, positions, deaths, remarks.stop)
+        return cls(cast, positions, deaths, remarks.stop, remarks.ours)
 
     def between(self, first: int, last: int) -> Self:
         """Only the turns from `first` to `last`."""
@@ -145,7 +147,7 @@ class Story:
         living = [self.cast[snake].name for snake in alive(last)]
         if len(self.cast) == 1 and not living:
             return f"It lived for {last.turn} turns."
-        if len(living) > (len(self.cast) > 1):
+        if len(living) > can_be_won(last.rules, len(self.cast)):
             return self.stop.format(last.turn)
         return f"{living[0]} won on turn {last.turn}." if living else f"Drawn on turn {last.turn}."
 

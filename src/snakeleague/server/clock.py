@@ -26,13 +26,18 @@ class Clock:
     def __init__(self, timeout: int) -> None:
         self._lag, self._informed = FIRST_LAG * timeout, False
         self._answered, self._spent = -2, 0.0
+        self._allowed = float(timeout)
 
     def _learn(self, latency: float, timeout: int) -> None:
+        """Time spent past the allowance is lag too: a CPU quota stops the whole process."""
+        planned = min(self._spent, self._allowed)
         # After a timeout the CLI reports the timeout, and the ladder that or 0.
         if latency >= timeout or (not latency and self._informed and self._spent >= 2):
-            self._lag = min(max(2 * self._lag, timeout - self._spent), timeout)
+            self._lag = min(max(2 * self._lag, timeout - planned), timeout)
         elif latency:
-            self._lag, self._informed = max(LAG_FADE * self._lag, latency - self._spent), True
+            self._lag, self._informed = max(LAG_FADE * self._lag, latency - planned), True
+        else:
+            self._lag = max(self._lag, self._spent - planned)
 
     def allowance(self, request: wire.Request, others: float) -> float:
         """The time to think about a request while so many other moves may be in flight."""
@@ -40,7 +45,8 @@ class Clock:
         if request.turn == self._answered + 1:
             self._learn(_reported(request), timeout)
         margin = max(RESERVE * timeout, MIN_RESERVE) + LAG_FACTOR * self._lag + PER_MOVE * others
-        return max(timeout - margin, 0.0)
+        self._allowed = max(timeout - margin, 0.0)
+        return self._allowed
 
     def note(self, turn: int, spent: float) -> None:
         """A turn was answered this long after its request came."""

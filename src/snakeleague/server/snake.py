@@ -59,7 +59,8 @@ class Snake:
             await self._think(decision, memory, request, arrived)
             move = decision.move()
         except Exception as error:
-            move = decision.safe_move()
-            log.error("turn %d: thinking failed with %r, so playing %s", request.turn, error, move)
+            log.error("turn %d: the search failed with %r; the policy moves", request.turn, error)
+            decision.tree = None
+            move = decision.move()
         memory.clock.note(request.turn, 1000 * (time.perf_counter() - arrived))
         return move

@@ -40,7 +40,7 @@ async function send(action, question) {
 
 function advance() {
   heading = wanted.shift() ?? heading;
-  send("step", { move: heading });
+  send("step", { game: story.game, move: heading });
 }
 
 function steer(move) {

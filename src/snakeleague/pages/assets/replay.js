@@ -28,7 +28,7 @@ function analysed() {
 
   const entry = (moment) => {
     const { name, color } = story.cast[moment.snake];
-    const verb = turns[x.indexOf(moment.turn)].lapses[moment.snake] ? "The engine repeated" : "Played";
+    const verb = turns[x.indexOf(moment.turn)].lapses[moment.snake] ? "The engine repeated" : moment.kind.endsWith("timeout") ? "Went" : "Played";
     const played = `${verb} ${moment.played}${moment.guessed ? "?" : ""}, leaving it ${percent(moment.after_played)}`;
     const other = `${moment.better} ${moment.kind === "lost guess" ? "would have been luckier" : "was better"}, with ${percent(moment.after_better)}`;
     return el("button.moment", { onclick: () => view.jump(x.indexOf(moment.turn)) },
