@@ -140,7 +140,7 @@ def test_a_timeout_is_no_blunder(exported, command, tmp_path):
 
 @pytest.mark.parametrize(("heard", "verdict"), [(False, "blunder or timeout"), (True, "blunder")])
 def test_a_file_that_hides_the_last_answer_may_hide_a_timeout(heard, verdict, tmp_path):
-    before = request([[(5, 10), (5, 9), (5, 8)], [(2, 2), (2, 1), (2, 0)]])
+    before = request([[(5, 10), (5, 9), (5, 8)], [(2, 2), (2, 1), (2, 0)]], turn=0)
     after = Board.from_request(before).step({"0": "up", "1": "up"})
     lines = [before["game"], before, after.to_request("0" if heard else "1"), {"isDraw": False}]
     (tmp_path / "game.jsonl").write_text("\n".join(map(json.dumps, lines)))

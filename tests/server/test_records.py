@@ -10,7 +10,7 @@ from boards import DATA, request
 from recordings import played
 from snakeleague import Board, SnakeleagueError
 from snakeleague.arena import read_games
-from snakeleague.arena.served import Recorder
+from snakeleague.arena.served import Recorder, read_served
 from snakeleague.battlesnake import wire
 from snakeleague.review.position import alive
 from snakeleague.review.story import Story
@@ -74,9 +74,19 @@ def test_a_whole_last_line_that_is_damaged_is_not_called_cut(read):
         read(LOST.rstrip()[:-1] + ",}\n")
 
 
+@pytest.mark.parametrize("text", [LOST.replace("\n", "\r"), LOST.partition("\n")[2]], ids=range(2))
+def test_a_record_needs_its_header_on_a_line_of_its_own(text, tmp_path):
+    (tmp_path / "game.jsonl").write_text(text, newline="")
+    with pytest.raises(SnakeleagueError, match="line 1: "):
+        list(read_served(tmp_path / "game.jsonl"))
+
+
 def test_under_solo_rules_the_last_snake_left_has_not_won(tmp_path):
     snakes = [[(5, 8), (5, 7), (5, 6)], [(1, 10), (1, 9), (1, 8)]]
-    board, recorder = Board.from_request(request(snakes, ruleset="solo")), Recorder(tmp_path)
+    board, recorder = (
+        Board.from_request(request(snakes, ruleset="solo", turn=0)),
+        Recorder(tmp_path),
+    )
     for _ in range(3):
         recorder.note(wire.parse_request(board.to_request("0")), "up")
         board = board.step({"0": "up", "1": "up"})

@@ -55,7 +55,8 @@ def test_the_margin_covers_the_stalls_of_a_cpu_quota(reported):
     for turn in range(500):
         allowed = clock.allowance(parsed(latency=latency * reported, turn=turn), 0)
         clock.note(turn, spent := allowed + rng.uniform(0, 90))
-        assert 250 < (latency := round(spent + 2)) < 500
+        latency = round(spent + 2)
+        assert 250 < latency < 500
 
 
 def test_under_overload_no_time_is_left_to_think():

@@ -205,18 +205,19 @@ def _is_cut(text: bytes) -> bool:
 
 def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
     """By line number. None stands for a last line that was never finished."""
+    entry = None
     for (line, text), (following, _) in pairwise(chain(lines_of(path), [(0, b"")])):
-        # If the disk had room again, a whole line follows the cut one without a break.
-        text = text[max(text.rfind(_LINE_START), 0) :]
+        if entry:  # If the disk had room again, a whole line follows the cut one without a break.
+            text = text[max(text.rfind(_LINE_START), 0) :]
         with at_line(path, line):
             try:
                 fields = decode(text)
             except SnakeleagueError:
-                if following or not _is_cut(text):
+                if following or not entry or not _is_cut(text):
                     raise
                 yield line, None
                 return
-            kind: type[_Header | _Line] = _Header if "format" in fields else _Line
+            kind: type[_Header | _Line] = _Line if entry and "format" not in fields else _Header
             try:
                 entry = msgspec.convert(fields, kind)
             except msgspec.ValidationError as error:

@@ -71,6 +71,11 @@ def replay(
     print(printable(f"Wrote {out}"))
 
 
+def _percent(chance: float) -> str:
+    """Halves round up, as on the page."""
+    return f"{int(100 * chance + 0.5)}%"
+
+
 def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
     from snakeleague.review.position import alive
 
@@ -130,8 +135,8 @@ def analyse(
             story.cast[m.snake].name,
             m.kind,
             m.turn,
-            f"{m.played}{'?' * m.guessed} {m.after_played:.0%}",
-            f"{m.better} {m.after_better:.0%}",
+            f"{m.played}{'?' * m.guessed} {_percent(m.after_played)}",
+            f"{m.better} {_percent(m.after_better)}",
         )
         for m in analysis.moments
     ]

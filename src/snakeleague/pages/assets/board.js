@@ -88,8 +88,11 @@ function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
   frame.snakes.forEach((snake, seat) => snake && drawSnake(pen, story, snake.body, story.cast[seat].color, place));
   pen.resetTransform();
   Object.assign(pen, { font: `600 ${0.27 * unit}px system-ui`, textAlign: "center", textBaseline: "middle" });
-  for (const { cell, move, text, color } of labels) {
-    const [x, y] = place(cell), at = [(x + 0.78 * STEPS[move][0]) * unit, (y - 0.78 * STEPS[move][1]) * unit];
+  const targets = labels.map(({ cell, move }) => neighbour(story, cell, move));
+  for (const [index, { cell, move, text, color }] of labels.entries()) {
+    // Labels that share a cell draw back, so that neither hides the other.
+    const reach = targets.filter((target) => target === targets[index]).length > 1 ? 0.61 : 0.78;
+    const [x, y] = place(cell), at = [(x + reach * STEPS[move][0]) * unit, (y - reach * STEPS[move][1]) * unit];
     disc(pen, ...at, 0.27 * unit, color);
     disc(pen, ...at, 0.235 * unit, themed("card"));
     pen.fillStyle = themed("ink");

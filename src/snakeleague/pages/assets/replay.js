@@ -16,7 +16,7 @@ function analysed() {
   }
   const labels = (index) => turns[index].moves.flatMap((moves, seat) =>
     Object.entries(moves).map(([move, chance]) => ({
-      cell: story.frames[index].snakes[seat].body[0], move, text: Math.round(100 * chance), color: story.cast[seat].color,
+      cell: story.frames[index].snakes[seat].body[0], move, text: parseInt(percent(chance)), color: story.cast[seat].color,
     })));
   const plays = ({ played, guessed, lapses }, seat) =>
     `${lapses[seat] ? `${lapses[seat]}, repeats` : "plays"} ${played[seat]}${guessed[seat] ? "?" : ""}`;
