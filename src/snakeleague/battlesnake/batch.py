@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.bots import BOTS
-from snakeleague.battlesnake.encoders.features import Notes
 from snakeleague.battlesnake.maps import start
-from snakeleague.battlesnake.rewards import Pay, death_reward
+from snakeleague.battlesnake.rewards import Pay, turn_reward
 from snakeleague.battlesnake.rules import decided, enterable, play_turn, safe_moves
 from snakeleague.battlesnake.settings import Rewards, Rules
 from snakeleague.battlesnake.state import MOVES, State, alive, sized, survivors
@@ -57,13 +56,8 @@ def _step(
         play_turn(g, moves[game], spawn)
         after = survivors(g)
         for snake in range(g.snakes):
-            grew = g.length[snake] > rewards[game, snake] and not g.constrictor
-            reward = 0.0
-            if alive(g, snake):
-                reward = pay.survival + pay.food * grew + pay.win * (after == 1 and g.snakes > 1)
-            elif g.died[snake] == g.turn:
-                reward = death_reward(pay, g.snakes, before, after)
-            rewards[game, snake] = reward
+            grew = g.length[snake] > rewards[game, snake]
+            rewards[game, snake] = turn_reward(pay, g, snake, g.snakes, before, after, grew)
         _report(g, status, game, turn_limit)
 
 
@@ -101,7 +95,13 @@ class Simulator:
         self.rules, self.states, self.turn_limit = rules, states, turn_limit
         self.status = Status.blank(len(states), int(states["snakes"][0]))
         self._pay = Pay.of(rewards or Rewards())
-        self._notes = np.zeros(1, sized(Notes, rules.width, rules.height))
+        self._notes: dict[str, Array] = {}
+
+    def _notes_for(self, encoder: str) -> Array:
+        """An encoder's working memory. The bots share that of `features-1`."""
+        if encoder not in self._notes:
+            self._notes[encoder] = encoders.blank_notes(encoder, self.rules)
+        return self._notes[encoder]
 
     def reset(self, games: Indices, seeds: NDArray[np.uint64]) -> None:
         _reset(self.states, self.status, _plain(games), seeds, self.turn_limit)
@@ -110,13 +110,14 @@ class Simulator:
         rows = np.full(self.status.live.shape, -1, np.int32)
         rows[games, seats] = np.arange(len(games))
         layout = encoders.encoding(encoder, self.rules.width, self.rules.height)
-        return encoders.encode(layout, self.states, self._notes, rows, len(games))
+        return encoders.encode(layout, self.states, self._notes_for(encoder), rows, len(games))
 
     def bot_moves(
         self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
     ) -> NDArray[np.int8]:
         moves = np.empty(len(games), np.int8)
-        BOTS[bot](self.states, self._notes, _plain(games), _plain(seats), noise, moves)
+        notes = self._notes_for(encoders.FEATURES)
+        BOTS[bot](self.states, notes, _plain(games), _plain(seats), noise, moves)
         return moves
 
     def safe_moves(self, game: int, seat: int) -> list[int]:

@@ -30,9 +30,11 @@ def look(batch: Simulator, encoding: Encoding, games: Indices, seats: Indices) -
     features = np.zeros((len(games), math.prod(encoding.shape)), np.int8)
     offered = np.zeros((len(games), encoding.actions), np.int8)
     features[live], offered[live] = batch.observe(encoding.name, games[live], seats[live])
-    # Both encoders list their moves clockwise, so any one of them gives all.
-    known = offered.argmax(1)[:, None]
-    moves = (np.take_along_axis(offered, known, 1) + np.arange(encoding.actions) - known) % 4
+    if encoding.name == encoders.FEATURES_2:
+        moves = np.where(offered < 0, ~offered, offered)
+    else:  # The others list their moves clockwise, so any one of them gives all.
+        known = offered.argmax(1)[:, None]
+        moves = (np.take_along_axis(offered, known, 1) + np.arange(encoding.actions) - known) % 4
     seen = np.multiply(features, encoding.scale, dtype=np.float32)
     return Sight(
         seen.reshape(-1, *encoding.shape), (offered >= 0).astype(np.int8), moves.astype(np.int8)

@@ -36,7 +36,7 @@ class View(NamedTuple):
     features: NDArray[Any]
     """[N, features] int8 or float32, flattened."""
     moves: Moves
-    """[N, A] the move that each action stands for, or -1 where the action is masked."""
+    """[N, A] the move that each action stands for, or below 0 where the action is masked."""
 
 
 class Mirror(NamedTuple):

@@ -11,22 +11,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without its runtime Numba counts no references, which costs more than the rules themselves.
 # The price is that compiled code cannot allocate: callers hand in every array.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, **OPTIONS)(function)
     compiled._cache = KernelCache(function)  # where cache=True puts Numba's own
     return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
     """Compile a function that only other compiled functions call, and that melts into them."""
-    compiler = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    compiler = numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
     return cast(Function, compiler(function))
 
 
 def paste(function: Function) -> Function:
     """As `inline`, for a thin wrapper of large functions, which would be optimised once more."""
-    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+    return cast(Function, numba.njit(inline="always", **OPTIONS)(function))

@@ -17,7 +17,7 @@ from snakeleague.jit.records import Array
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 FLOAT_LANES = 64
-_LANES = {types.uint16: 16, types.uint32: 32, types.float32: FLOAT_LANES}
+_LANES = {types.int8: 16, types.uint16: 16, types.uint32: 32, types.float32: FLOAT_LANES}
 _INDEX = ir.IntType(32)
 _WORD = ir.IntType(64)
 
@@ -117,7 +117,7 @@ def _indices(values: Any) -> Any:
 
 def _emit_load(builder: Any, data: Any, start: Any) -> Any:
     element = data.type.pointee
-    vector = ir.VectorType(element, getattr(element, "width", FLOAT_LANES))
+    vector = ir.VectorType(element, max(getattr(element, "width", FLOAT_LANES), 16))
     return builder.load(builder.bitcast(builder.gep(data, [start]), vector.as_pointer()), align=1)
 
 
@@ -161,7 +161,7 @@ def _emit_nonzero(builder: Any, vector: Any) -> Any:
 
 @_primitive(lambda array, _: (_VectorType(array.dtype), array, types.intp), _emit_load)
 def load(array: Array, start: int) -> Vector:
-    """Read 16 uint16, 32 uint32 or 64 float32 from a contiguous array."""
+    """Read 16 int8 or uint16, 32 uint32 or 64 float32 from a contiguous array."""
     raise NotImplementedError
 
 
@@ -198,6 +198,18 @@ def slide_up(vector: Vector) -> Vector:
 @_primitive(lambda v: (v, v), lambda builder, vector: _emit_slide(builder, vector, -1))
 def slide_down(vector: Vector) -> Vector:
     """Move each value to the previous lane."""
+    raise NotImplementedError
+
+
+@_primitive(lambda v, _: (v, v, v), lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y))
+def smaller(one: Vector, other: Vector) -> Vector:
+    """The lesser of two signed integers in each lane."""
+    raise NotImplementedError
+
+
+@_primitive(lambda v, _: (v, v, v), lambda b, x, y: b.select(b.icmp_signed(">", x, y), x, y))
+def larger(one: Vector, other: Vector) -> Vector:
+    """The greater of two signed integers in each lane."""
     raise NotImplementedError
 
 

@@ -1,0 +1,115 @@
+"""What each of the inputs of `features-2` means."""
+
+from typing import Annotated
+
+from snakeleague.battlesnake.encoders.features2.prospects import (
+    STATISTICS,
+)
+from snakeleague.battlesnake.territory import ACTIONS
+from snakeleague.jit.records import Array, record_type
+
+RIVALS = 3
+"""How many other snakes are described, nearest first. All of them shape the territory."""
+REACH = 4
+"""The window holds the cells within this many moves of the head."""
+
+_SPAN = range(-REACH, REACH + 1)
+OFFSETS = [(r, a) for a in _SPAN for r in _SPAN if 0 < abs(r) + abs(a) <= REACH]
+WINDOW = len(OFFSETS)
+
+Value = Annotated[int, "i1"]
+PerAction = Annotated[Array, "i1", ACTIONS]
+PerJointAction = Annotated[Array, "i1", ACTIONS, ACTIONS]
+PerActionAndSide = Annotated[Array, "i1", ACTIONS, 2, STATISTICS]
+PerSeen = Annotated[Array, "i1", 1 + RIVALS]
+PerRival = Annotated[Array, "i1", RIVALS]
+PerCell = Annotated[Array, "i1", WINDOW]
+
+
+class Features:
+    """One observation. Offsets are (right, ahead); snake 0 is the observer, then its rivals."""
+
+    worst: PerActionAndSide
+    """Of each statistic over the nearest rival's replies: our least, and its most."""
+    swing: PerActionAndSide
+    """How far the replies differ in it."""
+    lead: PerJointAction
+    """In room."""
+    exact_lead: PerJointAction
+    """The same cell by cell, once the two are sealed off."""
+    food_lead: PerJointAction
+    danger: PerJointAction
+    rival_danger: PerJointAction
+    action_lead: PerAction
+    """Against the best reply."""
+    reply_lead: PerAction
+    """With our best answer to each of the rival's actions."""
+    reply_safe: PerAction
+    summary: Annotated[Array, "i1", 4]
+    """The lead if we, or it, must choose first; and the danger that we, or it, cannot avoid."""
+
+    safe: PerAction
+    meets: Annotated[Array, "i1", ACTIONS, 3]
+    """A shorter, an equal or a longer head can enter the same cell."""
+    exits: PerAction
+    quiet_exits: PerAction
+    """Exits that no head at least as long can reach in time."""
+    damage: PerAction
+    food_nearness: PerAction
+    """Of any food, whoever would be there first."""
+    towards_food: PerAction
+    to_shelter: PerAction
+    """Moves to a cell without hazard."""
+
+    present: PerRival
+    offset: Annotated[Array, "i1", RIVALS, 2]
+    nearness: PerRival
+    same_colour: PerRival
+    """Only heads on the same colour of a chessboard can meet."""
+    rival_heading: Annotated[Array, "i1", RIVALS, 4]
+    longer_by: PerRival
+    longer_by_step: Annotated[Array, "i1", RIVALS, 7]
+    """The same, one-hot from -3 to 3."""
+    rival_options: PerRival
+
+    area: PerSeen
+    """The cells that each snake reaches first, before anybody has chosen."""
+    cramped: PerSeen
+    food_owned: PerSeen
+    nearest_food: PerSeen
+    starving: PerSeen
+    health: PerSeen
+    hungry: PerSeen
+    growing: PerSeen
+    on_edge: PerSeen
+    in_hazard: PerSeen
+    tail_offset: Annotated[Array, "i1", 2, 2]
+    walls: Annotated[Array, "i1", 2, 4]
+    """How near each is to the observer and to its nearest rival."""
+
+    length: Value
+    rivals_left: Annotated[Array, "i1", RIVALS]
+    """One-hot from 1, the last growing with any further ones."""
+    outgrown_by: Value
+    crowding: Value
+    board_size: Value
+    food: Value
+    centre: Annotated[Array, "i1", 2]
+    """Of the board, or of the royale zone."""
+    hazard_share: Value
+    hazard_damage: Value
+    shrink_soon: Value
+    wrapped: Value
+    constrictor: Value
+    snail: Value
+
+    blocked: PerCell
+    """Grows with the turns until the cell is free; highest for a wall."""
+    rival_body: PerCell
+    rival_head: PerCell
+    """Positive if at least as long as the observer, else negative."""
+    has_food: PerCell
+    hazard: PerCell
+
+
+FEATURES = record_type(Features)
