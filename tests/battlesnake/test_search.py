@@ -1,4 +1,3 @@
-import dataclasses
 import time
 
 import numpy as np
@@ -8,20 +7,28 @@ from boards import DATA, request
 from snakeleague import Board, Player, SnakeleagueError
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.search import Effort, Job, Search, Tree
-from snakeleague.battlesnake.settings import MODES, Settings
+from snakeleague.battlesnake.search.objective import Goal
+from snakeleague.battlesnake.settings import MODES, Rewards, Settings
 from snakeleague.battlesnake.state import MOVES
-from snakeleague.model import load_network, save_network
+from snakeleague.model import Network, Shape, load_network, save_network
 from snakeleague.play import Policy, play_matches
 
 
 @pytest.fixture(scope="module")
 def blank(tmp_path_factory):
     """A network that knows nothing, so that all good play comes from the search."""
-    network = load_network(DATA / "checkpoints-1/mlp.safetensors")
-    zeros = {name: np.zeros_like(array) for name, array in network.weights.items()}
     path = tmp_path_factory.mktemp("search") / "blank.safetensors"
-    save_network(dataclasses.replace(network, weights=zeros), path)
+    save_network(constant(Settings(mode="duel")), path)
     return path
+
+
+def constant(settings, outcomes=(0, 0, 0, 0, 0), gamma=1.0):
+    """Its value is 0, and its outcomes have these logits."""
+    game, shape = Battlesnake(settings), Shape(hidden=(), outcomes=True)
+    encoding = game.encoding("features-2")
+    weights = {"head.weight": np.zeros((*encoding.shape, 9), np.float32)}
+    weights["head.bias"] = np.float32([0, 0, 0, 0, *outcomes])
+    return Network(shape, encoding, game.describe(), weights, gamma)
 
 
 def verdict(tree, seat=0):
@@ -30,9 +37,9 @@ def verdict(tree, seat=0):
     return outputs
 
 
-def tree_of(board, network, room, earlier=None):
+def tree_of(board, network, room, earlier=None, **goal):
     simulator = board.simulator()
-    return Tree(network, simulator.rules, simulator.states, room, 0.5, earlier)
+    return Tree(network, simulator.rules, simulator.states, room, 0.5, earlier, Goal(**goal))
 
 
 # Going left leads into a pocket of two cells.
@@ -40,9 +47,13 @@ POCKET = [(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5), (0, 6)
 FAR_AWAY = [(9, 9), (9, 8), (9, 7)]
 
 
-def test_it_sees_a_dead_end_that_the_bare_policy_walks_into(blank):
+def test_it_sees_a_dead_end_that_the_bare_policy_walks_into(blank, tmp_path):
+    old, old_blank = load_network(DATA / "checkpoints-1/mlp.safetensors"), tmp_path / "old"
+    zeros = {name: np.zeros_like(array) for name, array in old.weights.items()}
+    save_network(Network(old.shape, old.encoding, old.game, zeros), old_blank)
     body = request([[(10 - x, y) for x, y in POCKET], [(10 - x, y) for x, y in FAR_AWAY]])
-    assert Player(blank).move(body) == "right"
+    blind = Player(old_blank).move(body)
+    assert (blind, Player(old_blank, simulations=200).move(body)) == ("right", "left")
     assert Player(blank, simulations=200).move(body) == "left"
 
 
@@ -50,6 +61,46 @@ def test_it_takes_a_forced_win(blank):
     # The shorter snake can only go right, along the wall.
     bodies = [[(4, 1), (3, 1), (2, 1), (1, 1), (0, 1)], [(3, 0), (2, 0), (1, 0)]]
     assert Player(blank, simulations=100).move(request(bodies)) == "down"
+
+
+def values(body, network, simulations, seat=0, **goal):
+    tree = tree_of(Board.from_request(body), network, simulations, **goal)
+    tree.grow(simulations)
+    return {MOVES[option.move]: option.value for option in tree.options(seat)}
+
+
+def test_it_counts_the_food_and_survival_that_training_paid():
+    body = request([[(5, 5), (5, 4), (5, 3)], FAR_AWAY], food=[(4, 5)])
+    fed = values(body, constant(Settings(mode="duel", rewards=Rewards(food=0.3))), 20)
+    assert fed["left"] == pytest.approx(0.3)
+    patient = constant(Settings(mode="duel", rewards=Rewards(survival=0.1)), gamma=0.5)
+    assert 0.1 < max(values(body, patient, 50).values()) < 0.1 / (1 - 0.5)
+
+
+@pytest.mark.parametrize(
+    ("goal", "worths"),
+    [
+        ({}, [-0.7, -0.7]),
+        ({"objective": "win"}, [-1, -1]),
+        ({"objective": "place"}, [0, 0]),
+        ({"objective": "ladder"}, [-1, 1]),
+        ({"objective": "ladder", "draw": 0.25}, [0.25, 0.25]),
+    ],
+)
+def test_the_objective_says_what_a_draw_is_worth(goal, worths):
+    # Both heads can only move to (2, 0).
+    bodies = [[(1, 0), (0, 0), (0, 1), (1, 1), (1, 2), (1, 3)]]
+    bodies.append([(4 - x, y) for x, y in bodies[0]])
+    network = constant(Settings(mode="duel"))
+    found = [values(request(bodies), network, 10, seat, **goal) for seat in (0, 1)]
+    assert found == [{"right": pytest.approx(worths[0])}, {"left": pytest.approx(worths[1])}]
+
+
+@pytest.mark.parametrize(("objective", "worth"), [("place", 1 / 3), ("win", -1)])
+def test_a_leaf_is_valued_by_its_predicted_place(objective, worth):
+    network = constant(Settings(rewards=Rewards(second=0)), outcomes=(0, 0, 30, 0, 0))
+    body = Board.new("standard", seed=0).to_request("snake-0")
+    assert max(values(body, network, 1, objective=objective).values()) == pytest.approx(worth)
 
 
 @pytest.mark.parametrize("mode", sorted(MODES))
@@ -115,7 +166,9 @@ def test_with_no_time_it_plays_as_the_bare_policy():
     ("model", "options", "cause"),
     [
         ("heuristic", {"think_ms": 5}, "cannot search"),
-        (DATA / "checkpoints-1/cnn.safetensors", {"think_ms": 5}, "features-1"),
+        (DATA / "checkpoints-1/cnn.safetensors", {"think_ms": 5}, "networks on features"),
+        (DATA / "checkpoints-1/mlp.safetensors", {"objective": "win"}, "network.outcomes"),
+        ("champion", {"objective": "fun"}, "none of trained, win, place, ladder"),
         ("heuristic", {"think_ms": float("nan")}, "think-ms"),
         ("heuristic", {"simulations": 10**9}, "simulations"),
     ],

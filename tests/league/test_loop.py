@@ -20,7 +20,7 @@ def league_of(path, iterations, **settings):
         encoder=GAME.encoders[0],
         network=Shape(hidden=(8,)),
         learn=Learning(games=200, horizon=1, learning_rate=0.03),
-        league=LeagueSettings(snapshot_every=5, exploiter_iterations=20, **settings),
+        league=LeagueSettings(snapshot_every=5, exploiter_iterations=100, **settings),
     )
     encoding, rng = GAME.encoding(recipe.encoder), np.random.default_rng(0)
     network = Network.untrained(recipe.network, encoding, GAME.describe(), rng)

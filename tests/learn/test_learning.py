@@ -21,7 +21,8 @@ POLICY = np.asarray(jax.nn.softmax(OUTPUTS[0, :3]))
 def descent(algorithm, advantage, *, epsilon=0.0, entropy=0.0, played=POLICY):
     """How the logits move, on average over actions that were played with these chances."""
     learning, dials = Learning(algorithm=algorithm, horizon=0), Dials(0.0, entropy, epsilon)
-    samples = Samples(None, np.ones((3, 3), bool), np.arange(3), np.log(played), advantage, 0.0)
+    allowed = np.ones((3, 3), bool)
+    samples = Samples(None, allowed, np.arange(3), np.log(played), advantage, 0.0, None, None)
     gradient = jax.grad(lambda x: loss(x, samples, played, learning, dials)[0])(OUTPUTS)
     return -np.asarray(gradient).sum(0)[:3]
 
@@ -68,6 +69,30 @@ def test_each_algorithm_finds_the_best_reply(algorithm):
     outputs = trained(learning, 80)
     assert jax.nn.softmax(outputs[:3])[1] > 0.9
     assert outputs[3] == pytest.approx(0.25 * learning.has_critic, abs=0.15)
+
+
+def test_muon_finds_it_too_from_a_share_of_the_samples():
+    learning = Learning(games=1000, horizon=0, optimizer="muon", keep=0.3, learning_rate=0.01)
+    outputs = trained(learning, 80)
+    assert jax.nn.softmax(outputs[:3])[1] > 0.8
+    assert outputs[3] == pytest.approx(0.25, abs=0.15)
+
+
+def test_the_kl_limit_ends_an_update():
+    def moved(max_kl):
+        options = {"games": 500, "horizon": 0, "epochs": 30, "clip": 1.0, "learning_rate": 0.02}
+        return jax.nn.softmax(trained(Learning(**options, max_kl=max_kl), 1)[:3])[1] - 1 / 3
+
+    assert 0 < moved(0.001) < moved(0) / 2
+
+
+def test_fine_tuning_warms_up_to_a_rate_that_grows_with_the_run():
+    short, long = (Learning().for_fine_tuning(iterations) for iterations in (100, 10**6))
+    rates = [short.rate_at(Moment(n, n / 100)) for n in range(101)]
+    assert rates[0] < max(rates) / 5
+    assert max(rates) < Learning().rate_at(Moment(0, 0)) / 5
+    assert long.learning_rate == Learning().learning_rate
+    assert short.entropy.start == Learning().entropy.end
 
 
 def test_a_loss_that_is_not_a_number_is_an_error():

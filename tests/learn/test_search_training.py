@@ -27,7 +27,8 @@ SEARCHING = TINY | {
 
 def numbered(numbers):
     value, shape = np.array(numbers, np.float32), (len(numbers), 3)
-    return Verdicts(np.zeros(shape), np.ones(shape, bool), np.zeros(shape), value, value * 0 + 1)
+    zeros = np.zeros(shape)
+    return Verdicts(zeros, np.ones(shape, bool), zeros, value, zeros, value * 0 + 1)
 
 
 def test_the_buffer_keeps_the_newest():
@@ -85,7 +86,8 @@ def test_a_run_resumes_before_and_within_the_search_phase(tmp_path, stop):
 
 def test_search_alone_teaches_the_bare_policy(tmp_path):
     settings = {"search.share": 1, "search.learning_rate": 3e-3, "search.games": 64}
-    train(tmp_path, iterations=30, settings=SEARCHING | settings | {"search.buffer": 9999})
+    larger = {"search.buffer": 9999, "search.simulations": 30, "learn.value_weight": 2}
+    train(tmp_path, iterations=30, settings=SEARCHING | settings | larger)
     game = Battlesnake(Settings(mode="duel", size=7))
     first, *_, last = (load_agent(str(p), game) for p in sorted(tmp_path.glob("checkpoints/*")))
     (tally,) = play_matches(game, last, [(first, 400)], np.random.default_rng(0))

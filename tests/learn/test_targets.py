@@ -2,14 +2,17 @@ import dataclasses
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Rewards, Settings
 from snakeleague.games import View
 from snakeleague.learn.rollout import LEARNER, Lineup, Shard, Step
 from snakeleague.learn.settings import Learning
-from snakeleague.learn.targets import Samples, samples_of
+from snakeleague.learn.targets import Samples, samples_of, thinned
 from snakeleague.model import Network, Shape
+from snakeleague.model.outcomes import outcomes_of
 from snakeleague.play import Bot, Policy
 from snakeleague.play.agents import Choices
 
@@ -19,11 +22,11 @@ REINFORCE = Learning(algorithm="reinforce", horizon=0, gamma=0.5)
 def step(reward, value=0.0, worth=None, acts=True):
     """One turn of one seat. With a `worth`, its game stops there."""
     zero = np.zeros((1, 1), np.int8)
-    view, values = View(zero, zero), np.float32([value])
+    view, values = View(zero, zero), np.float32([[value]])
     choices = Choices(np.array([0]), view, zero[0], np.zeros(1), values, np.ones((1, 1)))
     stopped = np.arange(worth is not None)
-    worths = np.full((len(stopped), 1), worth or 0, np.float32)
-    return Step(choices if acts else None, np.float32([[reward]]), stopped, worths)
+    worths = np.full((len(stopped), 1, 1), worth or 0, np.float32)
+    return Step(choices if acts else None, np.float32([[[reward]]]), stopped, worths)
 
 
 def test_returns_are_discounted_within_each_game():
@@ -49,10 +52,52 @@ def test_normalised_advantages_have_mean_0_and_deviation_1():
     assert (advantage.mean(), advantage.std()) == pytest.approx((0, 1), abs=1e-6)
 
 
+def test_thinning_keeps_the_means_and_the_large_advantages():
+    rng, count = np.random.default_rng(0), 100_000
+    advantage, value = rng.standard_t(3, (2, count)).astype(np.float32) + 1
+    zeros = np.zeros((count, 1), np.float32)
+    whole = Samples(zeros, zeros, zeros, zeros, advantage, value, zeros, np.ones(count))
+    (kept,) = thinned([whole], 0.3, rng)
+    assert len(kept.value) == pytest.approx(0.3 * count, rel=0.05)
+    assert np.sum(abs(kept.advantage) > 6) == np.sum(abs(advantage) > 6)
+    for name in "advantage", "value":
+        assert getattr(kept, name) @ kept.weight / count == pytest.approx(1, abs=0.05)
+
+
+def test_explained_variance_is_1_for_an_exact_critic_and_0_for_a_constant_one():
+    def explained(*guesses):
+        steps = [step(reward, guess, 0) for reward, guess in zip((1, -1), guesses, strict=True)]
+        return Samples.join(samples_of(steps, Learning())).explained_variance()
+
+    assert (explained(1, -1), explained(3, 3)) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [
+        ([9, 8], [1, 0, 0, 0, 0]),
+        ([8, 8, 1], [0, 1, 0, 0, 0]),
+        ([8, 9], [0, 0, 1, 0, 0]),
+        ([5, 5, 9, 9], [0, 0, 0, 0.5, 0.5]),
+        ([1, 2, 3, 4, 5, 6], [0, 0, 0, 0, 1]),
+    ],
+)
+def test_a_seats_outcome(scores, expected):
+    assert outcomes_of(np.float32([scores]), np.array([0])).tolist() == [expected]
+
+
+@given(st.lists(st.integers(0, 3), min_size=2, max_size=8))
+def test_every_seat_has_one_outcome_and_no_place_is_given_twice(scores):
+    outcomes = outcomes_of(np.float32([scores] * len(scores)), np.arange(len(scores)))
+    np.testing.assert_allclose(outcomes.sum(1), 1, 1e-6)
+    assert (outcomes.sum(0)[[0, 2, 3]] < 1.001).all()
+
+
 def play(settings, horizon, seating, epsilon=0.0, head=(0, 0, 0, 5)):
     """Games of a network whose logits and value are always `head`."""
     game, rng = Battlesnake(settings), np.random.default_rng(0)
-    network = Network.untrained(Shape(hidden=()), game.encoding("features-1"), {}, rng)
+    shape = Shape(hidden=(), outcomes=len(head) > 4)
+    network = Network.untrained(shape, game.encoding("features-1"), {}, rng)
     weights = {"head.weight": network.weights["head.weight"] * 0, "head.bias": np.float32(head)}
     policy = Policy(dataclasses.replace(network, weights=weights), greedy=False, epsilon=epsilon)
     lineup = Lineup({0: Bot("random")}, lambda _, games: np.tile(np.int32(seating), (games, 1)))
@@ -78,6 +123,15 @@ def test_a_dead_snake_gets_one_reward_and_no_more_samples():
     for turn, step in enumerate(rollout.steps):
         assert np.array_equal(step.choices.slots, np.flatnonzero(last_turn >= turn))
     assert len(rollout.endings.turns) == 200
+
+
+def test_the_outcome_that_is_learned_is_the_one_that_was_paid():
+    rollout = play(Settings(size=7), 0, [LEARNER] * 4, head=[0] * 9)
+    samples = Samples.join(samples_of(rollout.steps, Learning(gamma=1, gae_lambda=1)))
+    sure = samples.outcome.max(1) > 0.999
+    paid = samples.outcome[sure] @ [1, -0.5, -0.5, -0.75, -1]
+    assert sure.mean() > 0.7
+    assert np.mean(abs(paid - samples.value[sure]) < 1e-3) > 0.98  # a draw of three pays less
 
 
 def test_the_recorded_action_and_chance_include_epsilon():

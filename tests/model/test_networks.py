@@ -82,3 +82,11 @@ def test_checkpoints_of_format_1_still_compute_the_same(name):
     expected = json.loads((path.parent / "outputs.json").read_text())[name]
     np.testing.assert_allclose(outputs[0], expected, atol=1e-5)
     assert Player(path).move(request([[(0, 6), (0, 5), (0, 4)]], size=(7, 7))) == "right"
+
+
+def test_a_checkpoint_of_format_2_still_computes_the_same():
+    network = load_network(DATA / "run-2/model-final.safetensors")
+    outputs = np.empty((1, 9), np.float32)
+    network.forward((np.arange(602) % 5 * 8).astype(np.int8)[None], outputs)
+    np.testing.assert_allclose(outputs[0, [0, 3, 7]], [-0.016746, 0.007578, -0.009907], atol=1e-5)
+    assert network.gamma == 0.997

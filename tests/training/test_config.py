@@ -48,9 +48,25 @@ def test_a_runs_config_can_be_reused_for_another_mode_and_size():
     assert (game.seats, game.rules.width, game.rules.height) == (4, 9, 9)
 
 
-def test_a_config_of_format_1_keeps_every_value():
-    stored = wishes_of(None, DATA / "run-1/config.toml", {})
-    assert dict(flattened(stored)).items() <= dict(flattened(as_tree(resolve(stored)))).items()
+@pytest.mark.parametrize("run", ["run-1", "run-2"])
+def test_a_stored_config_keeps_every_value(run):
+    stored = wishes_of(None, DATA / run / "config.toml", {})
+    kept = dict(flattened(as_tree(resolve(stored))))
+    assert dict(flattened(stored | {"version": 2})).items() <= kept.items()
+
+
+def test_a_config_of_format_1_has_that_formats_defaults():
+    config = resolve({"version": 1, "init": "champion"})
+    learn = config.learn
+    assert (config.encoder, config.network.outcomes) == ("features-1", False)
+    assert (learn.optimizer, learn.keep, learn.warmup, learn.games) == ("adam", 1, 0, 1024)
+
+
+def test_a_trained_start_has_a_gentle_schedule_unless_one_is_given():
+    usual, gentle = (resolve(start).learn for start in ({}, {"init": "champion", "minutes": 0.2}))
+    assert gentle.learning_rate.start < usual.learning_rate.start / 10
+    assert min(gentle.warmup, gentle.max_kl) > 0
+    assert resolve({"init": "x", "learn": {"learning_rate": 0.1}}).learn.learning_rate == 0.1
 
 
 @pytest.mark.parametrize(
@@ -59,7 +75,9 @@ def test_a_config_of_format_1_keeps_every_value():
         ({"gamma": 0.9}, "unknown setting gamma; did you mean learn.gamma"),
         ({"leage.bots": 0.1}, "did you mean league"),
         ({"learn.gamma": float("nan")}, "learn.gamma"),
-        ({"learn.algorithm": "dqn"}, "learn.algorithm.*dqn"),
+        ({"learn.algorithm": "dqn"}, "learn.algorithm: 'dqn' is none of ppo, a2c, reinforce"),
+        ({"learn.entropy.shape": "flat"}, "none of linear, cosine, exponential"),
+        ({"init": __file__}, "test_config.py is not a checkpoint"),
         ({"minutes": 1, "iterations": 1}, "not both"),
         ({"minutes": -1}, "minutes"),
         ({"game.mode": "squad"}, "unknown mode"),
@@ -68,7 +86,7 @@ def test_a_config_of_format_1_keeps_every_value():
         ({"learn.games": 60_000, "learn.horizon": 4000}, "lower learn.games"),
         ({"init": "nowhere"}, "nowhere"),
         ({"init": str(DATA / "run-1"), "network.hidden": [99]}, "network.hidden is"),
-        ({"version": 2}, "format version 2"),
+        ({"version": 3}, "format version 3"),
     ],
 )
 def test_bad_settings_are_named_and_leave_no_folder(tmp_path, settings, cause):

@@ -80,6 +80,11 @@ def test_a_finished_run_is_left_alone_and_can_be_extended(run, unbroken):
     trained = train(run, iterations=32)
     assert "snapshot-000032" in trained.ratings
     assert query(run, "SELECT iteration FROM metrics") == [(n,) for n in range(1, 33)]
+    assert "fresh games" in trained.verdict
+    (first, *_, extended) = query(run, "SELECT learning_rate, entropy_weight FROM metrics")[:31]
+    assert extended[0] < first[0] / 100
+    assert extended[1] < first[1]
+    assert query(run, "SELECT count(clip_fraction + explained_variance) FROM metrics") == [(32,)]
 
 
 def test_minutes_add_up_over_resumes(run):
@@ -138,7 +143,11 @@ def test_a_run_that_cannot_go_on_says_why_and_is_not_touched(run, name, damage, 
 
 
 def test_a_nan_loss_stops_training_and_saves_nothing_of_it(tmp_path):
-    settings = TINY | {"learn.learning_rate": 1e6, "network.hidden": [16] * 6}
+    settings = TINY | {
+        "learn.learning_rate": 1e6,
+        "learn.optimizer": "adam",
+        "network.hidden": [16] * 6,
+    }
     with pytest.raises(SnakeleagueError, match="NaN"):
         train(tmp_path, iterations=10, settings=settings)
     assert [path.stem for path in tmp_path.glob("checkpoints/*")] == ["snapshot-000000"]
@@ -176,8 +185,31 @@ def test_other_recipes_train_and_are_rated(tmp_path, options):
     assert all((start[k] != w).any() for k, w in load_network(trained.final).weights.items())
 
 
-def test_a_run_folder_of_format_1_resumes(tmp_path):
-    run = shutil.copytree(DATA / "run-1", tmp_path / "run")
+def test_an_arenas_folder_is_not_trained_into(tmp_path):
+    arena = shutil.copytree(DATA / "arena-2", tmp_path / "arena")
+    with pytest.raises(SnakeleagueError, match="holds an arena's games"):
+        train(arena, iterations=1, settings=TINY)
+    assert files(arena) == files(DATA / "arena-2")
+
+
+def test_a_users_own_report_is_kept(tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    assert train(tmp_path, iterations=1, settings=TINY).report.name != "report.html"
+    assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_a_run_that_wrecks_its_start_says_so_and_keeps_it(tmp_path):
+    wreck = {"learn.learning_rate": 0.3, "learn.warmup": 0, "learn.entropy": 9.0}
+    settings = {key: x for key, x in TINY.items() if key != "network.hidden"} | wreck
+    trained = train(tmp_path, iterations=3, settings=settings | {"init": "champion"})
+    assert trained.best_name == "snapshot-000000"
+    assert "got worse than its start, snapshot-000000: snapshot-000003 scored" in trained.verdict
+    assert trained.verdict in trained.report.read_text()
+
+
+@pytest.mark.parametrize("stored", ["run-1", "run-2"])
+def test_a_stored_run_resumes(tmp_path, stored):
+    run = shutil.copytree(DATA / stored, tmp_path / "run")
     before = query(run, "SELECT * FROM results")
     assert "snapshot-000008" in train(run, iterations=8).ratings
     assert query(run, "SELECT * FROM results")[: len(before)] == before

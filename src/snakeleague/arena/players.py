@@ -12,6 +12,7 @@ import msgspec
 from snakeleague.battlesnake.champions import CHAMPION, Champions, champions
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.search import Effort, Search, check_searchable
+from snakeleague.battlesnake.search.objective import AS_TRAINED
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Game
@@ -23,7 +24,7 @@ MAX_PLAYERS, MAX_LABEL = 100, 200
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _FUNCTION = re.compile(r"(.+\.py)(?::(\w+))?", re.DOTALL)
-_OPTIONS = re.compile(r"(?:,sample|,(?:think-ms|simulations|threads)=[^,/=]*)*\Z")
+_OPTIONS = re.compile(r"(?:,sample|,(?:think-ms|simulations|threads|objective|draw)=[^,/=]*)*\Z")
 
 Play = Literal["greedy", "sampled", "searched"]
 
@@ -107,6 +108,8 @@ def _network(source: str, sample: bool, effort: Effort) -> Entrant:
         sample, effort = _own_way(source[len(path) :])
     if sample and effort:
         raise SnakeleagueError(f"{source} can sample or search, but not both")
+    if not effort and effort.goal != AS_TRAINED:
+        raise SnakeleagueError(f"{source}: an objective needs think-ms or simulations to act on")
     planner = Search(effort) if effort else None
     agent: Agent
     if path == CHAMPION:
@@ -117,7 +120,7 @@ def _network(source: str, sample: bool, effort: Effort) -> Entrant:
     digest = hashlib.sha256()
     for network in networks:
         if effort:
-            check_searchable(network)
+            check_searchable(network, effort.objective if path != CHAMPION else "trained")
         for name in sorted(network.weights):
             digest.update(network.weights[name].tobytes())
     play: Play = "searched" if effort else "sampled" if sample else "greedy"

@@ -36,7 +36,8 @@ class Battlesnake:
         return Simulator(self.rules, states, self.settings.turn_limit, self.settings.rewards)
 
     def planner(self, encoder: str, simulations: int) -> Search | None:
-        return Search(Effort(simulations=simulations)) if encoder == encoders.FEATURES else None
+        return Search(Effort(simulations=simulations)) if encoder in encoders.KERNELS else None
 
     def mirror(self, encoder: str) -> Mirror | None:
+        """`features-2` needs none: it gives a position and its image one observation."""
         return features_mirror() if encoder == encoders.FEATURES else None

@@ -12,7 +12,8 @@ from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.champions import CHAMPION, champion_for
 from snakeleague.battlesnake.corpses import for_a_move
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.search import Effort, Job, Tree
+from snakeleague.battlesnake.search import Effort, Job, Tree, check_searchable
+from snakeleague.battlesnake.search.objective import Objective
 from snakeleague.battlesnake.search.tree import searchable
 from snakeleague.battlesnake.settings import MAX_SIZE, Settings
 from snakeleague.battlesnake.state import MOVES, UP
@@ -48,7 +49,7 @@ class Decision:
         if not (isinstance(agent, Policy) and simulator.status.live[0, self._seat]):
             return None
         rules, position = simulator.rules, simulator.states
-        self.tree = Tree(agent.network, rules, position, room, self._noise, earlier)
+        self.tree = Tree(agent.network, rules, position, room, self._noise, earlier, effort.goal)
         return Job(self.tree, effort, began)
 
     def move(self) -> str:
@@ -79,13 +80,18 @@ class Player:
         think_ms: float = 0,
         simulations: int = 0,
         threads: int = 1,
+        objective: Objective = "trained",
+        draw: float | None = None,
     ) -> None:
-        self._home, self._effort = home_game(str(model)), Effort(think_ms, simulations, threads)
+        self._home = home_game(str(model))
+        self._effort = Effort(think_ms, simulations, threads, objective, draw)
         agent = None if model == CHAMPION else load_agent(str(model), Battlesnake(self._home))
         self._agent, self._name = agent, str(model)
         self.can_search = agent is None or (isinstance(agent, Policy) and searchable(agent.network))
         if self._effort and not self.can_search:
-            raise SnakeleagueError(f"{model} cannot search: only networks on features-1 can")
+            raise SnakeleagueError(f"{model} cannot search: only networks on features can")
+        if self.can_search and isinstance(agent, Policy):
+            check_searchable(agent.network, objective)
 
     def _fits(self, width: int, height: int) -> bool:
         if not isinstance(self._agent, Policy):

@@ -31,7 +31,7 @@ Seed = Annotated[int | None, typer.Option(help="Fixes all chance. The default is
 Preset = Annotated[str | None, typer.Option(help="A ready config: tutorial.")]
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="A TOML file of settings.")]
 NetworkKind = Annotated[str | None, typer.Option("--network", help="mlp or cnn.")]
-Encoder = Annotated[str | None, typer.Option(help="features-1 or planes-1.")]
+Encoder = Annotated[str | None, typer.Option(help="features-2, features-1 or planes-1.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any setting, such as learn.gamma=0.99."),

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -24,6 +24,14 @@ def serve(
     threads: Annotated[
         int | None, typer.Option(metavar="N", help="Shared by all searches. Default: all cores.")
     ] = None,
+    objective: Annotated[
+        Literal["ladder", "place", "win", "trained"],
+        typer.Option(help="What the search plays for."),
+    ] = "ladder",
+    draw: Annotated[
+        float | None,
+        typer.Option(help="A draw's worth, from -1 to 1, in place of the objective's."),
+    ] = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="New games use the model's file as it is then.")
     ] = False,
@@ -44,10 +52,10 @@ def serve(
     from snakeleague.listening import listen
     from snakeleague.parallel import cores
 
-    player = Player(model, think_ms=think_ms or 0, simulations=simulations)
+    player = Player(model, think_ms=think_ms or 0, simulations=simulations, objective=objective)
     if think_ms is None:
         think_ms = MAX_THINK_MS * player.can_search
-    most = Effort(think_ms, simulations, cores() if threads is None else threads)
+    most = Effort(think_ms, simulations, cores() if threads is None else threads, objective, draw)
     newest = server.Watch(model).newest if watch else lambda: player
     keep = None
     if record:

@@ -108,6 +108,7 @@ def train(
         raise typer.Exit(130) from None
     print()
     _print_ratings(trained)
+    print(f"\n{trained.verdict}")
     print(printable(f"The report is {trained.report}"))
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
     purpose, command = "To play live games", ["serve", str(out)]

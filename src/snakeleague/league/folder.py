@@ -17,7 +17,7 @@ from snakeleague.league.standings import Result
 from snakeleague.model import Network, load_network, save_network
 from snakeleague.model.checkpoint import read_arrays, write_arrays
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG, STATE, DATABASE = "config.toml", "state.safetensors", "run.sqlite"
 BEST, FINAL = "best.safetensors", "model-final.safetensors"
 
@@ -29,7 +29,10 @@ _TABLES = {
     "metrics": """seconds REAL, duration REAL, decisions INT, samples INT, games INT, turns INT,
         wins INT, draws INT, losses INT, entropy REAL, policy_loss REAL, value_loss REAL, kl REAL,
         learning_rate REAL, entropy_weight REAL, epsilon REAL""",
+    "verdicts": "a TEXT, b TEXT, wins INT, draws INT, losses INT",
 }
+_ADDED_METRICS = ("clip_fraction", "explained_variance")
+"""In version 2, as is the table of verdicts."""
 
 
 class State(msgspec.Struct):
@@ -47,6 +50,10 @@ class State(msgspec.Struct):
     """For each kind of warning, the last snapshot at which it held."""
     searching: bool = False
     """Whether the phase of training on search has begun."""
+    start: str = ""
+    """The trained snapshot that the run, or its latest extension, set out to beat."""
+    extended_at: tuple[int, float] | None = None
+    """The iteration and the seconds at which a finished run was made longer."""
 
 
 @contextlib.contextmanager
@@ -100,12 +107,12 @@ class RunFolder:
     def network(self, name: str) -> Network:
         return load_network(self.checkpoint(name))
 
-    def results(self, iteration: int) -> list[Result]:
-        """The rated games up to an iteration."""
+    def results(self, iteration: int, table: str = "results") -> list[Result]:
+        """The rated games, or those of the `verdicts`, up to an iteration."""
         if not (self.path / DATABASE).exists():
             raise SnakeleagueError(f"{self.path / DATABASE} is missing, and with it the ratings")
         with self._database() as database:
-            query = "SELECT * FROM results WHERE iteration <= ? ORDER BY rowid"
+            query = f"SELECT * FROM {table} WHERE iteration <= ? ORDER BY rowid"
             return [Result(*row) for row in database.execute(query, (iteration,))]
 
     def table(self, name: str, iteration: int) -> dict[str, list[Any]]:
@@ -121,6 +128,10 @@ class RunFolder:
             for table, columns in _TABLES.items():
                 database.execute(f"CREATE TABLE IF NOT EXISTS {table} (iteration INT, {columns})")
                 database.execute(f"DELETE FROM {table} WHERE iteration > ?", (iteration,))
+            present = {row[1] for row in database.execute("PRAGMA table_info(metrics)")}
+            for column in _ADDED_METRICS:
+                if column not in present:
+                    database.execute(f"ALTER TABLE metrics ADD COLUMN {column} REAL")
             database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def add_row(self, table: str, **row: Any) -> None:
@@ -135,8 +146,9 @@ class RunFolder:
             save_network(network, self.checkpoint(name))
         with self._database() as database:
             for table, rows in self._rows.items():
-                columns, values = ", ".join(rows[0]), ", ".join(f":{name}" for name in rows[0])
-                database.executemany(f"INSERT INTO {table} ({columns}) VALUES ({values})", rows)
+                for row in rows:
+                    columns, values = ", ".join(row), ", ".join(f":{name}" for name in row)
+                    database.execute(f"INSERT INTO {table} ({columns}) VALUES ({values})", row)
         write_arrays(self.path / STATE, "training state", FORMAT_VERSION, state, arrays)
         self._rows.clear()
         self._networks.clear()

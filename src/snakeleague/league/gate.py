@@ -11,6 +11,14 @@ _ROUND = 256
 """Games between two looks at the SPRT."""
 
 
+def last_challenge(
+    game: Game, snapshot: Agent, rival: Agent, games: int, rng: np.random.Generator
+) -> tuple[bool, Tally]:
+    """A run's last snapshot has no successor to wait for, so any lead will do."""
+    (tally,) = play_matches(game, snapshot, [(rival, games)], rng)
+    return tally.score > 0.5, tally
+
+
 def challenge(
     game: Game, snapshot: Agent, rival: Agent, settings: LeagueSettings, rng: np.random.Generator
 ) -> tuple[bool, Tally]:

@@ -13,7 +13,7 @@ from snakeleague.games import Game
 from snakeleague.league import advice
 from snakeleague.league.exploit import best_response, check_exploitable
 from snakeleague.league.folder import BEST, FINAL, RunFolder, State
-from snakeleague.league.gate import challenge
+from snakeleague.league.gate import challenge, last_challenge
 from snakeleague.league.meter import Meter, Progress
 from snakeleague.league.pool import Kind, Member, Pool
 from snakeleague.league.settings import Budget, Recipe
@@ -30,7 +30,7 @@ _RECENT = 100
 _QUIET = 10
 """A warning is repeated only after so many snapshots without its cause."""
 _GAMES_PER_RIVAL = 8
-_PLAY, _RATE, _EXPLOIT = range(3)
+_PLAY, _RATE, _EXPLOIT, _VERDICT = range(4)
 
 
 class League:
@@ -50,9 +50,21 @@ class League:
         self._met_points: dict[str, float] = {}
 
     def _trainer(self, network: Network) -> Trainer:
+        learning = self.recipe.learn
         if self.state.searching:
-            return SearchTrainer(self.game, network, self.recipe.learn, self.recipe.search)
-        return Trainer(self.game, network, self.recipe.learn)
+            return SearchTrainer(self.game, network, learning, self.recipe.search)
+        if self.state.extended_at:
+            left = 1 - self.recipe.moment(*self.state.extended_at).fraction
+            learning = learning.for_fine_tuning(left * self.recipe.length)
+        return Trainer(self.game, network, learning)
+
+    def _on_schedule(self, moment: Moment) -> Moment:
+        """An extension has schedules of its own, as each phase has."""
+        if not self.state.extended_at:
+            return self.recipe.within_phase(moment, self.state.searching)
+        before = self.recipe.moment(*self.state.extended_at)
+        spent = (moment.fraction - before.fraction) / (1 - before.fraction)
+        return Moment(moment.iteration - before.iteration, spent)
 
     def _search_begins(self, moment: Moment) -> bool:
         return self.recipe.search_is_due(moment) and not self.state.searching
@@ -68,6 +80,7 @@ class League:
         for name, network in outsiders.items():
             self._admit(name, "outside", network, rng)
         self._snapshot(rng)
+        self.state.start = self.state.best if self.recipe.init else ""
         self._commit()
 
     def resume(self, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -92,8 +105,7 @@ class League:
                 state.searching = True
                 self.trainer = self._trainer(self.trainer.network)
             lineup = self.pool.lineup(self._payoffs)
-            phase = self.recipe.within_phase(moment, state.searching)
-            iteration = self.trainer.iterate(lineup, phase, self._rng(_PLAY))
+            iteration = self.trainer.iterate(lineup, self._on_schedule(moment), self._rng(_PLAY))
             for member, games, points in self.pool.note(iteration.endings):
                 self._met_games[member.name] += games
                 self._met_points[member.name] = self._met_points.get(member.name, 0) + points
@@ -105,7 +117,9 @@ class League:
             last_of_phase = moment.fraction == 1 or self._search_begins(moment)
             if state.iteration % self.settings.snapshot_every == 0 or last_of_phase:
                 news = self._review(progress)
-                self._snapshot(self._rng(_RATE))
+                self._snapshot(self._rng(_RATE), last=moment.fraction == 1)
+                if moment.fraction == 1 and state.start:
+                    self._play_start(self._rng(_VERDICT))
                 every = self.settings.exploiter_every
                 if every and (state.snapshots - 1) % every == 0 and moment.fraction < 1:
                     self._exploit(self._rng(_EXPLOIT))
@@ -134,27 +148,39 @@ class League:
         self.pool.fade()
         return list(news.values())
 
-    def _snapshot(self, rng: np.random.Generator) -> None:
+    def _snapshot(self, rng: np.random.Generator, last: bool = False) -> None:
         """The learner joins the pool as it is now, and may become the best."""
         state, network = self.state, self.trainer.network
         name, promoted = f"snapshot-{state.iteration:06d}", True
         if state.snapshots:
             rival = self._best() if self.settings.gate == "sprt" else self.pool.newest
             candidate, holder = Policy(network), self.pool.agent(rival)
-            promoted, tally = challenge(self.game, candidate, holder, self.settings, rng)
+            if last and self.settings.gate == "sprt":
+                games = self.settings.gate_games
+                promoted, tally = last_challenge(self.game, candidate, holder, games, rng)
+            else:
+                promoted, tally = challenge(self.game, candidate, holder, self.settings, rng)
             self._add_result(name, rival, tally)
         state.best = name if promoted else state.best
         self._admit(name, "snapshot", network, rng)
         state.snapshots += 1
 
+    def _play_start(self, rng: np.random.Generator) -> None:
+        """The verdict's games: the best against the start, or the last if that is still best."""
+        state = self.state
+        ours = self.pool.newest if state.best == state.start else self._best()
+        start = Policy(self.folder.network(state.start)), self.settings.gate_games
+        (tally,) = play_matches(self.game, self.pool.agent(ours), [start], rng)
+        self._add_row("verdicts", a=ours.name, b=state.start, **tally._asdict())
+
     def _exploit(self, rng: np.random.Generator) -> None:
         """A copy of the newest snapshot trains against the original, and then joins."""
         target = self.pool.agent(self.pool.newest, greedy=self.settings.greedy_opponents)
-        trainer = Trainer(self.game, self.trainer.network, self.recipe.learn)
         budget = Budget(iterations=self.settings.exploiter_iterations)
-        for _ in best_response(self.game, target, trainer, budget, rng):
-            pass
-        self._admit(f"exploiter-{self.state.iteration:06d}", "exploiter", trainer.network, rng)
+        learning = self.recipe.learn.for_exploiting(budget.length)
+        trainer = Trainer(self.game, self.trainer.network, learning)
+        found = best_response(self.game, target, trainer, budget, self.settings.rating_games, rng)
+        self._admit(f"exploiter-{self.state.iteration:06d}", "exploiter", found, rng)
 
     def _admit(self, name: str, kind: Kind, network: Network, rng: np.random.Generator) -> None:
         """Rate a network against the anchor and some of the pool, and make it a member."""

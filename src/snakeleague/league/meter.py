@@ -66,7 +66,7 @@ class Meter:
         return row
 
     def progress(self, moment: Moment) -> Progress:
-        total = {name: sum(row[name] for row in self._recent) for name in self._recent[0]}
+        total = {name: sum(row.get(name, 0) for row in self._recent) for name in self._recent[0]}
         return Progress(
             iteration=moment.iteration,
             fraction=moment.fraction,

@@ -56,6 +56,11 @@ class Budget(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         if (self.minutes is None) == (self.iterations is None):
             raise SnakeleagueError("give either minutes or iterations, not both")
 
+    @property
+    def length(self) -> float:
+        """In iterations, of which a laptop does about 400 a minute."""
+        return self.iterations or 400 * (self.minutes or 0)
+
     def moment(self, iteration: int, seconds: float) -> Moment:
         """Where training stands after this much of it."""
         spent = seconds / 60 / self.minutes if self.minutes else iteration / (self.iterations or 1)
@@ -63,7 +68,7 @@ class Budget(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
 
 class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    version: int = 1
+    version: int = 2
     """Of the config format."""
     seed: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] = 0
     init: str | None = None

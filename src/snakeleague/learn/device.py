@@ -48,11 +48,12 @@ class _Accelerated(Network):
             super().forward(features, outputs)
         else:
             answers = _forward(self._resident, self.shape, self.encoding, padded(features))
-            outputs[:] = np.asarray(answers)[: len(outputs)]
+            columns = min(outputs.shape[1], answers.shape[1])
+            outputs[:, :columns] = np.asarray(answers)[: len(outputs), :columns]
 
 
 def for_rollouts(network: Network) -> Network:
     """The same network, answering large batches on the GPU if it plays here and there is one."""
     if is_remote() or not accelerated():
         return network
-    return _Accelerated(network.shape, network.encoding, network.game, network.weights)
+    return _Accelerated(*network.__reduce__()[1])

@@ -25,7 +25,8 @@ def lessons(view: View, moves: NDArray[np.int8]) -> Samples:
     allowed, match = view.moves >= 0, view.moves == moves[:, None]
     rows = np.flatnonzero(match.any(1) & (allowed.sum(1) > 1))
     action, zeros = match[rows].argmax(1).astype(np.int8), np.zeros(len(rows), np.float32)
-    return Samples(view.features[rows], allowed[rows], action, zeros, zeros + 1, zeros)
+    seen, no_outcome = (view.features[rows], allowed[rows]), np.zeros((len(rows), 0), np.float32)
+    return Samples(*seen, action, zeros, zeros + 1, zeros, no_outcome, zeros + 1)
 
 
 def demonstrate(

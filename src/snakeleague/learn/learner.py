@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Callable, Mapping
+from fnmatch import fnmatch
 from typing import Any, NamedTuple
 
 import jax
@@ -13,11 +14,14 @@ from numpy.typing import NDArray
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.learn import device
-from snakeleague.learn.losses import Dials, Loss, Parameters, forward, loss
+from snakeleague.learn.losses import Dials, Loss, Parameters, forward, loss, outcome_loss
 from snakeleague.learn.replay import Verdicts
 from snakeleague.learn.settings import Learning
 from snakeleague.learn.targets import Samples
 from snakeleague.model import Network, Shape
+
+_MUON_RATE = 10
+"""Times Adam's. A step of Muon is an orthogonal matrix, whose entries are much smaller."""
 
 
 class _Minibatch(NamedTuple):
@@ -29,12 +33,21 @@ class _Minibatch(NamedTuple):
 
 
 def _optimizer(learning: Learning) -> Any:
-    """AdamW up to its learning rate, which follows a schedule."""
-    limit = learning.max_gradient_norm
+    """AdamW, or Muon with it, up to the learning rate, which follows a schedule."""
+    limit, decay = learning.max_gradient_norm, optax.add_decayed_weights(learning.weight_decay)
+    clip = optax.clip_by_global_norm(limit) if limit else optax.identity()
+    adam = optax.scale_by_adam(eps=learning.adam_epsilon)
+    if learning.optimizer == "adam":
+        return optax.chain(clip, adam, decay)
+    axes = functools.partial(jax.tree.map, lambda _: optax.contrib.MuonDimensionNumbers())
+    orthogonal = optax.contrib.scale_by_muon(ns_steps=4, beta=0.9, weight_dimension_numbers=axes)
+    muon = optax.chain(orthogonal, decay, optax.scale(_MUON_RATE))
+
+    def labels(weights: Parameters) -> dict[str, str]:
+        return {name: "muon" if fnmatch(name, "dense*.weight") else "adam" for name in weights}
+
     return optax.chain(
-        optax.clip_by_global_norm(limit) if limit else optax.identity(),
-        optax.scale_by_adam(eps=learning.adam_epsilon),
-        optax.add_decayed_weights(learning.weight_decay),
+        clip, optax.partition({"muon": muon, "adam": optax.chain(adam, decay)}, labels)
     )
 
 
@@ -53,8 +66,13 @@ def _gradient_step(
             if inputs is not None:
                 weights = {**weights, first: weights[first][inputs]}
             outputs = forward(weights, shape, encoding, samples.features)
-            share = (jax.numpy.arange(len(outputs)) < count) / count
-            return loss(outputs, samples, share, learning, dials)
+            outputs, outcomes = jax.numpy.split(outputs, [encoding.actions + 1], 1)
+            share = (jax.numpy.arange(len(outputs)) < count) * samples.weight
+            share /= share.sum()
+            total, parts = loss(outputs, samples, share, learning, dials)
+            if samples.outcome.size and learning.has_critic:
+                total += learning.outcome_weight * outcome_loss(outcomes, samples.outcome, share)
+            return total, parts
 
         weights, moments = state
         gradient, parts = jax.grad(objective, has_aux=True)(weights)
@@ -111,11 +129,13 @@ class Learner:
             _minibatches(samples, self.network.shape),
         )
         history: list[dict[str, Any]] = []
-        for _ in range(self.learning.epochs):
-            for rows in np.array_split(rng.permutation(count), -(-count // size)):
-                minibatch = take(np.resize(rows, size))
-                self._state, parts = self._step(self._state, minibatch, len(rows), dials)
-                history.append(parts)
+        epochs = (rng.permutation(count) for _ in range(self.learning.epochs))
+        for rows in (part for each in epochs for part in np.array_split(each, -(-count // size))):
+            minibatch = take(np.resize(rows, size))
+            self._state, parts = self._step(self._state, minibatch, len(rows), dials)
+            history.append(parts)
+            if self.learning.max_kl and parts["kl"] > self.learning.max_kl:
+                break
         history = jax.device_get(history)
         means = {name: float(np.mean([parts[name] for parts in history])) for name in history[0]}
         network = self._frozen()
@@ -130,7 +150,7 @@ class Learner:
 
     def _frozen(self) -> Network:
         weights = {name: np.array(array) for name, array in self._state[0].items()}
-        return dataclasses.replace(self.network, weights=weights)
+        return dataclasses.replace(self.network, weights=weights, gamma=self.learning.gamma)
 
     def _tree(self) -> tuple[dict[str, Any], Any]:
         leaves, structure = jax.tree.flatten_with_path(self._state)

@@ -35,7 +35,7 @@ def _convolve(x: jax.Array, weight: jax.Array) -> jax.Array:
 def forward(
     weights: Parameters, shape: Shape, encoding: Encoding, features: jax.Array
 ) -> jax.Array:
-    """[N, actions + 1] logits and value: `Network.forward`, in a form that has a gradient."""
+    """[N, actions + estimates]: `Network.forward`, in a form that has a gradient."""
     x = features.astype(jnp.float32) * encoding.scale
     if shape.kind == "cnn":
         planes = x.reshape(-1, *encoding.shape)
@@ -78,9 +78,15 @@ def loss(
         "value_loss": share @ (outputs[:, -1] - samples.value) ** 2 * learning.has_critic,
         "entropy": share @ entropy,
         "kl": share @ (jnp.expm1(log_ratio) - log_ratio),
+        "clip_fraction": share @ (abs(jnp.expm1(log_ratio)) > learning.clip),
     }
     total = parts["policy_loss"] + learning.value_weight * parts["value_loss"]
     return total - dials.entropy_weight * parts["entropy"], parts
+
+
+def outcome_loss(logits: jax.Array, targets: jax.Array, share: jax.Array) -> jax.Array:
+    """Cross-entropy of the predicted outcomes."""
+    return -share @ jnp.sum(targets * jax.nn.log_softmax(logits), 1)
 
 
 def search_loss(
@@ -88,7 +94,7 @@ def search_loss(
 ) -> Parts:
     """Cross-entropy to the search's policy, and squared error to its value."""
     log_policy, entropy = _policy(outputs, verdicts.allowed)
-    share, target = share * verdicts.weight, verdicts.policy
+    target = verdicts.policy
     parts = {
         "policy_loss": -share @ jnp.sum(target * log_policy, 1),
         "value_loss": share @ (outputs[:, -1] - verdicts.value) ** 2,

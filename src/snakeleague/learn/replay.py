@@ -23,6 +23,8 @@ class Verdicts(NamedTuple):
     """[N, A] the search's chances."""
     value: NDArray[np.float32]
     """[N] a blend of its later values and of how the game ended."""
+    outcome: NDArray[np.float32]
+    """[N, outcomes] as in `Samples`."""
     weight: NDArray[np.float32]
     """[N] in the loss."""
 
@@ -75,5 +77,7 @@ class Replay:
         return filled | {"replay/added": np.array([self._added])}
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        # Version 1 of a run folder has no outcomes.
+        arrays = {"replay/outcome": np.zeros((len(arrays["replay/value"]), 0), "f4"), **arrays}
         rows = self.add(Verdicts._make(arrays[f"replay/{name}"] for name in Verdicts._fields))
         self.priority[rows], self._added = arrays["replay/priority"], int(arrays["replay/added"][0])

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.games import Game
-from snakeleague.games.protocol import Indices
+from snakeleague.games.protocol import Indices, Moves
 from snakeleague.model import Network
+from snakeleague.model.outcomes import outcomes_of
 from snakeleague.play import Agent, Policy, choose_moves
 from snakeleague.play.agents import Choices
 
@@ -26,16 +27,16 @@ class Lineup(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One turn of G games with S seats."""
+    """One turn of G games with S seats. E is the number of the network's estimates."""
 
     choices: Choices | None
     """The learner's, if any of its seats had to move."""
     rewards: NDArray[np.float32]
-    """[G, S]"""
+    """[G, S, E] the reward; then, if E > 1, the outcome of a seat that has just gone out."""
     stopped: Indices
     """The games of which nothing follows in this rollout."""
     worth: NDArray[np.float32]
-    """[stopped, S] what the future is worth there: the critic's guess, or 0 for a seat that
+    """[stopped, S, E] what the future is worth there: the critic's guess, or 0 for a seat that
     has won or lost."""
 
 
@@ -96,16 +97,25 @@ class Shard:
         last: NDArray[np.float32],
     ) -> NDArray[np.float32]:
         """The critic never sees a seat that waits for its turn, so that keeps its `last` value."""
-        status, worth = self.batch.status, last[games] * going_on[games]
+        status, worth = self.batch.status, last[games] * going_on[games, :, None]
         rows, seats = (
             going_on[games] & (status.acting[games] | status.over[games, None])
         ).nonzero()
         if len(rows):
             view = self.batch.observe(network.encoding.name, games[rows], seats)
-            outputs = np.empty((len(rows), network.encoding.actions + 1), np.float32)
+            outputs = np.empty((len(rows), network.encoding.actions + worth.shape[2]), np.float32)
             network.forward(view.features, outputs)
-            worth[rows, seats] = outputs[:, -1]
+            worth[rows, seats] = network.estimates(outputs)
         return worth
+
+    def _step(self, moves: Moves, estimates: int) -> NDArray[np.float32]:
+        status = self.batch.status
+        rewards, was_live = np.zeros((*moves.shape, estimates), np.float32), status.live.copy()
+        rewards[..., 0] = self.batch.step(moves)
+        games, seats = (was_live & ~status.live).nonzero()
+        if estimates > 1 and len(games):
+            rewards[games, seats, 1:] = outcomes_of(status.score[games], seats)
+        return rewards
 
     def play(
         self, learner: Policy, lineup: Lineup, horizon: int, rng: np.random.Generator
@@ -114,16 +124,17 @@ class Shard:
         agents, status = {**lineup.agents, LEARNER: learner}, self.batch.status
         steps: list[Step] = []
         endings: list[Endings] = []
-        decisions, values = 0, np.zeros(self.seating.shape, np.float32)
+        decisions, estimates = 0, learner.network.shape.estimates
+        values = np.zeros((*self.seating.shape, estimates), np.float32)
         while len(steps) < horizon if horizon else not steps or self.playing.any():
             if horizon or not steps:
                 self._start_games(lineup, rng)
             decisions += int(np.count_nonzero(status.acting))
             noise = rng.random(self.seating.shape)
             moves, choices = choose_moves(self.batch, agents, self.seating, noise, LEARNER)
-            rewards = self.batch.step(moves)
+            rewards = self._step(moves, estimates)
             if choices:
-                values.put(choices.slots, choices.value)
+                values.reshape(-1, estimates)[choices.slots] = choices.estimates
 
             going_on = status.live & (self.seating == LEARNER)
             (ended,) = (self.playing & (status.over | ~going_on.any(1))).nonzero()

@@ -60,9 +60,9 @@ class SearchTrainer(Trainer):
         learner = self._searching(Policy(self.network, greedy=False))
         harvests, samples = self._play(learner, lineup._replace(agents=agents), rng)
         policy = np.concatenate([part for each in harvests for part in each.chances])
-        ones = np.ones_like(samples.value)
+        targets = policy, samples.value, samples.outcome
         new = self._replay.add(
-            Verdicts(samples.features, samples.allowed, policy, samples.value, ones)
+            Verdicts(samples.features, samples.allowed, *targets, samples.weight)
         )
         self._prioritise(new)
 
@@ -76,7 +76,7 @@ class SearchTrainer(Trainer):
     def _prioritise(self, rows: Indices) -> None:
         """A verdict's priority is how far the network is from it."""
         if self._search.sampling == "prioritised":
-            features, allowed, policy, value, _ = self._replay.take(rows)
+            features, allowed, policy, value, *_ = self._replay.take(rows)
             outputs = np.empty((len(rows), policy.shape[1] + 1), np.float32)
             self.network.forward(features, outputs)
             log_policy = log_softmax(np.where(allowed, outputs[:, :-1], -1e9), axis=1)

@@ -1,7 +1,7 @@
 """The `[learn]` and `[search]` tables of a config, and values that change over a run."""
 
 import math
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import msgspec
 
@@ -9,6 +9,9 @@ from snakeleague.errors import SnakeleagueError
 
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+_LONG_RUN = 25_000
+"""Iterations from which fine-tuning takes the full learning rate."""
 
 
 class Moment(NamedTuple):
@@ -49,7 +52,7 @@ def value_at(setting: float | Schedule, moment: Moment) -> float:
 
 
 class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """How the network learns. The defaults are PPO's; `ALGORITHMS` has those of the others."""
+    """How the network learns. The defaults are plain PPO's; a config adjusts them to its game."""
 
     algorithm: Literal["ppo", "a2c", "reinforce"] = "ppo"
     games: Annotated[int, msgspec.Meta(ge=1, le=65_536)] = 1024
@@ -61,13 +64,22 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     minibatch: Annotated[int, msgspec.Meta(ge=0, le=2**20)] = 2048
     """Samples per gradient step. With 0, all of an iteration's."""
     epochs: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
+    keep: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1.0
+    """About this share of the samples is learned from, mostly those with large advantages."""
     gamma: Share = 0.997
     gae_lambda: Share = 0.88
     normalize: bool = True
     """Bring each iteration's advantages to mean 0 and deviation 1."""
     clip: Share = 0.2
     value_weight: Amount = 2.0
+    outcome_weight: Amount = 0.25
+    optimizer: Literal["adam", "muon"] = "adam"
+    """Muon is for the hidden dense layers, at ten times the rate. The rest stays with Adam."""
     learning_rate: Amount | Schedule = Schedule(start=3e-3, end=0)
+    warmup: Annotated[int, msgspec.Meta(ge=0)] = 0
+    """Iterations over which the learning rate rises from 0."""
+    max_kl: Amount = 0.0
+    """An update stops once the policy is this far from the one that played; 0 for no limit."""
     entropy: Amount | Schedule = Schedule(start=0.035, end=0.005)
     epsilon: Share | Schedule = 0.0
     """The chance of a uniformly random unmasked action."""
@@ -88,6 +100,31 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     @property
     def has_critic(self) -> bool:
         return self.algorithm != "reinforce"
+
+    def rate_at(self, moment: Moment) -> float:
+        warmth = min((moment.iteration + 1) / (self.warmup + 1), 1.0)
+        return warmth * value_at(self.learning_rate, moment)
+
+    def for_fine_tuning(self, iterations: float) -> Self:
+        """The same for a network that has converged, which the usual schedules would wreck.
+
+        A high rate unsettles it, and only a long run wins that back.
+        """
+        start, end = Moment(0, 0.0), Moment(2**31, 1.0)
+        rate = value_at(self.learning_rate, start) * math.sqrt(min(iterations / _LONG_RUN, 1))
+        entropy = value_at(self.entropy, end)
+        return msgspec.structs.replace(
+            self,
+            learning_rate=Schedule(start=float(f"{rate:.2g}"), end=0),
+            entropy=Schedule(start=entropy, end=entropy),
+            epsilon=value_at(self.epsilon, end),
+            warmup=self.warmup or 10,
+            max_kl=self.max_kl or 0.02,
+        )
+
+    def for_exploiting(self, iterations: float) -> Self:
+        """A fixed opponent allows a third of the usual rate at once."""
+        return self.for_fine_tuning(max(iterations, _LONG_RUN / 9))
 
 
 class Searching(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -120,6 +157,9 @@ class Searching(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields
             gae_lambda=self.value_lambda,
             minibatch=self.minibatch,
             epochs=1,
+            keep=1.0,
+            max_kl=0.0,
+            optimizer="adam",
         )
 
 

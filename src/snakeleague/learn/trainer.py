@@ -46,12 +46,13 @@ class Trainer:
 
     def iterate(self, lineup: Lineup, moment: Moment, rng: np.random.Generator) -> Iteration:
         learning = self.learning
-        scheduled = learning.learning_rate, learning.entropy, learning.epsilon
-        dials = Dials(*(float(value_at(setting, moment)) for setting in scheduled))
+        scheduled = (float(value_at(each, moment)) for each in (learning.entropy, learning.epsilon))
+        dials = Dials(learning.rate_at(moment), *scheduled)
         policy = Policy(for_rollouts(self.network), greedy=False, epsilon=dials.epsilon)
         harvests, samples = self._play(policy, lineup, rng)
+        critic = {"explained_variance": samples.explained_variance()} if learning.has_critic else {}
         samples = samples.normalized() if learning.normalize else samples
-        losses = self._learner.update(samples, dials, rng)
+        losses = self._learner.update(samples, dials, rng) | critic
         return Iteration.of(harvests, len(samples.action), losses, dials)
 
     def _play(

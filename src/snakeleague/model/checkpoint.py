@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,7 +15,8 @@ from snakeleague.files import write_whole
 from snakeleague.games import Encoding
 from snakeleague.model.network import Network, Shape
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 had no `shape.outcomes` and no `gamma`."""
 MAX_BYTES = 2**30
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -32,6 +33,7 @@ class _Description(msgspec.Struct):
     encoder: Encoding
     shape: Shape
     game: dict[str, Any]
+    gamma: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
 
 
 def _digest(arrays: Arrays) -> str:
@@ -57,6 +59,9 @@ def read_arrays(
         raise SnakeleagueError(f"{path}: there is no such {kind} file")
     if path.stat().st_size > MAX_BYTES:
         raise SnakeleagueError(f"{path}: a {kind} file may have at most {MAX_BYTES:,} bytes")
+    with path.open("rb") as start:
+        if start.read(9)[8:] != b"{" and path.suffix != ".safetensors":
+            raise SnakeleagueError(f"{path} is not a {kind}: those are .safetensors files")
     try:
         with safetensors.safe_open(path, "numpy") as file:
             text = (file.metadata() or {}).get("snakeleague", "")
@@ -79,7 +84,7 @@ def read_arrays(
 
 def save_network(network: Network, path: Path | str) -> None:
     """Write a checkpoint."""
-    description = _Description(network.encoding, network.shape, network.game)
+    description = _Description(network.encoding, network.shape, network.game, network.gamma)
     write_arrays(Path(path), "checkpoint", FORMAT_VERSION, description, network.weights)
 
 
@@ -99,4 +104,4 @@ def load_network(path: Path | str) -> Network:
         raise SnakeleagueError(f"{path} is damaged: its weights do not fit the shape it states")
     if not all(a.dtype == np.float32 and np.isfinite(a).all() for a in weights.values()):
         raise SnakeleagueError(f"{path} is damaged: not all weights are finite float32")
-    return Network(about.shape, about.encoder, about.game, weights)
+    return Network(about.shape, about.encoder, about.game, weights, about.gamma)

@@ -53,7 +53,7 @@ class DenseStack(NamedTuple):
 
     def forward(self, inputs: NDArray[Any], outputs: NDArray[np.float32]) -> None:
         """Fill [N, outputs] from [N, inputs]."""
-        room = max(self.widths.tolist())
+        room = max(*self.widths.tolist(), outputs.shape[1])
         work, active = np.empty((2, room), np.float32), np.empty(room, np.uint32)
         _forward(self.values, self.widths, inputs, outputs, work, active)
 

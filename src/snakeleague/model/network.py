@@ -1,4 +1,4 @@
-"""A network: an optional convolutional trunk, dense layers, and a head of logits and a value."""
+"""A network: an optional convolutional trunk, dense layers, and a head of logits and estimates."""
 
 import functools
 import math
@@ -14,6 +14,7 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.model import conv
 from snakeleague.model.dense import MAX_WIDTH, DenseStack
+from snakeleague.model.outcomes import OUTCOMES
 
 Weights = Mapping[str, NDArray[np.float32]]
 """`LAYER.weight`, with the outputs on its last axis, and `LAYER.bias` for each layer."""
@@ -30,6 +31,13 @@ class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     """Of a CNN's trunk."""
     blocks: Annotated[int, msgspec.Meta(ge=0, le=20)] = 2
     """Residual blocks in a CNN's trunk, of two 3x3 convolutions each."""
+    outcomes: bool = False
+    """Whether the head also has a logit for each of the `OUTCOMES`."""
+
+    @property
+    def estimates(self) -> int:
+        """How many outputs follow the actions' logits: the value, and then any outcomes."""
+        return 1 + len(OUTCOMES) * self.outcomes
 
     @property
     def dense_layers(self) -> list[str]:
@@ -45,7 +53,7 @@ class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
             layers = conv.layers(encoding.shape[0], self.channels, self.blocks)
             inputs = conv.SQUEEZED * math.prod(encoding.shape[1:])
         for name, outputs in zip(
-            self.dense_layers, [*self.hidden, encoding.actions + 1], strict=True
+            self.dense_layers, [*self.hidden, encoding.actions + self.estimates], strict=True
         ):
             layers[name], inputs = (inputs, outputs), outputs
         return layers
@@ -60,6 +68,8 @@ class Network:
     game: dict[str, Any]
     """`Game.describe()` of the game it was trained on."""
     weights: Weights = field(repr=False)
+    gamma: float = 1.0
+    """The discount that its value has learned."""
 
     def __post_init__(self) -> None:
         for array in self.weights.values():
@@ -67,7 +77,7 @@ class Network:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels to a worker without what is cached."""
-        return Network, (self.shape, self.encoding, self.game, self.weights)
+        return Network, (self.shape, self.encoding, self.game, self.weights, self.gamma)
 
     @classmethod
     def untrained(
@@ -90,8 +100,19 @@ class Network:
             scale,
         )
 
+    def estimates(self, outputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        """[N, shape.estimates] of `forward`'s outputs: the value, and any outcomes' probability."""
+        columns = outputs[:, self.encoding.actions :][:, : self.shape.estimates].T.copy()
+        if self.shape.outcomes:  # Sums along rows this short would be several times slower.
+            odds = np.exp(columns[1:] - columns[1:].max(0))
+            columns[1:] = odds / odds.sum(0)
+        return columns.T
+
     def forward(self, features: NDArray[Any], outputs: NDArray[np.float32]) -> None:
-        """Fill [N, actions + 1] with the logits and, last, the value of [N, features]."""
+        """Fill [N, actions + 1] with the logits and the value of [N, features].
+
+        Further columns get the outcomes' logits, if the network has them.
+        """
         if self.shape.kind == "cnn":
             planes = features.reshape(-1, *self.encoding.shape) * np.float32(self.encoding.scale)
             features = conv.forward(self.weights, self.shape.blocks, planes)

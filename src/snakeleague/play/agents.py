@@ -50,7 +50,7 @@ class Planner(Protocol):
         noise: NDArray[np.float64],
         outputs: NDArray[np.float32],
     ) -> None:
-        """Overwrite the [N, actions + 1] logits and values of these (games, seats), in order."""
+        """Overwrite the logits and values among the outputs for these (games, seats), in order."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,8 @@ class Choices(NamedTuple):
     action: Moves
     log_chance: NDArray[np.float32]
     """[N] of that action, epsilon included."""
-    value: NDArray[np.float32]
+    estimates: NDArray[np.float32]
+    """[N, estimates] as in `Network.estimates`."""
     chances: NDArray[np.float32]
     """[N, A] of all actions, if the policy samples."""
 
@@ -150,10 +151,14 @@ def _play_policies(
     noise: NDArray[np.float64],
     moves: Moves,
 ) -> Choices:
-    """Move for all policies that share an encoder. Their rows follow each other."""
+    """Move for all policies that share an encoder. Their rows follow each other.
+
+    The choices that are returned are the first one's.
+    """
     slots = np.concatenate([own for _, own in group])
     view = batch.observe(encoder, *np.divmod(slots, moves.shape[1]))
-    outputs = np.empty((len(slots), view.moves.shape[1] + 1), np.float32)
+    actions, first = view.moves.shape[1], group[0][0].network
+    outputs = np.empty((len(slots), actions + first.shape.estimates), np.float32)
     epsilon = np.empty(len(slots))
     start = 0
     for policy, own in group:
@@ -167,7 +172,11 @@ def _play_policies(
     action, log_chance = np.empty(len(slots), np.int16), np.empty(len(slots), np.float32)
     _pick(outputs, view.moves, epsilon, noise.take(slots), action, log_chance)
     moves.put(slots, view.moves[np.arange(len(slots)), action])
-    return Choices(slots, view, action, log_chance, outputs[:, -1], outputs[:, :-1])
+    rows = slice(len(group[0][1]))
+    seen, estimates = View(view.features[rows], view.moves[rows]), first.estimates(outputs[rows])
+    return Choices(
+        slots[rows], seen, action[rows], log_chance[rows], estimates, outputs[rows, :actions]
+    )
 
 
 def choose_moves(
@@ -188,7 +197,7 @@ def choose_moves(
     owners = seating.take(slots)
     starts = [0, *((owners[1:] != owners[:-1]).nonzero()[0] + 1).tolist()][: len(slots)]
     groups: dict[str, list[tuple[Policy, Indices]]] = defaultdict(list)
-    watched, watched_rows = None, 0
+    watched = None
     for owner, start, stop in zip(
         owners[starts].tolist(), starts, [*starts[1:], len(slots)], strict=False
     ):
@@ -199,17 +208,12 @@ def choose_moves(
             games, seats = np.divmod(own, moves.shape[1])
             moves.put(own, agent.moves(batch, games, seats, noise.take(own)))
         elif owner == watch:
-            watched, watched_rows = agent.network.encoding.name, len(own)
+            watched = agent.network.encoding.name
             groups[watched].insert(0, (agent, own))
         else:
             groups[agent.network.encoding.name].append((agent, own))
-    choices = None
-    for encoder, group in groups.items():
-        slots, view, action, *numbers = _play_policies(batch, encoder, group, noise, moves)
-        if encoder == watched:
-            mine = slice(watched_rows)
-            seen = View(view.features[mine], view.moves[mine])
-            choices = Choices(
-                slots[mine], seen, action[mine], *(column[mine] for column in numbers)
-            )
-    return moves, choices
+    choices = {
+        encoder: _play_policies(batch, encoder, group, noise, moves)
+        for encoder, group in groups.items()
+    }
+    return moves, choices[watched] if watched else None

@@ -10,6 +10,7 @@ from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
 from snakeleague.league.folder import RunFolder
 from snakeleague.league.standings import Result, Standings
+from snakeleague.league.verdict import verdict
 from snakeleague.ratings import Results
 from snakeleague.ratings.elo import Floats
 from snakeleague.report.pairings import heat_map
@@ -42,13 +43,15 @@ def _metrics(rows: Mapping[str, list[Any]]) -> Json:
         return [float(f"{share:.5g}") for share in shares]
 
     seats = np.sum([rows[name] for name in ("wins", "draws", "losses")], axis=0)
-    means = "entropy", "policy_loss", "value_loss", "kl"
+    means = "entropy", "policy_loss", "value_loss", "kl", "clip_fraction", "explained_variance"
+    # Some phases, and runs of version 1, leave the last two out.
+    columns = {name: np.array(rows.get(name, [None] * count), float) for name in means}
     return {
         "minutes": ratio(np.divide(rows["seconds"], 60), None),
         "length": ratio(rows["turns"], rows["games"]),
         "speed": ratio(rows["decisions"], rows["duration"]),
         **{name: ratio(rows[name], seats) for name in ("wins", "draws", "losses")},
-        **{name: ratio(rows[name], None) for name in means},
+        **{name: ratio(column, None) for name, column in columns.items()},
     }
 
 
@@ -90,12 +93,13 @@ def describe_run(path: Path) -> Json:
     minutes = {0: 0.0} | {
         i: s / 60 for i, s in zip(metrics["iteration"], metrics["seconds"], strict=True)
     }
-    ratings = {each.name: each for each in Standings(bots[0], results).ratings().players}
+    ratings = Standings(bots[0], results).ratings()
     game = folder.network(state.best).game
     run = {
         "kind": "run",
         "game": game["name"],
         "anchor": bots[0],
+        "verdict": verdict(folder, state, ratings, bots[0]),
         "best": snapshots.index(state.best),
         "iterations": state.iteration,
         "decisions": sum(metrics["decisions"]),

@@ -7,7 +7,7 @@ import numpy as np
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.champions import champion_for
 from snakeleague.battlesnake.search import Tree
-from snakeleague.battlesnake.settings import Rewards
+from snakeleague.battlesnake.search.objective import Goal
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.review.position import alive
 
@@ -21,26 +21,19 @@ class Appraisal(NamedTuple):
     """The move that the search would play for each snake, unless the game is over."""
 
 
-def _win_over_loss(snakes: int, living: int) -> float:
-    """What a win is worth beyond the mean of the other places that are left."""
-    pay = Rewards()
-    if snakes <= 2:
-        return pay.win - pay.loss
-    return pay.win - pay.second - (pay.loss - pay.second) * (living - 2) / (snakes - 2) / 2
-
-
 def appraise(board: Board, simulations: int, solo: bool) -> Appraisal:
     """A snake that is `solo` cannot win, and has its chances of living on instead."""
     living = alive(board)
     if len(living) <= (not solo):
         return Appraisal(dict.fromkeys(living, 1.0), {})
     champion = champion_for(board.rules, len(living), bool(board.hazards))
-    tree = Tree(champion.network, board.rules, board.simulator().states, simulations, 0.5)
+    position, goal = board.simulator().states, Goal("win", draw=0.0)
+    tree = Tree(champion.network, board.rules, position, simulations, 0.5, goal=goal)
     tree.grow(simulations)
     best = {s: max(tree.options(board.seat(s)), key=lambda o: o.visits) for s in living}
     values = np.array([option.value for option in best.values()])
     # The snakes share a fixed sum, so a value counts by how far it is from their mean.
-    span = 1 if solo else _win_over_loss(max(champion.snakes, len(living)), len(living))
+    span = 1 if solo else 2  # from a sure loss to a sure win
     even = 1.0 if solo else 1 / len(living) - values.mean() / span
     chances = np.clip(even + values / span, 0, 1)
     total = 1 if solo else chances.sum()

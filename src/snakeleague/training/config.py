@@ -6,12 +6,12 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import msgspec
 
 from snakeleague.battlesnake.champions import checkpoint_of
-from snakeleague.battlesnake.encoders import FEATURES, PLANES
+from snakeleague.battlesnake.encoders import FEATURES, FEATURES_2, PLANES
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
@@ -23,10 +23,24 @@ from snakeleague.parallel import hands, is_remote
 Tree = dict[str, Any]
 """Settings as nested tables, like a parsed TOML file."""
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""A config that states version 1 has that version's defaults for what it leaves out."""
 MAX_BYTES = 2**16
 BUDGET = ("minutes", "iterations")
 _GAMES_PER_SHARD = 128
+_TUNED = {
+    "learn": {
+        "optimizer": "muon",
+        "games": 512,
+        "keep": 0.4,
+        "gae_lambda": 0.8,
+        "entropy": {"start": 0.1, "end": 0.03},
+        "value_weight": 8.0,
+        "weight_decay": 0.05,
+    },
+    "league": {"snapshot_every": 200, "gate_games": 512},
+}
+"""What the trials in docs/benchmarks.md chose for PPO with an MLP in Battlesnake."""
 
 
 class Config(Recipe, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -106,6 +120,15 @@ def as_tree(settings: msgspec.Struct) -> Tree:
 _BASE = Config(minutes=3.0, encoder=FEATURES)
 
 
+def _choices(key: str) -> tuple[str, ...]:
+    """The words that a setting may be."""
+    kind: Any = Config
+    for name in key.split("."):
+        table = next(each for each in (kind, *get_args(kind)) if hasattr(each, "__struct_fields__"))
+        kind = get_type_hints(table)[name]
+    return get_args(kind)
+
+
 def _checked(tree: Tree) -> Config:
     try:
         return msgspec.convert(tree, Config)
@@ -120,6 +143,8 @@ def _checked(tree: Tree) -> Config:
             near += difflib.get_close_matches(key, known, 1)
             hint = f"; did you mean {near[0]}?" if near else ""
             raise SnakeleagueError(f"unknown setting {key}{hint}") from None
+        if problem.startswith("Invalid enum value"):
+            problem = f"{problem.rpartition('value ')[2]} is none of {', '.join(_choices(place))}"
         raise SnakeleagueError(f"bad setting{place and ' '}{place}: {problem}") from None
 
 
@@ -132,13 +157,27 @@ def _suited_to(config: Config) -> Tree:
     return {"encoder": config.playable().encoders[0], "learn": learn, "league": league}
 
 
+def _new_in_version_2(base: Config, asked: Mapping[str, Any]) -> Tree:
+    if isinstance(base.game, str) or asked.get("network.kind") == "cnn":
+        return {}
+    if asked.get("learn.algorithm", "ppo") != "ppo":
+        return {"encoder": FEATURES_2}
+    network = {"encoder": FEATURES_2, "network": {"outcomes": base.game.seats > 1}}
+    opponents = ("matchmaking", "members", "bots", "exploiter_every")
+    if any(f"league.{key}" in asked for key in opponents):  # They would hardly be met otherwise.
+        return _TUNED | network
+    return layered(_TUNED, network, {"league": {"self_play": 0.9}})
+
+
 def resolve(wishes: Tree) -> Config:
     """The full config. What is not wished for has the default that suits the rest."""
     version = wishes.get("version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
+    if version not in (1, FORMAT_VERSION):
         raise SnakeleagueError(
-            f"the config has format version {version}, and this snakeleague reads {FORMAT_VERSION}"
+            f"the config has format version {version}, and this snakeleague reads 1 and "
+            f"{FORMAT_VERSION}"
         )
+    wishes = wishes | {"version": FORMAT_VERSION}
     asked = dict(flattened(wishes))
     base = _checked(layered(as_tree(_BASE), {"game": wishes.get("game", {})}))
     defaults = [as_tree(_BASE), _suited_to(base)]
@@ -147,7 +186,12 @@ def resolve(wishes: Tree) -> Config:
         learn = {"games": 64, "minibatch": 256}
         defaults.append({"learn": learn, "league": {"gate_games": 256}})
         defaults.append({} if isinstance(base.game, str) else {"encoder": PLANES})
+    if version > 1:
+        defaults.append(_new_in_version_2(base, asked))
     config = _checked(layered(*defaults, wishes))
+    if version > 1 and config.init:
+        usual = _checked(layered(*defaults)).learn
+        defaults.append({"learn": as_tree(usual.for_fine_tuning(config.length))})
     # Another game is likely to be plain Python, which gains nothing from threads.
     threads = 1 if isinstance(base.game, str) and not is_remote() else hands()
     shards = max(1, min(threads, config.learn.games // _GAMES_PER_SHARD))

@@ -9,18 +9,24 @@ from typing import Any
 import msgspec
 
 from snakeleague.cluster import on_ray
+from snakeleague.errors import SnakeleagueError
 from snakeleague.files import write_whole
 from snakeleague.games import Game
 from snakeleague.league.folder import BEST, CONFIG, FINAL, RunFolder, State, locked
 from snakeleague.league.loop import League
 from snakeleague.league.meter import Progress
+from snakeleague.league.verdict import verdict
 from snakeleague.model import Network, load_network
 from snakeleague.play import check_fit
 from snakeleague.ratings import Ratings
+from snakeleague.ratings.read.arenas import PLAN_FILE
 from snakeleague.report.build import write_report
 from snakeleague.training import config as configs
 from snakeleague.training.config import Config, Tree
 from snakeleague.training.start import first_network
+
+_CONVERGED = 0.9
+"""A run that is made longer after this share of it goes on as fine-tuning."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class Trained:
     """That bot's name."""
     game: str | None
     """The factory of a game other than Battlesnake."""
+    verdict: str
+    """Whether the model got better, in words."""
 
 
 def _outsiders(config: Config, game: Game) -> dict[str, Network]:
@@ -65,7 +73,10 @@ def _open(folder: RunFolder, wishes: Tree) -> League:
     state, arrays = saved
     edited = configs.read_toml(path) if path.exists() else {}
     config = configs.resolve(configs.layered(state.config, edited, wishes))
-    configs.refuse_changes(configs.resolve(state.config), config, f"the run in {folder.path}")
+    before, now = configs.resolve(state.config), (state.iteration, state.seconds)
+    configs.refuse_changes(before, config, f"the run in {folder.path}")
+    if before.moment(*now).fraction >= max(_CONVERGED, config.moment(*now).fraction + 1e-9):
+        state.extended_at, state.start = now, state.best
     state.config = configs.as_tree(config)
     league = League(config.playable(), config, folder, state, folder.network(state.best))
     league.resume(arrays)
@@ -101,6 +112,8 @@ def train(
     }
     given = {**(settings or {}), **{key: x for key, x in named.items() if x is not None}}
     wishes, out = configs.wishes_of(preset, config, given), Path(out)
+    if (out / PLAN_FILE).exists():
+        raise SnakeleagueError(f"{out} holds an arena's games; train into another folder")
     if not out.exists():
         first_network(wishes)  # Bad settings should leave no folder behind.
     with on_ray(ray), locked(out) as folder:
@@ -111,6 +124,6 @@ def train(
         page = write_report([out], force=True)
         source, ratings = league.state.config["game"], league.final_ratings()
         other = source if isinstance(source, str) else None
-        return Trained(
-            out / BEST, league.state.best, out / FINAL, ratings, page, league.game.bots[0], other
-        )
+        best, anchor = league.state.best, league.game.bots[0]
+        words = verdict(folder, league.state, ratings, anchor)
+        return Trained(out / BEST, best, out / FINAL, ratings, page, anchor, other, words)

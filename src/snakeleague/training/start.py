@@ -1,5 +1,6 @@
 """The network that training starts from."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -35,7 +36,7 @@ def first_network(wishes: Tree) -> tuple[Config, Network]:
     fitting = configs.resolve(configs.layered(wishes, its_own))
     configs.refuse_changes(fitting, config, str(config.init))
     _check_size(config, network.encoding)
-    return config, Network(network.shape, network.encoding, game.describe(), network.weights)
+    return config, dataclasses.replace(network, game=game.describe())
 
 
 def _check_size(config: Config, encoding: Encoding) -> None:

@@ -50,6 +50,7 @@ class Search:
                     self.effort.room,
                     noise[row],
                     trees.get(game),
+                    self.effort.goal,
                 )
                 Job(trees[game], self.effort, began).run()
                 searched = game

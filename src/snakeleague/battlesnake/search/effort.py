@@ -8,7 +8,9 @@ import threading
 import time
 from concurrent.futures import Future, InvalidStateError
 from dataclasses import dataclass, replace
+from typing import get_args
 
+from snakeleague.battlesnake.search.objective import Goal, Objective
 from snakeleague.battlesnake.search.tree import Tree
 from snakeleague.battlesnake.settings import check_range
 from snakeleague.errors import SnakeleagueError
@@ -30,6 +32,9 @@ class Effort:
     simulations: int = 0
     threads: int = 1
     """A number of simulations always runs on one thread, so that the search repeats."""
+    objective: Objective = "trained"
+    draw: float | None = None
+    """As in `Goal`."""
 
     def __post_init__(self) -> None:
         check_range("the number of simulations", self.simulations, 0, MAX_SIMULATIONS)
@@ -38,13 +43,25 @@ class Effort:
             raise SnakeleagueError(
                 f"think-ms must be from 0 to {MAX_THINK_MS}, not {self.think_ms}"
             )
+        if self.objective not in (known := get_args(Objective)):
+            raise SnakeleagueError(
+                f"the objective {self.objective!r} is none of {', '.join(known)}"
+            )
+        if self.draw is not None and not -1 <= self.draw <= 1:
+            raise SnakeleagueError(f"a draw must be worth from -1 to 1, not {self.draw}")
+
+    @property
+    def goal(self) -> Goal:
+        return Goal(self.objective, self.draw)
 
     def __bool__(self) -> bool:
         """With neither limit, there is no search."""
         return bool(self.think_ms or self.simulations)
 
     def __str__(self) -> str:
-        return f"think-ms={self.think_ms:g},simulations={self.simulations},threads={self.threads}"
+        limits = f"think-ms={self.think_ms:g},simulations={self.simulations},threads={self.threads}"
+        objective = f",objective={self.objective}" * (self.objective != "trained")
+        return limits + objective + ("" if self.draw is None else f",draw={self.draw:g}")
 
     def within(self, think_ms: float) -> "Effort":
         """The same, but taking no longer than this."""

@@ -13,11 +13,11 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders.features import describe, note_board
-from snakeleague.battlesnake.rewards import Pay, death_reward
+from snakeleague.battlesnake.encoders.compiled import encode
+from snakeleague.battlesnake.rewards import Pay, turn_reward
 from snakeleague.battlesnake.rules import decided, play_turn
 from snakeleague.battlesnake.state import MAX_SNAKES, State, alive, survivors
-from snakeleague.battlesnake.territory import ACTIONS, facing, move_of
+from snakeleague.battlesnake.territory import ACTIONS
 from snakeleague.jit import inline, kernel, paste
 from snakeleague.jit.atomic import fetch_add
 from snakeleague.jit.records import Array, Int, copy_record
@@ -43,6 +43,7 @@ class Edge:
     visits: Int
     mean: Real
     """Of the values that followed it; until it is tried, the network's value of the node."""
+    move: Int
 
 
 class Node:
@@ -68,13 +69,17 @@ class Nodes(NamedTuple):
 
 
 class Judge(NamedTuple):
-    """A network on `features-1`, and the rewards that its values are in."""
+    """A network, and the rewards that the search plays for."""
 
     weights: Array
     widths: Array
     pay: Pay
     snakes: int
     """That the game began with, as far as the network knows."""
+    gamma: float
+    gains: Array
+    """[S, outcomes] what `pay` gives for each outcome beyond what training did. No columns if
+    the network knows no outcomes, or the two agree."""
 
 
 class Walk:
@@ -83,26 +88,32 @@ class Walk:
     work: Annotated[Array, "f4", 2, MAX_WIDTH]
     active: Annotated[Array, "u4", MAX_WIDTH]
     values: Annotated[Array, "f4", MAX_SNAKES]
-    """How it ends for each snake."""
+    """Of the leaf, for each snake."""
+    lengths: Annotated[Array, "i2", MAX_SNAKES]
     path: Annotated[Array, "i4", MAX_DEPTH]
     joints: Annotated[Array, "i4", MAX_DEPTH]
     """Its nodes, and the joint action in each."""
+    rewards: Annotated[Array, "f4", MAX_DEPTH, MAX_SNAKES]
     moves: Annotated[Array, "i1", MAX_SNAKES]
 
 
 class Scratch(NamedTuple):
-    """One thread's working memory. Each array has one record."""
+    """One thread's working memory. The first three have one record each."""
 
     state: Array
     walk: Array
     notes: Array
+    rows: Array
+    """[1, seats] as for `encode`."""
     features: Array
     inputs: Array
-    """The bytes of `features`, as numbers."""
+    """[seats, bytes] of `features`, as numbers."""
+    moves: Array
+    """[seats, ACTIONS]"""
 
 
 @inline
-def _open_edges(edges: Array, moves: Array, outputs: Array) -> None:
+def _open_edges(edges: Array, moves: Array, outputs: Array, value: float) -> None:
     top, total, allowed = -math.inf, 0.0, 0
     for action in range(ACTIONS):
         if moves[action] >= 0:
@@ -114,21 +125,35 @@ def _open_edges(edges: Array, moves: Array, outputs: Array) -> None:
         edge = edges[action]
         prior = (1 - UNIFORM) * edge.prior / total + UNIFORM / allowed
         edge.prior = prior if moves[action] >= 0 else MASKED
-        edge.visits, edge.mean = 0, outputs[ACTIONS]
+        edge.visits, edge.mean, edge.move = 0, value, moves[action]
+
+
+@inline
+def _value(outputs: Array, gains: Array) -> float:
+    """The critic's value, moved by what the predicted outcomes gain under the search's rewards."""
+    gain, total, top = 0.0, 1e-30, -math.inf
+    for outcome in range(len(gains)):
+        top = max(top, outputs[ACTIONS + 1 + outcome])
+    for outcome in range(len(gains)):
+        odds = math.exp(outputs[ACTIONS + 1 + outcome] - top)
+        gain, total = gain + odds * gains[outcome], total + odds
+    return float(outputs[ACTIONS] + gain / total)
 
 
 @paste
 def _expand(edges: Array, judge: Judge, scratch: Scratch, g: State) -> None:
     """Ask the network for each living snake's priors and value."""
-    w, notes = scratch.walk[0], scratch.notes[0]
-    note_board(g, notes)
+    w = scratch.walk[0]
+    scratch.rows[0, :] = -1
     for snake in range(g.snakes):
         if alive(g, snake):
-            scratch.inputs[:] = 0
-            describe(g, notes, snake, scratch.features[0], w.moves)
-            evaluate(judge.weights, judge.widths, scratch.inputs, w.work, w.active)
-            _open_edges(edges[snake], w.moves, w.work[1])
-            w.values[snake] = w.work[1, ACTIONS]
+            scratch.rows[0, snake], scratch.inputs[snake, :] = snake, 0
+    encode(scratch.state, scratch.notes, scratch.rows, scratch.features, scratch.moves)
+    for snake in range(g.snakes):
+        if alive(g, snake):
+            evaluate(judge.weights, judge.widths, scratch.inputs[snake], w.work, w.active)
+            w.values[snake] = _value(w.work[1], judge.gains[snake])
+            _open_edges(edges[snake], scratch.moves[snake], w.work[1], w.values[snake])
 
 
 @inline
@@ -159,23 +184,20 @@ def _choose(node: Node, edges: Array, g: State) -> int:
 
 
 @paste
-def play_joint(g: State, w: Walk, joint: int) -> None:
+def play_joint(g: State, w: Walk, edges: Array, joint: int) -> None:
     for snake in range(g.snakes):
         if alive(g, snake):
-            w.moves[snake] = move_of(facing(g, snake), (joint >> (2 * snake)) & 3)
+            w.moves[snake] = edges[snake, (joint >> (2 * snake)) & 3].move
+        w.lengths[snake] = g.length[snake]
     play_turn(g, w.moves, False)
 
 
 @inline
-def _note_deaths(g: State, w: Walk, pay: Pay, snakes: int, before: int) -> None:
-    """The values of the snakes whose game the last turn ended."""
+def _note_rewards(g: State, w: Walk, rewards: Array, pay: Pay, snakes: int, before: int) -> None:
     after = survivors(g)
-    if after < before:
-        for snake in range(g.snakes):
-            if alive(g, snake):
-                w.values[snake] = pay.win  # It stands only if the game is decided.
-            elif g.died[snake] == g.turn:
-                w.values[snake] = death_reward(pay, snakes, before, after)
+    for snake in range(g.snakes):
+        grew = g.length[snake] > w.lengths[snake]
+        rewards[snake] = turn_reward(pay, g, snake, snakes, before, after, grew)
 
 
 @inline
@@ -187,11 +209,12 @@ def _child(nodes: Array, node: int, joint: int) -> int:
 
 
 @inline
-def _back_up(edges: Array, w: Walk, depth: int) -> None:
-    for level in range(depth):
+def _back_up(edges: Array, w: Walk, depth: int, gamma: float) -> None:
+    for level in range(depth - 1, -1, -1):
         for snake in range(edges.shape[1]):
             action = (w.joints[level] >> (2 * snake)) & 3
             if action != _DEAD:
+                w.values[snake] = w.rewards[level, snake] + np.float32(gamma) * w.values[snake]
                 edge = edges[w.path[level], snake, action]
                 edge.mean += (w.values[snake] - edge.mean) / np.float32(edge.visits)
 
@@ -203,12 +226,13 @@ def simulate(tree: Nodes, judge: Judge, scratch: Scratch, simulations: int) -> b
     for _ in range(simulations):
         copy_record(g, tree.root[0])
         node = joint = depth = 0
+        w.values[:] = 0
         while tree.size[0]:
             joint, before = _choose(tree.nodes[node], tree.edges[node], g), survivors(g)
             w.path[depth], w.joints[depth] = node, joint
+            play_joint(g, w, tree.edges[node], joint)
+            _note_rewards(g, w, w.rewards[depth], judge.pay, judge.snakes, before)
             depth += 1
-            play_joint(g, w, joint)
-            _note_deaths(g, w, judge.pay, judge.snakes, before)
             child = _child(tree.nodes, node, joint)
             if not child:
                 break
@@ -224,5 +248,5 @@ def simulate(tree: Nodes, judge: Judge, scratch: Scratch, simulations: int) -> b
                 new.sibling = parent.child
                 fetch_add(tree.size, 0)  # No thread sees the link before the node.
                 parent.child = leaf
-        _back_up(tree.edges, w, depth)
+        _back_up(tree.edges, w, depth, judge.gamma)
     return True

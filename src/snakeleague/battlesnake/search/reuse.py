@@ -59,7 +59,7 @@ def inherit(old: Nodes, new: Nodes, scratch: Scratch, room: int) -> None:
     child = old.nodes[0].child
     while child:
         copy_record(scratch.state[0], old.root[0])
-        play_joint(scratch.state[0], scratch.walk[0], old.nodes[child].joint)
+        play_joint(scratch.state[0], scratch.walk[0], old.edges[0], old.nodes[child].joint)
         if _same_position(scratch.state[0], new.root[0]):
             copy_record(new.root[0], scratch.state[0])  # The nodes assume its chance events.
             _copy_branch(old, child, new, room)

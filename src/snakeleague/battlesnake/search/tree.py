@@ -3,14 +3,20 @@
 import functools
 import mmap
 import threading
-import weakref
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.battlesnake.encoders import FEATURES, features
+from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.rewards import Pay
+from snakeleague.battlesnake.search.objective import (
+    AS_TRAINED,
+    Goal,
+    Objective,
+    outcome_worths,
+    pay_for,
+)
 from snakeleague.battlesnake.search.puct import (
     MASKED,
     Edge,
@@ -23,8 +29,8 @@ from snakeleague.battlesnake.search.puct import (
 )
 from snakeleague.battlesnake.search.reuse import inherit
 from snakeleague.battlesnake.settings import Rules, Settings
-from snakeleague.battlesnake.state import ALIVE, State, sized
-from snakeleague.battlesnake.territory import ACTIONS, facing, move_of
+from snakeleague.battlesnake.state import ALIVE, MAX_SNAKES, State, sized
+from snakeleague.battlesnake.territory import ACTIONS
 from snakeleague.errors import SnakeleagueError
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array, record_type
@@ -36,25 +42,36 @@ REGRET = 0.15
 """An action that is this much worse than the most visited one has its share cut by a factor e."""
 
 _NODE, _EDGE = record_type(Node), record_type(Edge)
-_homes: weakref.WeakKeyDictionary[Network, tuple[Pay, int]] = weakref.WeakKeyDictionary()
 
 
 def searchable(network: Network) -> bool:
-    return network.encoding.name == FEATURES
+    return network.encoding.name in encoders.KERNELS
 
 
-def check_searchable(network: Network) -> None:
+def check_searchable(network: Network, objective: Objective = "trained") -> None:
     if not searchable(network):
-        raise SnakeleagueError(f"search needs a network on {FEATURES}, not {network.encoding.name}")
+        known = " or ".join(encoders.KERNELS)
+        raise SnakeleagueError(f"search needs a network on {known}, not {network.encoding.name}")
+    if objective in ("win", "place") and not network.shape.outcomes:
+        raise SnakeleagueError(
+            f"the objective {objective} needs a network that was trained with network.outcomes"
+        )
 
 
-def _judge(network: Network, g: np.void) -> Judge:
-    if network not in _homes:
-        home = Settings.of_checkpoint(network.game)
-        _homes[network] = Pay.of(home.rewards), home.seats
-    pay, seats = _homes[network]
-    living = g["cause"].tolist()[: g["snakes"]].count(ALIVE)
-    return Judge(*network.dense, pay, max(seats, living) if g["snakes"] > 1 else 1)
+@functools.lru_cache(64)
+def _judge(network: Network, living: tuple[bool, ...], goal: Goal) -> Judge:
+    home = Settings.of_checkpoint(network.game)
+    snakes = max(home.seats, sum(living)) if len(living) > 1 else 1
+    pay = trained = Pay.of(home.rewards)
+    gains = np.zeros((len(living), 0), np.float32)
+    if network.shape.outcomes:
+        pay = pay_for(*goal, trained, snakes)
+        if pay != trained:
+            gains = outcome_worths(pay, snakes, living) - outcome_worths(trained, snakes, living)
+    elif snakes > 1:  # Its values are in its own rewards, and only a tie can be valued anew.
+        pay = pay_for("trained", goal.draw, trained, snakes)
+        pay = pay._replace(later_wins_ties=goal == ("ladder", None))
+    return Judge(*network.dense, pay, snakes, float(network.gamma), gains)
 
 
 def _reserve(count: int, record: np.dtype[np.void]) -> Array:
@@ -69,12 +86,15 @@ def _reserve(count: int, record: np.dtype[np.void]) -> Array:
 
 
 @functools.lru_cache(256)
-def _scratch(_thread: int, width: int, height: int) -> Scratch:
+def _scratch(_thread: int, encoder: str, width: int, height: int) -> Scratch:
+    kernels = encoders.KERNELS[encoder]
     state, walk, notes = (
-        np.zeros(1, sized(of, width, height)) for of in (State, Walk, features.Notes)
+        np.zeros(1, sized(of, width, height)) for of in (State, Walk, kernels.Notes)
     )
-    inputs = np.zeros(features.FEATURES.itemsize, np.int8)
-    return Scratch(state, walk, notes, inputs.view(features.FEATURES), inputs)
+    rows = np.full((1, MAX_SNAKES), -1, np.int32)
+    inputs = np.zeros((MAX_SNAKES, kernels.FEATURES.itemsize), np.int8)
+    features, moves = inputs.reshape(-1).view(kernels.FEATURES), inputs[:, :ACTIONS].copy()
+    return Scratch(state, walk, notes, rows, features, inputs, moves)
 
 
 @inline
@@ -84,11 +104,6 @@ def _most_visited(edges: Array) -> int:
         if edges[action].visits + edges[action].prior > edges[best].visits + edges[best].prior:
             best = action
     return best
-
-
-@kernel
-def _move(root: Array, seat: int, action: int) -> int:
-    return move_of(facing(root[0], seat), action)
 
 
 @kernel
@@ -123,18 +138,20 @@ class Tree:
         room: int,
         noise: float,
         earlier: "Tree | None" = None,
+        goal: Goal = AS_TRAINED,
     ) -> None:
         """`position` is an array of one record, and `room` is for so many simulations.
 
         `earlier` is the last turn's tree, of which it takes over what still applies.
         """
-        self._rules = rules
+        self._layout = network.encoding.name, rules.width, rules.height
         root = position.view(np.uint8).copy().view(position.dtype)
         g = root[0]
         # The game's own random stream would tell the search where a royale zone shrinks next.
         g["random"] = int(noise * 2**53)
-        self._judge, snakes = _judge(network, g), int(g["snakes"])
-        self._terms: tuple[Network, Rules, int] = network, rules, snakes
+        living = tuple(cause == ALIVE for cause in g["cause"].tolist()[: g["snakes"]])
+        self._judge, snakes = _judge(network, living, goal), len(living)
+        self._terms: tuple[Network, Rules, int, Goal] = network, rules, snakes, goal
         if earlier and earlier._terms != self._terms:
             earlier = None
         most = MAX_BYTES // (_NODE.itemsize + snakes * ACTIONS * _EDGE.itemsize)
@@ -148,7 +165,7 @@ class Tree:
             self.grow(1)
 
     def _scratch(self) -> Scratch:
-        return _scratch(threading.get_ident(), self._rules.width, self._rules.height)
+        return _scratch(threading.get_ident(), *self._layout)
 
     @property
     def nodes(self) -> int:
@@ -163,10 +180,9 @@ class Tree:
 
     def options(self, seat: int) -> list[Option]:
         """A living snake's moves, but for those that are masked."""
-        edges = enumerate(self._nodes.edges[0, seat].tolist())
         return [
-            Option(_move(self._nodes.root, seat, action), visits + prior, mean)
-            for action, (prior, visits, mean) in edges
+            Option(move, visits + prior, mean)
+            for prior, visits, mean, move in self._nodes.edges[0, seat].tolist()
             if prior != MASKED
         ]
 

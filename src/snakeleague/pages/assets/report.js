@@ -9,6 +9,8 @@ const METRICS = [
   ["Game length", "Turns in a training game. It should climb early, as the learner stops dying by accident.", { length: "turns" }],
   ["Entropy", "How undecided the policy is. A slow fall is learning; a drop to 0 means that it tries nothing new.", { entropy: "entropy" }],
   ["Value loss", "The critic's squared error. It need not fall: better games can be harder to predict.", { value_loss: "value loss" }],
+  ["Explained variance", "The share of the returns' variance that the critic foresaw. Near 0 it is no help, and the policy learns from noise.", { explained_variance: "explained" }, percent],
+  ["Clip fraction", "The share of samples whose probability an update moved past PPO's clip. Much above 20% means steps that are too large.", { clip_fraction: "clipped" }, percent],
   ["Policy loss and KL", "KL is how far an update moves the policy; spikes mean steps that are too large. The loss says little of strength.", { policy_loss: "policy loss", kl: "KL" }],
   ["Speed", "Decisions a second, by all seats. Dips are rating games, or other work on the machine.", { speed: "decisions/s" }],
 ];
@@ -124,7 +126,7 @@ function runsReport(runs) {
   const snakes = runs.filter((run) => run.habits), details = el("");
   const picker = tabs(runs.map(({ name }) => name), (index) => details.replaceChildren(runDetails(runs[(chosenRun = index)])), chosenRun);
   return [
-    ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), figures(...facts(run))]),
+    ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), el("p", el("strong", run.verdict)), figures(...facts(run))]),
     ratingCards(runs),
     el("h2", "Training"), el(".grid", METRICS.map((metric) => metricCard(runs, metric))),
     snakes.length > 0 && [

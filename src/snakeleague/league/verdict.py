@@ -1,0 +1,39 @@
+"""Did training make the model better? The answer in words."""
+
+from snakeleague.league.folder import RunFolder, State
+from snakeleague.league.standings import Result
+from snakeleague.ratings import Rating, Ratings, elo_difference, score_interval
+
+FIRST = "snapshot-000000"
+
+
+def _change(better: bool, worse: bool) -> str:
+    return (
+        "got better than" if better else "got worse than" if worse else "is not clearly better than"
+    )
+
+
+def _by_ratings(best: Rating, first: Rating, anchor: str) -> str:
+    return (
+        f"The model {_change(best.low > first.high, best.high < first.low)} its start: its best is "
+        f"rated {best.elo - first.elo:+.0f} Elo from there, and {best.elo:+.0f} from {anchor} "
+        f"(95% interval {best.low:+.0f} to {best.high:+.0f})."
+    )
+
+
+def _by_match(match: Result, best: str) -> str:
+    _, ours, start, *tally = match
+    (low, high), games = score_interval(*tally), sum(tally)
+    return (
+        f"The model {_change(low > 0.5, high < 0.5)} its start, {start}: {ours} scored "
+        f"{(match.wins + match.draws / 2) / games:.1%} against it in {games:,} fresh games (95% "
+        f"interval {low:.1%} to {high:.1%}), which is {elo_difference(*tally).elo:+.0f} Elo."
+    ) + " The best checkpoint is still that start." * (best == start)
+
+
+def verdict(folder: RunFolder, state: State, ratings: Ratings, anchor: str) -> str:
+    """A run that began trained gains little, so it ends with a match that chose nothing."""
+    matches = folder.results(state.iteration, "verdicts") if state.start else []
+    if matches and matches[-1].iteration == state.iteration:
+        return _by_match(matches[-1], state.best)
+    return _by_ratings(ratings[state.best], ratings[state.start or FIRST], anchor)
