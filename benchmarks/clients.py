@@ -14,7 +14,7 @@ from arena import instant_snake
 from pyreqwest.client import ClientBuilder
 
 from snakeleague import Board
-from snakeleague.arena.servers import Server
+from snakeleague.arena.outsiders.servers import Server
 
 TURNS, ROUNDS = 500, 5
 HEADERS = {"Content-Type": "application/json"}

@@ -1,4 +1,4 @@
-"""Speed and honesty of the ratings. The figures are in docs/ratings.md.
+"""Speed and honesty of the ratings. The figures are in docs/benchmarks.md.
 
 OMP_NUM_THREADS=1 python benchmarks/ratings.py speed      # against choix
 OMP_NUM_THREADS=1 python benchmarks/ratings.py coverage   # intervals, long chains
@@ -140,7 +140,7 @@ def speed(options, rng):
     print(f"largest difference from choix: {np.abs(gap).max():.2f} Elo")
 
 
-def chances(score, draw_rate):
+def probabilities(score, draw_rate):
     """Win, draw and loss. `draw_rate` holds between equals, and falls as the gap grows."""
     draw = draw_rate * 4 * score * (1 - score)
     return [score - draw / 2, draw, 1 - score - draw / 2]
@@ -149,7 +149,7 @@ def chances(score, draw_rate):
 def round_robin(elo, rng, games, draw_rate=0.0):
     results = Results()
     for a, b in itertools.combinations(range(len(elo)), 2):
-        outcome = rng.multinomial(games, chances(expected_score(elo[a], elo[b]), draw_rate))
+        outcome = rng.multinomial(games, probabilities(expected_score(elo[a], elo[b]), draw_rate))
         results.add_pair(str(a), str(b), *outcome)
     return results
 
@@ -208,7 +208,7 @@ def coverage(options, rng):
 
     for games, elo, draw_rate in [(20, 100, 0), (100, 50, 0.4), (1000, 300, 0.1)]:
         score = expected_score(elo, 0)
-        matches = rng.multinomial(games, chances(score, draw_rate), 10_000).tolist()
+        matches = rng.multinomial(games, probabilities(score, draw_rate), 10_000).tolist()
         by_elo = np.mean([d.low <= elo <= d.high for d in (elo_difference(*m) for m in matches)])
         by_score = np.mean([lo <= score <= hi for lo, hi in (score_interval(*m) for m in matches)])
         print(f"match of {games} at {elo} Elo: Elo {by_elo:.1%}, score {by_score:.1%}")
@@ -240,7 +240,9 @@ def sprt(options, rng):
             for _ in range(options.runs):
                 counts, verdict = [0, 0, 0], None
                 while verdict is None:
-                    for outcome in rng.choice(3, 64, p=chances(expected_score(elo, 0), draw_rate)):
+                    for outcome in rng.choice(
+                        3, 64, p=probabilities(expected_score(elo, 0), draw_rate)
+                    ):
                         counts[outcome] += 1
                         if (verdict := test.decide(*counts)) is not None:
                             break

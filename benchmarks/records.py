@@ -13,8 +13,8 @@ import tempfile
 from pathlib import Path
 
 from commands import serving
-from snakeleague.arena import read_games
-from snakeleague.review.story import Story
+from snakeleague.coach.story import Story
+from snakeleague.records.archive import read_games
 
 NAMES = "Alder", "Birch", "Cedar", "Dogwood"
 MODES = {

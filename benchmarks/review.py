@@ -16,10 +16,10 @@ from pathlib import Path
 
 from commands import snakeleague
 from snakeleague import Board, Player
-from snakeleague.arena import read_games
-from snakeleague.review.analysis import Analysis
-from snakeleague.review.position import alive, safe_moves
-from snakeleague.review.story import Story
+from snakeleague.coach.analysis import Analysis
+from snakeleague.coach.position import alive, safe_moves
+from snakeleague.coach.story import Story
+from snakeleague.records.archive import read_games
 
 DEPTH, EARLIEST = 8, (20, 150)
 PLAYER = Player(simulations=100)

@@ -12,21 +12,22 @@ import time
 import numpy as np
 
 from nodes import ray_nodes
-from snakeleague import parallel
 from snakeleague.battlesnake.champions import champion_for
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.cluster import on_ray
 from snakeleague.learn.rollout import LEARNER, Lineup
 from snakeleague.learn.search_trainer import SearchTrainer
-from snakeleague.learn.settings import Learning, Moment, Searching
+from snakeleague.learn.settings import Elapsed, LearnSettings, SearchSettings
 from snakeleague.learn.trainer import Trainer
+from snakeleague.workers.cluster import workers_at
 
 SHARDS, GAMES = 2, 128
 
 
 class Metered:
     """Workers whose last job is timed and kept."""
+
+    remote = True
 
     def __init__(self, workers):
         self._workers, self.cores = workers, workers.cores
@@ -44,7 +45,7 @@ def measure(trainer, workers, iterations):
     rng, rows = np.random.default_rng(0), []
     for _ in range(3 + iterations):  # The first compile.
         began = time.perf_counter()
-        decisions = trainer.iterate(lineup, Moment(0, 0.5), rng).metrics["decisions"]
+        decisions = trainer.iterate(lineup, Elapsed(0, 0.5), rng).metrics["decisions"]
         rows.append((workers.seconds, time.perf_counter() - began - workers.seconds, decisions))
     return np.mean(rows[3:], axis=0)
 
@@ -56,20 +57,17 @@ def main():
     game = Battlesnake(Settings(mode="duel"))
     network, learning = (
         champion_for(game.rules, 2).network,
-        Learning(games=SHARDS * GAMES, shards=SHARDS),
+        LearnSettings(games=SHARDS * GAMES, shards=SHARDS),
     )
     print("| Phase | Workers | Decisions/s of play | Play, s | Driver, s | MB: common, out, back |")
     print("|---|--:|--:|--:|--:|--:|")
     for count in 1, 2:
-        trainers = {
-            "PPO": Trainer(game, network, learning),
-            "search": SearchTrainer(game, network, learning, Searching(games=learning.games)),
-        }
-        with (
-            ray_nodes(count) as (cluster, _),
-            on_ray(cluster.address) as ray_workers,
-            parallel.using(Metered(ray_workers)) as workers,
-        ):
+        with ray_nodes(count) as (cluster, _), workers_at(cluster.address) as ray_workers:
+            workers, search = Metered(ray_workers), SearchSettings(games=learning.games)
+            trainers = {
+                "PPO": Trainer(game, network, learning, workers),
+                "search": SearchTrainer(game, network, learning, search, workers),
+            }
             from ray import cloudpickle
 
             for phase, trainer in trainers.items():

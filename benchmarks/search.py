@@ -12,11 +12,11 @@ from itertools import pairwise
 import numpy as np
 
 from commands import arena, record
+from snakeleague.agents import choose_moves
 from snakeleague.battlesnake.champions import Champions, champion_for
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.search import Tree
+from snakeleague.battlesnake.search import new_tree
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.play import choose_moves
 
 POSITIONS, TURN = 128, 80
 
@@ -31,10 +31,10 @@ def speed(mode, simulations):
         noise = rng.random(seating.shape)
         batch.step(choose_moves(batch, {0: Champions(greedy=False)}, seating, noise)[0])
     roots = [batch.states[[index]] for index in np.flatnonzero(batch.status.live.all(1))]
-    Tree(network, game.rules, roots[0], 1, 0.5)
+    new_tree(network, game.rules, roots[0], 1, 0.5)
     began = time.perf_counter()
     for root in roots:
-        Tree(network, game.rules, root, simulations, 0.5).grow(simulations)
+        new_tree(network, game.rules, root, simulations, 0.5).grow(simulations)
     return len(roots) * simulations / (time.perf_counter() - began) / 1000
 
 

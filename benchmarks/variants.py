@@ -18,12 +18,11 @@ import numpy as np
 from versus import Record, one_against_many
 
 import snakeleague
-from snakeleague.battlesnake.champions import checkpoint_of
+from snakeleague.agents import Policy, play_matches, resolve_player
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.cli.options import settings_of
 from snakeleague.model import load_network
-from snakeleague.play import Policy, load_agent, play_matches
 from snakeleague.ratings import Results, fit
 
 UNRATED = "learn.shards=1 league.rating_games=2 league.gate_games=2"
@@ -65,7 +64,7 @@ def main():
     parser.add_argument("--pair-games", type=int, default=100, help="0 for no round robin")
     args = parser.parse_args()
     game = Battlesnake(Settings(mode=args.mode))
-    rival = load_agent(checkpoint_of(args.against, game.settings), game)
+    rival = resolve_player(args.against, game).agent_for(game)
 
     models, records = {}, {}
     for key in itertools.product(args.variants, map(int, args.seeds)):

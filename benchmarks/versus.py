@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import binomtest
 
-from snakeleague.battlesnake.champions import checkpoint_of
+from snakeleague.agents import play_out, resolve_player
+from snakeleague.agents.playout import noise_from
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.player import home_game
+from snakeleague.battlesnake.players import home_game
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.play import choose_moves, load_agent
 
 
 class Record(NamedTuple):
@@ -47,8 +47,7 @@ def one_against_many(game, player, rival, games, seed=0):
     seating[number, number % game.seats] = 0
     mine, status = seating == 0, batch.status
     batch.reset(number, rng.integers(2**64, size=games, dtype=np.uint64))
-    while not status.over.all():
-        batch.step(choose_moves(batch, {0: player, 1: rival}, seating, rng.random(mine.shape))[0])
+    for _ in play_out(batch, {0: player, 1: rival}, seating, noise_from(rng, seating)):
         status.over[~status.live[mine]] = True  # The rest of the game changes nothing for it.
         status.acting[status.over] = False
     own = status.score[mine, None]
@@ -66,8 +65,12 @@ def main():
     args = parser.parse_args()
     print(f"| Player | {Record.HEADINGS} |\n|---|--:|--:|--:|")
     for player in args.players:
-        game = Battlesnake(Settings(mode=args.mode) if args.mode else home_game(player))
-        agents = (load_agent(checkpoint_of(p, game.settings), game) for p in (player, args.against))
+        game = Battlesnake(
+            Settings(mode=args.mode)
+            if args.mode
+            else home_game(resolve_player(player, Battlesnake()))
+        )
+        agents = (resolve_player(p, game).agent_for(game) for p in (player, args.against))
         print(f"| {player} | {one_against_many(game, *agents, args.games)} |", flush=True)
 
 

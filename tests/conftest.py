@@ -7,7 +7,10 @@ import pytest
 from hypothesis import settings
 
 from snakeleague.cli import app
+from snakeleague.system.caches import keep_gradient_steps
+from snakeleague.views.report import run as run_report
 
+keep_gradient_steps()  # so that the workers and the commands that they start compile each once
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests stop with it.
@@ -16,6 +19,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="run the bulk tests in full")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _report_games(request):
+    """Reports play no games, but in a module that sets `LOOKS_AT_REPORTS`."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not hasattr(request.module, "LOOKS_AT_REPORTS"):
+            patch.setattr(run_report, "how_they_play", lambda *_: {})
+        yield
 
 
 @pytest.fixture(scope="session")

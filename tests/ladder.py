@@ -1,6 +1,6 @@
 """Requests as the ladder sends them: with the dead, and a latency for those that just moved."""
 
-from snakeleague.review.position import alive
+from snakeleague.coach.position import alive
 
 
 def ladder_request(story, board, you):

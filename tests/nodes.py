@@ -1,16 +1,14 @@
 """A real Ray cluster on loopback: a head without cores, and nodes of one core each."""
 
 import contextlib
-import os
-from unittest import mock
 
-from snakeleague.cluster import private_environment
+from snakeleague.workers.cluster import private_environment
 
 
 @contextlib.contextmanager
 def ray_nodes(count, head_cores=0):
     """The cluster and its other nodes. Meanwhile the environment suits a driver for it."""
-    with private_environment() as variables, mock.patch.dict(os.environ, variables):
+    with private_environment():
         from ray.cluster_utils import Cluster
 
         small = {"object_store_memory": 2**28, "node_ip_address": "127.0.0.1"}

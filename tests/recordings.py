@@ -2,7 +2,7 @@
 
 import json
 
-from snakeleague.arena import play_games
+from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake.settings import Settings
 
 NASTY = "</script><img src=x onerror=alert(1)>[red]\x1b[2J<!--"

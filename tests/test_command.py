@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
 
@@ -39,7 +40,17 @@ def test_no_color_is_obeyed(cli):
     terminal = os.environ | {"NO_COLOR": "", "FORCE_COLOR": "1", "TERM": "xterm-256color"}
     for arguments in ["--help"], ["replay", served, "--terminal", "--speed=50"]:
         plain, colored = (
-            re.findall(r"\x1b\[[\d;]*3[1-8][\d;]*m", cli(*arguments, env=terminal | wish).stdout)
-            for wish in ({"NO_COLOR": "1"}, {})
+            re.findall(
+                r"\x1b\[[\d;]*3[1-8][\d;]*m", cli(*arguments, env=terminal | variables).stdout
+            )
+            for variables in ({"NO_COLOR": "1"}, {})
         )
         assert (plain, bool(colored)) == ([], True)
+
+
+def test_no_two_classes_share_a_name():
+    source = "".join(
+        path.read_text("utf-8") for path in Path(snakeleague.__file__).parent.rglob("*.py")
+    )
+    counts = Counter(re.findall(r"^class (\w+)", source, re.MULTILINE))
+    assert [name for name, count in counts.items() if count > 1] == []

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from snakeleague.training.config import as_tree, flattened, resolve, wishes_of
+from snakeleague.recipes.config import as_tree, flattened, overrides_of, resolve
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -16,26 +16,47 @@ def test_the_python_examples_run(page):
     assert (failed, tried > 0) == (0, True)
 
 
-def test_the_game_in_the_docs_is_the_one_that_is_tested():
-    code = (ROOT / "examples/territory.py").read_text("utf-8").split('"""\n\n', 1)[1]
-    assert code in (ROOT / "docs/games.md").read_text("utf-8")
-
-
 def test_the_example_config_is_valid(tmp_path):
     example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/training.md").read_text("utf-8"), re.S)
     (tmp_path / "c.toml").write_text(example[1])
-    assert resolve(wishes_of(None, tmp_path / "c.toml", {})).learn.entropy.shape == "cosine"
+    assert resolve(overrides_of(None, tmp_path / "c.toml", {})).learn.entropy.shape == "cosine"
 
 
-def test_every_setting_is_documented():
-    text = "".join(
-        (ROOT / "docs" / p).read_text("utf-8") for p in ("training.md", "league.md", "search.md")
-    )
-    names = {key.rpartition(".")[2] for key, _ in flattened(as_tree(resolve({})))}
-    assert {name for name in names if not re.search(rf"\b{name}\b", text)} == {"version"}
+def documented_settings():
+    """The dotted keys in the first column of each table that is headed by a section's name."""
+    keys, section = set(), None
+    for line in "".join(page.read_text("utf-8") for page in PAGES).splitlines():
+        names = re.findall(r"`([\w.]+)`", line.split("|")[1]) if line.startswith("|") else None
+        if names is None:
+            section = None
+        elif len(names) == 1 and names[0].endswith("."):
+            section = names[0]
+        elif section:
+            group = names[0].rpartition(".")[0] if names else ""
+            keys |= {section + group * name.startswith(".") + name for name in names}
+    return keys
+
+
+def test_the_tables_of_settings_hold_every_key_and_no_other():
+    optional = {"game": {"height": 9, "snakes": 3, "rewards": {"extra": "a:b"}}}
+    config = as_tree(resolve(optional | {"learn": {"loss": "ppo"}}))
+    keys = {re.sub(r"\.(start|end|shape)$", "", key) for key, _ in flattened(config) if "." in key}
+    assert documented_settings() == keys
+
+
+def test_the_walk_through_an_iteration_names_real_code_in_five_files():
+    text = (ROOT / "docs/iteration.md").read_text("utf-8")
+    files = {ROOT / "docs" / path for path in re.findall(r"\]\((\S+\.py)\)", text)}
+    code = "".join(file.read_text("utf-8") for file in files)
+    names = {name for span in re.findall(r"`(.*?)`", text) for name in re.findall(r"\w+", span)}
+    assert 0 < len(files) <= 5
+    assert names - set(re.findall(r"\w+", code)) == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]

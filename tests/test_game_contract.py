@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from examples.territory import Boards, Territory
+from matrices import ROCK_PAPER_SCISSORS
 from snakeleague import SnakeleagueError
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import MODES, Settings
 from snakeleague.games import check_game, load_game
-from snakeleague.games.matrix import ROCK_PAPER_SCISSORS
 from zoo import FACTORIES
 
 GAMES = {mode: Battlesnake(Settings(mode=mode, size=7, turn_limit=60)) for mode in MODES}

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from snakeleague import files, parallel
 from snakeleague.jit import cache, kernel
+from snakeleague.system import files
+from snakeleague.workers import threads
 
 V1 = "4:cpuset:/\n3:cpu,cpuacct:/docker/1a2b\n0::/\n"
 
@@ -34,9 +35,9 @@ def test_cores_keep_within_a_containers_quota(groups, limits, cores, tmp_path, m
     for name, text in (texts | ({"proc/self/cgroup": groups} if groups else {})).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    monkeypatch.setattr(parallel, "_ROOT", tmp_path)
+    monkeypatch.setattr(threads, "_ROOT", tmp_path)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    assert parallel.cores() == cores
+    assert threads.cores() == cores
 
 
 def double(x):
@@ -86,7 +87,7 @@ for _ in range(3):
     jax.clear_caches()
     assert jax.jit(lambda x: 2 * x)(21) == 42
 """
-    start = "import snakeleague.caches as c; c.keep_gradient_steps()"
+    start = "import snakeleague.system.caches as c; c.keep_gradient_steps()"
     env = {k: v for k, v in os.environ.items() if k != "JAX_COMPILATION_CACHE_DIR"}
     done = subprocess.run(
         [sys.executable, "-c", start + script],

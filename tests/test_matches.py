@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
+from matrices import ROCK_PAPER_SCISSORS, Playable
+from snakeleague.agents import Bot, Tally, play_matches
+from snakeleague.agents.openings import Opening, Repeats, opening_steps
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.games import load_game
-from snakeleague.games.matrix import ROCK_PAPER_SCISSORS, MatrixGame
 from snakeleague.league.gate import challenge
 from snakeleague.league.settings import LeagueSettings
-from snakeleague.play import Bot, Opening, Repeats, Tally, opening_steps, play_matches
 from zoo import FACTORIES
 
 
@@ -101,7 +102,7 @@ def test_a_seed_is_not_shared_between_opponents(monkeypatch):
 
 @pytest.mark.parametrize(("edge", "passes"), [(1, True), (0, False), (-1, False)])
 def test_the_gate_decides_when_there_are_no_more_games_to_play(edge, passes):
-    game = MatrixGame([[0, edge], [-edge, 0]], "ab")
+    game = Playable([[0, edge], [-edge, 0]], "ab")
     settings, rng = LeagueSettings(gate_games=100_000), np.random.default_rng(0)
     verdict, tally = challenge(game, Bot("first"), Fixed(game, last=True), settings, rng)
     assert (verdict, tally.games) == (passes, 2)

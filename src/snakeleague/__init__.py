@@ -12,11 +12,12 @@ from snakeleague.errors import SnakeleagueError
 if TYPE_CHECKING:
     from snakeleague.battlesnake.board import Board, Snake
     from snakeleague.battlesnake.observing import observe
-    from snakeleague.battlesnake.player import Player
     from snakeleague.envs.gym import BattlesnakeEnv as gym_env  # noqa: N813
     from snakeleague.envs.gym import BattlesnakeVectorEnv as vector_env  # noqa: N813
     from snakeleague.envs.parallel import BattlesnakeParallelEnv as parallel_env  # noqa: N813
-    from snakeleague.training.run import train
+    from snakeleague.recipes.run import train
+    from snakeleague.server.player import Player
+    from snakeleague.system.plugins import use
 
 __all__ = [
     "Board",
@@ -27,15 +28,17 @@ __all__ = [
     "observe",
     "parallel_env",
     "train",
+    "use",
     "vector_env",
 ]
 
 _HOMES = {
     "Board": "battlesnake.board:Board",
     "Snake": "battlesnake.board:Snake",
-    "Player": "battlesnake.player:Player",
+    "Player": "server.player:Player",
     "observe": "battlesnake.observing:observe",
-    "train": "training.run:train",
+    "train": "recipes.run:train",
+    "use": "system.plugins:use",
     "parallel_env": "envs.parallel:BattlesnakeParallelEnv",
     "gym_env": "envs.gym:BattlesnakeEnv",
     "vector_env": "envs.gym:BattlesnakeVectorEnv",

@@ -11,9 +11,10 @@ import filelock
 import pytest
 
 from snakeleague import SnakeleagueError
-from snakeleague.arena import play_games, read_games
+from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake.settings import MODES, Settings
-from snakeleague.report.tournament import describe_tournament
+from snakeleague.records.archive import read_games
+from snakeleague.views.report.tournament import describe_tournament
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "arena-1"
 DUEL = "random", "random"
@@ -237,7 +238,7 @@ def test_moves_inferred_from_an_official_file_lead_to_its_next_turn(shared, name
         (lambda lines: lines[1:], "line 1: not the start"),
         (lambda lines: [lines[0], lines[-1]], "line 2: the game ends before"),
         (
-            lambda lines: [*lines[:2], lines[1].replace('"turn":0', '"turn":1')],
+            lambda lines: [*lines[:2], lines[1].replace('"turn":0', '"turn":1'), '{"isDraw":true}'],
             "line 3: .*one cell",
         ),
         (lambda lines: [lines[0], '{"turn":0}'], "line 2: .*`board`"),

@@ -5,7 +5,7 @@ from snakeleague import SnakeleagueError
 PATIENT = "--timeout", 20_000
 
 STARTER = """
-import random
+import random, time
 from helper import MOVES
 
 games = set()
@@ -18,6 +18,7 @@ def start(state):
 
 def move(state):
     print("MOVE", state["turn"])
+    time.sleep(0.003)
     assert state["game"]["id"] in games
     assert state["you"]["customizations"]["color"] == "#abcdef"
     return {"move": random.choice(MOVES)}
@@ -43,7 +44,8 @@ def test_starters_keep_their_own_modules_and_repeat_their_games(arena, write):
     players = f"{write(STARTER, 'one/main.py')}:move", write(STARTER, "two/main.py")
     runs = [arena(*players, "--games", 6, *PATIENT, "--jobs", jobs)["players"] for jobs in (1, 2)]
     for player in (*runs[0], *runs[1]):
-        assert player.pop("latency_ms")["max"] >= 0
+        latency = player.pop("latency_ms")
+        assert 3 <= latency["mean"] <= latency["max"]
         assert (player["games"], player["faults"]) == (6, {})
     assert runs[0] == runs[1]
 

@@ -7,8 +7,10 @@ import threading
 import pytest
 
 from snakeleague import Board, SnakeleagueError
-from snakeleague.arena import play_games, read_games, servers
+from snakeleague.arena.outsiders import servers
+from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake.settings import Settings
+from snakeleague.records.archive import read_games
 
 PATIENT = "--timeout", 20_000
 OK = b"HTTP/1.1 200 OK\r\n"

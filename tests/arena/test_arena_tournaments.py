@@ -6,11 +6,11 @@ from collections import Counter
 import pytest
 
 from snakeleague import SnakeleagueError
-from snakeleague.arena import play_games
-from snakeleague.arena.plan import Plan
-from snakeleague.arena.players import Identity
+from snakeleague.agents.resolver import Identity
+from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake.settings import MODES, Settings
 from snakeleague.ratings import Sprt
+from snakeleague.records.arena.plan import Plan
 
 
 def results(player):

@@ -1,17 +1,20 @@
 import numpy as np
 import pytest
 
+from snakeleague.agents import Bot, Policy, choose_moves, play_matches, play_out
+from snakeleague.agents.playout import noise_from
 from snakeleague.battlesnake.champions import Champions, champion_for, champions
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import MODES, Rules, Settings
-from snakeleague.play import Bot, play_matches
-from snakeleague.training.config import resolve, wishes_of
+from snakeleague.games.protocol import started
+from snakeleague.ratings import score_interval
+from snakeleague.recipes.config import overrides_of, resolve
 
 
 def test_they_are_small_and_each_has_its_config():
     assert sum(champion.path.stat().st_size for champion in champions()) < 10**7
     for champion in champions():
-        config = resolve(wishes_of(None, champion.path.with_suffix(".toml"), {}))
+        config = resolve(overrides_of(None, champion.path.with_suffix(".toml"), {}))
         assert (config.game.rules, config.game.seats) == (champion.rules, champion.snakes)
 
 
@@ -36,8 +39,26 @@ def test_an_unknown_map_with_hazards_is_played_like_royale():
     assert champion_for(Rules(map="unheard-of"), 4, True).path.stem == "royale"
 
 
-@pytest.mark.parametrize("mode", sorted(MODES))
-def test_they_play_every_mode(mode):
-    game, rng = Battlesnake(Settings(mode=mode, turn_limit=400)), np.random.default_rng(0)
-    (tally,) = play_matches(game, Champions(), [(Bot("random"), 20)], rng)
-    assert tally.score > 0.8
+@pytest.mark.parametrize("champion", champions(), ids=lambda champion: champion.path.stem)
+def test_each_clearly_beats_the_heuristic_in_its_own_game(champion):
+    """In solo that is to outlive it."""
+    home = Settings.of_checkpoint(champion.network.game)
+    game = Battlesnake(home.for_matches(3000 if home.seats == 1 else 600))
+    rng = np.random.default_rng(0)
+    (tally,) = play_matches(game, Policy(champion.network), [(Bot("heuristic"), 256)], rng)
+    assert score_interval(*tally)[0] > 0.55
+
+
+def test_champion_changes_its_network_as_snakes_die():
+    game = Battlesnake(Settings(turn_limit=300))
+    seating, rng = np.zeros((16, 4), np.int32), np.random.default_rng(0)
+    seating[:, 2:], batch, duels = 1, started(game, np.arange(16, dtype=np.uint64)), 0
+    duel = Policy(champion_for(game.rules, 2).network)
+    for moves in play_out(
+        batch, {0: Champions(), 1: Bot("random")}, seating, noise_from(rng, seating)
+    ):
+        two = batch.status.acting & (batch.status.live.sum(1, keepdims=True) == 2) & (seating == 0)
+        expected = choose_moves(batch, {0: duel}, seating, np.zeros(seating.shape))[0]
+        assert (moves[two] == expected[two]).all()
+        duels += two.sum()
+    assert duels > 100

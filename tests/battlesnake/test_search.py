@@ -5,13 +5,16 @@ import pytest
 
 from boards import DATA, request
 from snakeleague import Board, Player, SnakeleagueError
+from snakeleague.agents import Effort, Policy, play_matches
+from snakeleague.agents.effort import Goal
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.search import Effort, Job, Search, Tree
-from snakeleague.battlesnake.search.objective import Goal
+from snakeleague.battlesnake.search import Search, new_tree
 from snakeleague.battlesnake.settings import MODES, Rewards, Settings
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.model import Network, Shape, load_network, save_network
-from snakeleague.play import Policy, play_matches
+from snakeleague.search.generic import GenericTree
+from snakeleague.search.jobs import Job
+from snakeleague.search.node import root_policy
 
 
 @pytest.fixture(scope="module")
@@ -31,15 +34,15 @@ def constant(settings, outcomes=(0, 0, 0, 0, 0), gamma=1.0):
     return Network(shape, encoding, game.describe(), weights, gamma)
 
 
-def verdict(tree, seat=0):
-    outputs = np.empty(4, np.float32)
-    tree.read(seat, outputs)
-    return outputs
+def result_of(tree, seat=0):
+    policy = np.empty(3, np.float32)
+    value = root_policy(tree.edges(seat), policy)
+    return np.append(policy, value)
 
 
 def tree_of(board, network, room, earlier=None, **goal):
     simulator = board.simulator()
-    return Tree(network, simulator.rules, simulator.states, room, 0.5, earlier, Goal(**goal))
+    return new_tree(network, simulator.rules, simulator.states, room, 0.5, earlier, Goal(**goal))
 
 
 # Going left leads into a pocket of two cells.
@@ -119,9 +122,9 @@ def test_it_neither_changes_the_game_nor_reads_its_future(blank):
     for seed in range(8):
         simulator = Board.from_request(body, seed=seed).simulator()
         before = simulator.states.copy()
-        tree = Tree(network, simulator.rules, simulator.states, 500, 0.5)
+        tree = new_tree(network, simulator.rules, simulator.states, 500, 0.5)
         tree.grow(500)
-        choices.add(verdict(tree).tobytes())
+        choices.add(result_of(tree).tobytes())
         assert simulator.states == before
     assert len(choices) == 1
 
@@ -132,6 +135,31 @@ def test_a_line_longer_than_the_tree_may_be_deep_is_cut(blank):
     settings = {"hazardDamagePerTurn": -5}
     body = request([ring[1:] + ring[:1]], size=(3, 3), hazards=ring, settings=settings)
     assert Player(blank, simulations=20_000).move(body) in ("left", "up")
+
+
+@pytest.mark.parametrize("objective", ["trained", "ladder"])
+def test_the_generic_tree_is_the_compiled_one(objective, monkeypatch):
+    network = load_network(DATA / "run-2/model-final.safetensors")
+    board = Board.new("royale", size=7, seed=3, shrink_every=2)
+    compiled = tree_of(board, network, 300, objective=objective)
+    monkeypatch.setattr("snakeleague.battlesnake.search.COMPILED", {})
+    generic = tree_of(board, network, 300, objective=objective)
+    assert isinstance(generic, GenericTree)
+    compiled.grow(300)
+    generic.grow(300)
+    for seat in range(4):
+        np.testing.assert_allclose(generic.options(seat), compiled.options(seat), atol=1e-4)
+
+
+def test_a_cnn_on_planes_searches_too():
+    pocket = request(
+        [
+            [(2, 0), (2, 1), (1, 1), (0, 1), (0, 2), (0, 3), (0, 4), (0, 5)],
+            [(6, 6), (6, 5), (6, 4)],
+        ],
+        size=(7, 7),
+    )
+    assert Player(DATA / "checkpoints-1/cnn.safetensors", simulations=100).move(pocket) == "right"
 
 
 def test_a_tree_is_reused_only_for_a_position_that_it_foresaw(blank):
@@ -148,8 +176,8 @@ def test_threads_share_a_tree_and_stop_when_it_is_full(blank):
     bodies = [[(10 - x, y) for x, y in body] for body in (POCKET, FAR_AWAY)]
     tree = tree_of(Board.from_request(request(bodies)), load_network(blank), 20_000)
     Job(tree, Effort(think_ms=60_000, threads=4), time.perf_counter()).run()
-    assert (tree.nodes, MOVES[tree.best_move(0)]) == (20_001, "left")
-    assert np.isfinite(verdict(tree)).all()
+    assert (tree.nodes, MOVES[tree.best(0).move]) == (20_001, "left")
+    assert np.isfinite(result_of(tree)).all()
 
 
 def test_with_no_time_it_plays_as_the_bare_policy():
@@ -166,7 +194,6 @@ def test_with_no_time_it_plays_as_the_bare_policy():
     ("model", "options", "cause"),
     [
         ("heuristic", {"think_ms": 5}, "cannot search"),
-        (DATA / "checkpoints-1/cnn.safetensors", {"think_ms": 5}, "networks on features"),
         (DATA / "checkpoints-1/mlp.safetensors", {"objective": "win"}, "network.outcomes"),
         ("champion", {"objective": "fun"}, "none of trained, win, place, ladder"),
         ("heuristic", {"think_ms": float("nan")}, "think-ms"),

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from snakeleague.games.matrix import ROCK_PAPER_SCISSORS, MatrixGame
 from snakeleague.lab import estimates
 from snakeleague.lab.elo import Ladder, accuracy
-from snakeleague.lab.learner import Learner, draw
+from snakeleague.lab.learner import SoftmaxLearner, draw
+from snakeleague.lab.matrix import ROCK_PAPER_SCISSORS, MatrixGame
 from snakeleague.lab.measure import run_study
 from snakeleague.lab.study import OPPONENTS, Study
 from snakeleague.lab.theory import Solution
@@ -23,7 +23,7 @@ def contest_of(**options):
 
 
 def test_two_updates_by_hand():
-    learner = Learner(np.full(3, 1 / 3), runs=1, alpha=0.3)
+    learner = SoftmaxLearner(np.full(3, 1 / 3), runs=1, alpha=0.3)
     learner.learn(np.array([1]), np.array([1.0]))
     weights = np.exp([-0.1, 0.2, -0.1])
     expected = weights / weights.sum()
@@ -43,9 +43,9 @@ def test_moves_are_drawn_by_their_chances():
 @pytest.mark.parametrize("against", OPPONENTS)
 def test_playing_on_is_the_same_as_playing_at_once(against):
     whole, parts = (contest_of(against=[against], runs=3, snapshot_every=20) for _ in range(2))
-    whole.play(90)
+    whole.advance(90)
     for rounds in 33, 7, 50:
-        parts.play(rounds)
+        parts.advance(rounds)
     assert parts.rounds == 90
     for one, other in zip(whole.learners, parts.learners, strict=True):
         assert np.array_equal(one.mix, other.mix)
@@ -61,7 +61,7 @@ def test_a_league_teaches_the_answer_to_those_it_picks(scheme, answer):
     options = {"runs": 20, "start": [90, 5, 5], "snapshot_every": 1_000, "alpha": [0.3]}
     contest = contest_of(against=["league"], matchmaking=[scheme], rounds=[1_000], **options)
     contest.pools = [np.tile([[0.0], [1], [0]], (20, 1, 1))]
-    contest.play(1_000)
+    contest.advance(1_000)
     favourite = np.median(contest.learners[0].mix, axis=1).argmax()
     assert ROCK_PAPER_SCISSORS.moves[0][favourite] == answer
 
@@ -77,10 +77,10 @@ def test_both_seats_find_a_saddle_point_in_any_league(scheme):
 def test_swing_covers_every_round_of_the_last_quarter():
     options = {"against": ["trio"], "alpha": [0.3], "rounds": [1_200], "runs": 2}
     contest = contest_of(**options)
-    contest.play(900)
+    contest.advance(900)
     rock = [contest.learners[2].mix[0]]
     for _ in range(300):
-        contest.play(1)
+        contest.advance(1)
         rock.append(contest.learners[2].mix[0])
     outcome = run_study(Study(**options)).results[0].learners[2]
     assert outcome.swing.value == pytest.approx(np.ptp(rock, axis=0).mean())
@@ -116,9 +116,9 @@ def test_intervals_cover_the_truth():
 def test_a_ladder_conserves_points_and_can_be_played_on():
     strengths = np.array([900.0, 1500, 1500])
     whole, parts = (Ladder(strengths, Elo(16), 5, np.random.default_rng(0)) for _ in range(2))
-    whole.play(300)
-    parts.play(100)
-    parts.play(200)
+    whole.advance(300)
+    parts.advance(100)
+    parts.advance(200)
     assert np.array_equal(whole.ratings, parts.ratings)
     assert whole.ratings.mean(axis=0) == pytest.approx(1000)
     assert accuracy(whole).right_order.value == 1  # equals may stand either way round

@@ -2,7 +2,7 @@ import pytest
 
 from snakeleague import SnakeleagueError
 from snakeleague.lab.payoffs import read_game
-from snakeleague.ratings.read import Reading
+from snakeleague.records.results import Reading
 
 
 @pytest.fixture

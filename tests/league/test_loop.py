@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
+from matrices import ROCK_PAPER_SCISSORS as GAME
 from runs import query
-from snakeleague.games.matrix import ROCK_PAPER_SCISSORS as GAME
-from snakeleague.league.folder import RunFolder, State
+from snakeleague.agents import Bot
 from snakeleague.league.gate import challenge
 from snakeleague.league.loop import League
 from snakeleague.league.settings import LeagueSettings, Recipe
-from snakeleague.learn.settings import Learning
+from snakeleague.learn.settings import LearnSettings
 from snakeleague.model import Network, Shape, load_network
-from snakeleague.play import Bot
+from snakeleague.records.run import RunFolder, RunState
 
 
 def league_of(path, iterations, **settings):
@@ -19,13 +19,13 @@ def league_of(path, iterations, **settings):
         iterations=iterations,
         encoder=GAME.encoders[0],
         network=Shape(hidden=(8,)),
-        learn=Learning(games=200, horizon=1, learning_rate=0.03),
+        learn=LearnSettings(games=200, horizon=1, learning_rate=0.03),
         league=LeagueSettings(snapshot_every=5, exploiter_iterations=100, **settings),
     )
     encoding, rng = GAME.encoding(recipe.encoder), np.random.default_rng(0)
     network = Network.untrained(recipe.network, encoding, GAME.describe(), rng)
-    league = League(GAME, recipe, RunFolder(path), State({}), network)
-    league.begin({})
+    league = League(GAME, recipe, RunFolder(path), RunState({}), network)
+    league.begin([])
     return league
 
 
@@ -36,7 +36,7 @@ def test_a_capped_pool_stays_small_and_every_snapshot_is_rated(tmp_path, matchma
     for _ in league.train():
         assert len(league.pool.active) <= 3
         assert len(league.pool.networks) <= 4
-        assert league.trainer.seated() <= league.pool.members.keys()
+        assert league.trainer.actors.seated() <= league.pool.members.keys()
     ratings = league.final_ratings()
     assert {p.name for p in ratings.players} == {"uniform"} | {
         f"snapshot-{n:06d}" for n in range(0, 51, 5)

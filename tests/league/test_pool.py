@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
+from snakeleague.agents import Tally
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.league.advice import warnings
-from snakeleague.league.matchmaking import Standing, chances
-from snakeleague.league.pool import Member, Pool
+from snakeleague.league.matchmaking import PoolStats, probabilities
+from snakeleague.league.pool import Pool
 from snakeleague.league.settings import LeagueSettings
-from snakeleague.learn.rollout import LEARNER, Endings
-from snakeleague.play import Tally
+from snakeleague.learn.rollout import LEARNER, Episodes
+from snakeleague.records.run import Member
 
 
 def pool_of(snapshots, **settings):
@@ -39,7 +40,9 @@ def test_shares_of_games_go_to_self_play_and_to_the_bots():
 
 
 def test_a_bot_can_be_a_member():
-    seating = dealt(pool_of(1, members=("random",), matchmaking="uniform", self_play=0))
+    pool = pool_of(1, matchmaking="uniform", self_play=0)
+    pool.members[1].active = True
+    seating = dealt(pool)
     assert np.mean(seating[seating != LEARNER] == 1) == pytest.approx(0.5, abs=0.01)
 
 
@@ -57,10 +60,10 @@ def test_a_bot_can_be_a_member():
 def test_matchmaking(scheme, weights, exploring):
     # The first member loses to all, and the others beat each other in a circle.
     payoffs = np.array([[0, -1, -1, -1], [1, 0, -1, 1], [1, 1, 0, -1], [1, -1, 1, 0]]) / 4
-    pool = Standing(np.array([9.0, 6, 3, 0]), np.array([1, 0.9, 0.5, 0.2]), payoffs)
+    pool = PoolStats(np.array([9.0, 6, 3, 0]), np.array([1, 0.9, 0.5, 0.2]), payoffs)
     expected = np.array(weights) / sum(weights)
     expected = 0.9 * expected + 0.1 / 4 if exploring else expected
-    assert chances(scheme, pool) == pytest.approx(expected, abs=1e-3)
+    assert probabilities(scheme, pool) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -87,8 +90,8 @@ def test_an_evicted_member_finishes_its_games_and_is_then_forgotten():
 
 def test_the_learner_scores_by_place_against_each_seat():
     seating = np.int32([[2, LEARNER, 3, 2], [LEARNER] * 4])
-    endings = Endings(seating, np.float32([[1, 5, 9, 5], [1, 2, 3, 4]]), np.int32([9, 9]))
-    met = pool_of(2).note(endings)
+    episodes = Episodes(seating, np.float32([[1, 5, 9, 5], [1, 2, 3, 4]]), np.int32([9, 9]))
+    met = pool_of(2).note(episodes)
     assert [(member.name, *rest) for member, *rest in met] == [("s0", 2, 1.5), ("s1", 1, 0)]
 
 

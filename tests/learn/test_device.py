@@ -5,7 +5,7 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.learn import device
 from snakeleague.learn.rollout import LEARNER, Lineup
-from snakeleague.learn.settings import Learning, Moment
+from snakeleague.learn.settings import Elapsed, LearnSettings
 from snakeleague.learn.trainer import Trainer
 from snakeleague.model import Network, Shape
 
@@ -14,10 +14,10 @@ def one_iteration():
     game, rng = Battlesnake(Settings(mode="duel")), np.random.default_rng(0)
     network = Network.untrained(Shape(hidden=(16,)), game.encoding("features-1"), {}, rng)
     trainer = Trainer(
-        game, network, Learning(games=300, horizon=4, minibatch=512, adam_epsilon=1e-3)
+        game, network, LearnSettings(games=300, horizon=4, minibatch=512, adam_epsilon=1e-3)
     )
     lineup = Lineup({}, lambda _, games: np.full((games, 2), LEARNER, np.int32))
-    return trainer.iterate(lineup, Moment(0, 0.0), rng).metrics, trainer.network
+    return trainer.iterate(lineup, Elapsed(0, 0.0), rng).metrics, trainer.network
 
 
 def test_the_gpu_path_learns_what_the_cpu_path_does(monkeypatch):

@@ -4,26 +4,32 @@ import jax
 import numpy as np
 import pytest
 
+from matrices import ROCK_PAPER_SCISSORS as GAME
 from snakeleague import SnakeleagueError
-from snakeleague.games.matrix import ROCK_PAPER_SCISSORS as GAME
-from snakeleague.learn.losses import Dials, loss
+from snakeleague.agents import Bot
+from snakeleague.learn.losses import LOSSES, Prediction
 from snakeleague.learn.rollout import LEARNER, Lineup
-from snakeleague.learn.settings import Learning, Moment, Schedule
+from snakeleague.learn.settings import Elapsed, LearnSettings, Schedule
 from snakeleague.learn.targets import Samples
 from snakeleague.learn.trainer import Trainer
 from snakeleague.model import Network, Shape
-from snakeleague.play import Bot
 
 OUTPUTS = np.tile(np.float32([1.0, 0.0, -1.0, 0.0]), (3, 1))
 POLICY = np.asarray(jax.nn.softmax(OUTPUTS[0, :3]))
 
 
-def descent(algorithm, advantage, *, epsilon=0.0, entropy=0.0, played=POLICY):
-    """How the logits move, on average over actions that were played with these chances."""
-    learning, dials = Learning(algorithm=algorithm, horizon=0), Dials(0.0, entropy, epsilon)
-    allowed = np.ones((3, 3), bool)
+def descent(algorithm, advantage, *, epsilon=0.0, played=POLICY):
+    """How the logits move, on average over actions that were played with these probabilities."""
+    learning, allowed = LearnSettings(algorithm=algorithm, horizon=0), np.ones((3, 3), bool)
     samples = Samples(None, allowed, np.arange(3), np.log(played), advantage, 0.0, None, None)
-    gradient = jax.grad(lambda x: loss(x, samples, played, learning, dials)[0])(OUTPUTS)
+
+    def loss(outputs):
+        return (
+            played
+            @ LOSSES[algorithm](Prediction.of(outputs, allowed, epsilon), samples, learning)[0]
+        )
+
+    gradient = jax.grad(loss)(OUTPUTS)
     return -np.asarray(gradient).sum(0)[:3]
 
 
@@ -36,12 +42,11 @@ def test_exploration_does_not_bias_the_gradient(algorithm, epsilon):
     np.testing.assert_allclose(moved, true_gradient, atol=1e-5)
 
 
-def test_the_entropy_bonus_raises_entropy():
-    def entropy(logits):
-        return -jax.nn.softmax(logits) @ jax.nn.log_softmax(logits)
-
-    after = OUTPUTS[0, :3] + descent("reinforce", np.zeros(3), entropy=0.5)
-    assert entropy(after) > entropy(OUTPUTS[0, :3]) + 0.01
+def test_the_entropy_bonus_keeps_the_policy_from_its_best_reply():
+    learning = LearnSettings(
+        algorithm="ppo", games=500, horizon=0, shards=2, learning_rate=0.02, entropy=2.0
+    )
+    assert 1 / 3 < jax.nn.softmax(trained(learning, 80)[:3])[1] < 0.5
 
 
 def test_ppo_stops_pushing_beyond_its_clip():
@@ -55,7 +60,7 @@ def trained(learning, iterations):
     trainer = Trainer(GAME, network, learning)
     lineup = Lineup({0: Bot("biased")}, lambda _, n: np.tile(np.int32([LEARNER, 0]), (n, 1)))
     for iteration in range(iterations):
-        trainer.iterate(lineup, Moment(iteration, 0), rng)
+        trainer.iterate(lineup, Elapsed(iteration, 0), rng)
     outputs = np.empty((1, 4), np.float32)
     trainer.network.forward(np.int8([[1, 0]]), outputs)
     return outputs[0]
@@ -63,7 +68,7 @@ def trained(learning, iterations):
 
 @pytest.mark.parametrize("algorithm", ["reinforce", "a2c", "ppo"])
 def test_each_algorithm_finds_the_best_reply(algorithm):
-    learning = Learning(
+    learning = LearnSettings(
         algorithm=algorithm, games=500, horizon=0, shards=2, learning_rate=0.02, entropy=0.0
     )
     outputs = trained(learning, 80)
@@ -72,7 +77,7 @@ def test_each_algorithm_finds_the_best_reply(algorithm):
 
 
 def test_muon_finds_it_too_from_a_share_of_the_samples():
-    learning = Learning(games=1000, horizon=0, optimizer="muon", keep=0.3, learning_rate=0.01)
+    learning = LearnSettings(games=1000, horizon=0, optimizer="muon", keep=0.3, learning_rate=0.01)
     outputs = trained(learning, 80)
     assert jax.nn.softmax(outputs[:3])[1] > 0.8
     assert outputs[3] == pytest.approx(0.25, abs=0.15)
@@ -81,23 +86,23 @@ def test_muon_finds_it_too_from_a_share_of_the_samples():
 def test_the_kl_limit_ends_an_update():
     def moved(max_kl):
         options = {"games": 500, "horizon": 0, "epochs": 30, "clip": 1.0, "learning_rate": 0.02}
-        return jax.nn.softmax(trained(Learning(**options, max_kl=max_kl), 1)[:3])[1] - 1 / 3
+        return jax.nn.softmax(trained(LearnSettings(**options, max_kl=max_kl), 1)[:3])[1] - 1 / 3
 
     assert 0 < moved(0.001) < moved(0) / 2
 
 
 def test_fine_tuning_warms_up_to_a_rate_that_grows_with_the_run():
-    short, long = (Learning().for_fine_tuning(iterations) for iterations in (100, 10**6))
-    rates = [short.rate_at(Moment(n, n / 100)) for n in range(101)]
+    short, long = (LearnSettings().for_fine_tuning(iterations) for iterations in (100, 10**6))
+    rates = [short.at(Elapsed(n, n / 100)).learning_rate for n in range(101)]
     assert rates[0] < max(rates) / 5
-    assert max(rates) < Learning().rate_at(Moment(0, 0)) / 5
-    assert long.learning_rate == Learning().learning_rate
-    assert short.entropy.start == Learning().entropy.end
+    assert max(rates) < LearnSettings().at(Elapsed(0, 0)).learning_rate / 5
+    assert long.learning_rate == LearnSettings().learning_rate
+    assert short.entropy.start == LearnSettings().entropy.end
 
 
 def test_a_loss_that_is_not_a_number_is_an_error():
     with pytest.raises(SnakeleagueError, match=r"NaN.*learning rate"):
-        trained(Learning(games=50, horizon=1, learning_rate=1e30), 3)
+        trained(LearnSettings(games=50, horizon=1, learning_rate=1e30), 3)
 
 
 @pytest.mark.parametrize(
@@ -112,4 +117,4 @@ def test_a_loss_that_is_not_a_number_is_an_error():
 )
 def test_schedules(options, expected):
     schedule = Schedule(start=0.5, end=0.01, **options)
-    assert [schedule.at(Moment(n, n / 1000)) for n in (0, 250, 1000)] == pytest.approx(expected)
+    assert [schedule.at(Elapsed(n, n / 1000)) for n in (0, 250, 1000)] == pytest.approx(expected)

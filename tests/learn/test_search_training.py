@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from runs import TINY, outcome, query
-from snakeleague import Board, SnakeleagueError, train
+from snakeleague import Board, train
+from snakeleague.agents import Policy, play_matches
 from snakeleague.battlesnake.encoders.mirror import features_mirror
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.learn.replay import Replay, Verdicts
-from snakeleague.play import load_agent, play_matches
+from snakeleague.learn.buffer import ReplayBuffer
+from snakeleague.learn.targets import SearchTargets
+from snakeleague.model import load_network
 from strange import positions
 
 SEARCHING = TINY | {
@@ -28,11 +30,11 @@ SEARCHING = TINY | {
 def numbered(numbers):
     value, shape = np.array(numbers, np.float32), (len(numbers), 3)
     zeros = np.zeros(shape)
-    return Verdicts(zeros, np.ones(shape, bool), zeros, value, zeros, value * 0 + 1)
+    return SearchTargets(zeros, np.ones(shape, bool), zeros, value, zeros, value * 0 + 1)
 
 
 def test_the_buffer_keeps_the_newest():
-    replay = Replay(5)
+    replay = ReplayBuffer(5)
     for numbers, kept in (
         ([0, 1], {0, 1}),
         ([2, 3, 4, 5], {1, 2, 3, 4, 5}),
@@ -43,7 +45,7 @@ def test_the_buffer_keeps_the_newest():
 
 
 def test_a_high_priority_is_drawn_more_and_weighted_less():
-    replay = Replay(2)
+    replay = ReplayBuffer(2)
     replay.priority[replay.add(numbered([0, 1]))] = 1, 20
     rows, drawn = replay.draw(2000, np.random.default_rng(0))
     assert rows.mean() == pytest.approx(20**0.6 / (1 + 20**0.6), abs=0.03)
@@ -89,12 +91,11 @@ def test_search_alone_teaches_the_bare_policy(tmp_path):
     larger = {"search.buffer": 9999, "search.simulations": 30, "learn.value_weight": 2}
     train(tmp_path, iterations=30, settings=SEARCHING | settings | larger)
     game = Battlesnake(Settings(mode="duel", size=7))
-    first, *_, last = (load_agent(str(p), game) for p in sorted(tmp_path.glob("checkpoints/*")))
+    first, *_, last = (Policy(load_network(p)) for p in sorted(tmp_path.glob("checkpoints/*")))
     (tally,) = play_matches(game, last, [(first, 400)], np.random.default_rng(0))
     assert tally.score > 0.6
 
 
-def test_planes_cannot_be_searched(tmp_path):
-    with pytest.raises(SnakeleagueError, match="no search for planes-1"):
-        train(tmp_path / "run", iterations=2, settings=SEARCHING | {"encoder": "planes-1"})
-    assert not (tmp_path / "run").exists()
+def test_planes_are_searched_too(tmp_path):
+    train(tmp_path, iterations=2, settings=SEARCHING | {"encoder": "planes-1", "search.share": 1})
+    assert query(tmp_path, "SELECT kl > 0, clip_fraction FROM metrics") == [(1, None)] * 2

@@ -5,49 +5,54 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from snakeleague.agents import Bot, Policy
+from snakeleague.agents.moves import Choices
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Rewards, Settings
 from snakeleague.games import View
+from snakeleague.learn.columns import joined
 from snakeleague.learn.rollout import LEARNER, Lineup, Shard, Step
-from snakeleague.learn.settings import Learning
-from snakeleague.learn.targets import Samples, samples_of, thinned
+from snakeleague.learn.settings import LearnSettings
+from snakeleague.learn.targets import Samples, advantage_targets, thinned
 from snakeleague.model import Network, Shape
 from snakeleague.model.outcomes import outcomes_of
-from snakeleague.play import Bot, Policy
-from snakeleague.play.agents import Choices
 
-REINFORCE = Learning(algorithm="reinforce", horizon=0, gamma=0.5)
+REINFORCE = LearnSettings(algorithm="reinforce", horizon=0, gamma=0.5)
 
 
-def step(reward, value=0.0, worth=None, acts=True):
-    """One turn of one seat. With a `worth`, its game stops there."""
+def targets(steps, learning):
+    return joined(advantage_targets(learning, steps, None))
+
+
+def step(reward, value=0.0, bootstrap=None, acts=True):
+    """One turn of one seat. With a `bootstrap`, its game stops there."""
     zero = np.zeros((1, 1), np.int8)
     view, values = View(zero, zero), np.float32([[value]])
     choices = Choices(np.array([0]), view, zero[0], np.zeros(1), values, np.ones((1, 1)))
-    stopped = np.arange(worth is not None)
-    worths = np.full((len(stopped), 1, 1), worth or 0, np.float32)
-    return Step(choices if acts else None, np.float32([[[reward]]]), stopped, worths)
+    stopped = np.arange(bootstrap is not None)
+    bootstraps = np.full((len(stopped), 1, 1), bootstrap or 0, np.float32)
+    return Step(choices if acts else None, np.float32([[[reward]]]), stopped, bootstraps)
 
 
 def test_returns_are_discounted_within_each_game():
-    steps = [step(1, 9), step(2, 9), step(4, 9, worth=9), step(8, 9), step(16, 9, worth=0)]
-    assert Samples.join(samples_of(steps, REINFORCE)).advantage.tolist() == [3, 4, 4, 16, 16]
+    steps = [step(1, 9), step(2, 9), step(4, 9, bootstrap=9), step(8, 9), step(16, 9, bootstrap=0)]
+    assert targets(steps, REINFORCE).advantage.tolist() == [3, 4, 4, 16, 16]
 
 
 def test_advantages_follow_the_gae_formula():
-    steps = [step(0, 1), step(1, 2, worth=0), step(0, 4, worth=6)]
-    samples = Samples.join(samples_of(steps, Learning(gamma=0.5, gae_lambda=0.5)))
+    steps = [step(0, 1), step(1, 2, bootstrap=0), step(0, 4, bootstrap=6)]
+    samples = targets(steps, LearnSettings(gamma=0.5, gae_lambda=0.5))
     assert samples.advantage.tolist() == [0 + 0.25 * -1, -1, -1]
     assert samples.value.tolist() == [0.75, 1, 3]
 
 
 def test_rewards_between_two_decisions_go_to_the_earlier():
-    steps = [step(1), step(2, acts=False), step(4, worth=0)]
-    assert Samples.join(samples_of(steps, REINFORCE)).advantage.tolist() == [5, 4]
+    steps = [step(1), step(2, acts=False), step(4, bootstrap=0)]
+    assert targets(steps, REINFORCE).advantage.tolist() == [5, 4]
 
 
 def test_normalised_advantages_have_mean_0_and_deviation_1():
-    samples = Samples.join(samples_of([step(1), step(7), step(-3, worth=0)], REINFORCE))
+    samples = targets([step(1), step(7), step(-3, bootstrap=0)], REINFORCE)
     advantage = samples.normalized().advantage
     assert (advantage.mean(), advantage.std()) == pytest.approx((0, 1), abs=1e-6)
 
@@ -67,7 +72,7 @@ def test_thinning_keeps_the_means_and_the_large_advantages():
 def test_explained_variance_is_1_for_an_exact_critic_and_0_for_a_constant_one():
     def explained(*guesses):
         steps = [step(reward, guess, 0) for reward, guess in zip((1, -1), guesses, strict=True)]
-        return Samples.join(samples_of(steps, Learning())).explained_variance()
+        return targets(steps, LearnSettings()).explained_variance()
 
     assert (explained(1, -1), explained(3, 3)) == (1, 0)
 
@@ -101,7 +106,7 @@ def play(settings, horizon, seating, epsilon=0.0, head=(0, 0, 0, 5)):
     weights = {"head.weight": network.weights["head.weight"] * 0, "head.bias": np.float32(head)}
     policy = Policy(dataclasses.replace(network, weights=weights), greedy=False, epsilon=epsilon)
     lineup = Lineup({0: Bot("random")}, lambda _, games: np.tile(np.int32(seating), (games, 1)))
-    return Shard(game, 200).play(policy, lineup, horizon, rng)
+    return Shard(game, 200).roll_out(policy, lineup, horizon, rng)
 
 
 @pytest.mark.parametrize("horizon", [0, 7])
@@ -110,7 +115,7 @@ def test_a_turn_limit_bootstraps_and_a_death_does_not(horizon):
     rollout = play(
         Settings(mode="duel", size=5, turn_limit=5, rewards=rewards), horizon, [LEARNER, 0]
     )
-    samples = Samples.join(samples_of(rollout.steps, Learning(gamma=1, gae_lambda=1)))
+    samples = targets(rollout.steps, LearnSettings(gamma=1, gae_lambda=1))
     assert set(samples.value.tolist()) == {-1, 2, 5}
 
 
@@ -122,23 +127,25 @@ def test_a_dead_snake_gets_one_reward_and_no_more_samples():
     last_turn = np.abs(rewards).argmax(0)
     for turn, step in enumerate(rollout.steps):
         assert np.array_equal(step.choices.slots, np.flatnonzero(last_turn >= turn))
-    assert len(rollout.endings.turns) == 200
+    assert len(rollout.episodes.turns) == 200
 
 
 def test_the_outcome_that_is_learned_is_the_one_that_was_paid():
     rollout = play(Settings(size=7), 0, [LEARNER] * 4, head=[0] * 9)
-    samples = Samples.join(samples_of(rollout.steps, Learning(gamma=1, gae_lambda=1)))
+    samples = targets(rollout.steps, LearnSettings(gamma=1, gae_lambda=1))
     sure = samples.outcome.max(1) > 0.999
     paid = samples.outcome[sure] @ [1, -0.5, -0.5, -0.75, -1]
     assert sure.mean() > 0.7
     assert np.mean(abs(paid - samples.value[sure]) < 1e-3) > 0.98  # a draw of three pays less
 
 
-def test_the_recorded_action_and_chance_include_epsilon():
+def test_the_recorded_action_and_probability_include_epsilon():
     rollout = play(Settings(mode="duel"), 10, [LEARNER] * 2, epsilon=0.3, head=(0, 50, 0, 0))
-    samples = Samples.join(samples_of(rollout.steps, Learning()))
+    samples = targets(rollout.steps, LearnSettings())
     assert samples.allowed[np.arange(len(samples.action)), samples.action].all()
     free = samples.allowed.all(1)
     ahead = samples.action[free] == 1
     assert ahead.mean() == pytest.approx(0.8, abs=0.03)
-    np.testing.assert_allclose(np.exp(samples.log_chance[free]), np.where(ahead, 0.8, 0.1), 1e-5)
+    np.testing.assert_allclose(
+        np.exp(samples.log_probability[free]), np.where(ahead, 0.8, 0.1), 1e-5
+    )

@@ -8,7 +8,7 @@ import safetensors.numpy
 from boards import DATA, request
 from snakeleague import Player, SnakeleagueError
 from snakeleague.games import Encoding
-from snakeleague.learn.losses import forward
+from snakeleague.learn.forward import forward
 from snakeleague.model import Network, Shape, load_network, save_network
 from snakeleague.model.checkpoint import write_arrays
 
@@ -37,7 +37,7 @@ def test_a_saved_network_computes_without_jax_what_it_was_trained_to(shape, tmp_
     loaded, outputs = load_network(tmp_path / "n.safetensors"), np.empty((150, 5), np.float32)
     loaded.forward(features, outputs)
     np.testing.assert_allclose(
-        outputs, forward(network.weights, shape, ENCODING, features), atol=1e-4
+        outputs, forward(network.weights, shape, ENCODING, network.trunk, features), atol=1e-4
     )
     assert (loaded.shape, loaded.encoding, loaded.game) == (shape, ENCODING, {"name": "test"})
 

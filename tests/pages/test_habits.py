@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from snakeleague.battlesnake.positions import body_of, food_of
+from snakeleague.agents import Bot
+from snakeleague.battlesnake.coordinates import body_of, food_of
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.play import Bot
-from snakeleague.report.habits import Quiz, Share, against_heuristic
-from snakeleague.report.probe import self_play
+from snakeleague.views.report.habits import Quiz, Share, against_heuristic
+from snakeleague.views.report.probe import self_play
 
 DUEL = Settings(mode="duel", size=9, food_spawn_chance=40)
 STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)

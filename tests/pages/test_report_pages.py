@@ -10,11 +10,12 @@ import snakeleague
 from runs import TINY, TINY_FLAGS
 from snakeleague import SnakeleagueError
 from snakeleague.ratings import Results
-from snakeleague.report.build import write_report
-from snakeleague.report.pairings import heat_map
+from snakeleague.views.report.build import write_report
+from snakeleague.views.report.pairings import heat_map
 
 DATA = Path(__file__).parents[1] / "data"
 BOTH_LOOKS = pytest.mark.parametrize("look", [("light", 1280), ("dark", 360)], ids=str)
+LOOKS_AT_REPORTS = True
 TAG = "<img src=x onerror=alert(1)>"
 
 

@@ -14,17 +14,18 @@ from PIL import Image
 from boards import request
 from recordings import NASTY, official_lines, played
 from snakeleague import Board, SnakeleagueError
-from snakeleague.arena import read_games
-from snakeleague.arena.served import Recorder
+from snakeleague.agents import Bot
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.play import load_agent
-from snakeleague.review.analysis import Analysis
-from snakeleague.review.match import Match, Step
-from snakeleague.review.moments import judge
-from snakeleague.review.position import alive
-from snakeleague.review.story import Story
+from snakeleague.coach.analysis import Analysis
+from snakeleague.coach.moments import classify
+from snakeleague.coach.position import alive
+from snakeleague.coach.story import Story
+from snakeleague.records.archive import read_games
+from snakeleague.records.served import Recorder
+from snakeleague.views.match import KeyPress, Match
+from snakeleague.views.replay import story_data
 
 SERVED = Path(__file__).parents[1] / "data" / "served-1.jsonl"
 
@@ -38,7 +39,7 @@ def test_official_files_give_the_true_moves_and_deaths_or_say_that_they_guess(mo
     for game in played(["heuristic", "random"], 6, mode, size=7, turn_limit=200):
         (tmp_path / "game.jsonl").write_bytes(game.official())
         true, inferred = Story.of(game), story_in(tmp_path / "game.jsonl")
-        assert inferred.document()["frames"] == true.document()["frames"]
+        assert story_data(inferred)["frames"] == story_data(true)["frames"]
         assert [death[:2] for death in inferred.deaths] == [death[:2] for death in true.deaths]
         for mine, real in zip(inferred.deaths, true.deaths, strict=True):
             assert real.text in mine.text or mine.text.startswith("probably ")
@@ -158,11 +159,11 @@ def test_the_shared_timeout(command, shared, tmp_path):
 
 def test_a_move_from_another_tab_is_refused():
     game = Battlesnake(Settings(mode="duel"))
-    match = Match(game.settings, load_agent("random", game), "random")
+    match = Match(game.settings, Bot("random"), "random")
     first, second = (match.new_game({})["game"] for _ in range(2))
     with pytest.raises(SnakeleagueError, match="another tab"):
-        match.step(Step(first, "up"))
-    assert match.step(Step(second, "up"))["frames"][0]["turn"] == 1
+        match.step(KeyPress(first, "up"))
+    assert match.step(KeyPress(second, "up"))["frames"][0]["turn"] == 1
 
 
 def test_one_move_has_one_chance_and_a_guess_is_marked(command, nasty_game):
@@ -212,7 +213,7 @@ def test_no_option_of_analyse_is_ignored(options, message, command):
 
 
 def verdicts(mine, played_moves):
-    return list(judge(np.stack([mine, 1 - np.array(mine)], -1), played_moves))
+    return list(classify(np.stack([mine, 1 - np.array(mine)], -1), played_moves))
 
 
 def test_a_lost_guess_is_no_blunder():
@@ -240,7 +241,7 @@ def test_a_planted_blunder_comes_first(tmp_path):
     (tmp_path / "game.jsonl").write_text("\n".join(map(json.dumps, lines)))
     analysis = Analysis.of(story_in(tmp_path / "game.jsonl"), 100)
     assert analysis.moments[0][:4] == (20, first, "blunder", fatal)
-    assert all(sum(each.chances.values()) == pytest.approx(1) for each in analysis.forks)
+    assert all(sum(each.probabilities.values()) == pytest.approx(1) for each in analysis.forks)
 
 
 def test_the_server_records_games_that_replay(command, tmp_path):
@@ -254,7 +255,7 @@ def test_the_server_records_games_that_replay(command, tmp_path):
             server.terminate()
     (kept,) = (tmp_path / "kept").iterdir()
     ours, true = story_in(kept), story_in(tmp_path / "cup")
-    assert ours.document()["frames"] == true.document()["frames"]
+    assert story_data(ours)["frames"] == story_data(true)["frames"]
     assert ours.outcome == true.outcome
 
 
@@ -268,7 +269,7 @@ def test_a_record_may_start_late_have_gaps_and_list_the_dead(tmp_path):
         body["board"]["snakes"] = [board.to_request(snake)["you"] for snake in true.cast]
         recorder.note(wire.parse_request(body), moves[me])
     story = story_in(*tmp_path.iterdir())
-    assert story.document()["frames"] == [true.document()["frames"][turn] for turn in wanted]
+    assert story_data(story)["frames"] == [story_data(true)["frames"][turn] for turn in wanted]
     assert story.deaths[0] == first_death
     assert len(Analysis.of(story, 20).forks) == len(wanted)
 

@@ -29,7 +29,7 @@ def games(document):
 def run(name, checksum="1", version=1, wins=3, config="seed = 0"):
     Path(name, "checkpoints").mkdir(parents=True)
     Path(name, "config.toml").write_text(config)
-    header = {"snakeleague": json.dumps({"sha256": checksum})}
+    header = {"snakeleague": json.dumps({"format": "checkpoint", "version": 2, "sha256": checksum})}
     safetensors.numpy.save_file({"w": np.zeros(1)}, f"{name}/checkpoints/net.safetensors", header)
     with contextlib.closing(sqlite3.connect(f"{name}/run.sqlite")) as database, database:
         database.execute(f"PRAGMA user_version = {version}")
@@ -46,11 +46,12 @@ def arena(name, /, seeds, faults=None, **first):
     ]
     Path(name).mkdir()
     plan = {"format": "snakeleague-arena", "version": 1, "players": players}
+    plan["game"] = {"mode": "duel"}
     Path(name, "arena.json").write_text(json.dumps(plan))
     with Path(name, "games.jsonl").open("w") as file:
         for number, seed in enumerate(seeds, 1):
             seats = [
-                {"player": i, "place": i + 1, "cause": "", "moves": f"{i}{seed}"} for i in (0, 1)
+                {"player": i, "place": i + 1, "cause": "", "moves": "ud"[i] * seed} for i in (0, 1)
             ]
             seats[0]["faults"] = (faults or {}).get(seed)
             print(
@@ -150,7 +151,7 @@ def test_a_game_that_another_seed_repeats_in_another_folder_is_one_game(rate):
         lines = Path(arena(name, [1, 2]), "games.jsonl")
         plan = lines.with_name("arena.json")
         plan.write_text(plan.read_text().replace('"source": "random"', '"source": "heuristic"'))
-    lines.write_text(lines.read_text().replace('"seed": ', '"seed": 7').replace('"12"', '"other"'))
+    lines.write_text(lines.read_text().replace('"seed": ', '"seed": 7').replace('"dd"', '"ll"'))
     assert games(rate("a", "b", "--same", "me"))["me"] == 3
 
 

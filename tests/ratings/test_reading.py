@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.ratings.read import Reading, read_matches, read_payoffs, read_wins
 from snakeleague.ratings.tally import tally
+from snakeleague.records.results import Reading, read_matches, read_payoffs, read_wins
 
 CLEAN = "a,b,result\nZoé,Bo,1\nBo,Cy,0.5\nZoé,Cy,0\n"
 MEANS = {("Bo", "Zoé"): [0, 0, 1], ("Bo", "Cy"): [0, 1, 0], ("Cy", "Zoé"): [1, 0, 0]}
@@ -294,8 +294,13 @@ def test_bad_tables(read, text, reader, message):
 
 
 def official(*boards, winner=""):
+    def snakes(alive):
+        return [
+            {"id": s, "name": s.upper(), "health": 9, "body": [{"x": 0, "y": 0}]} for s in alive
+        ]
+
     turns = [
-        {"turn": turn, "board": {"snakes": [{"id": s, "name": s.upper()} for s in alive]}}
+        {"turn": turn, "board": {"width": 31, "height": 31, "snakes": snakes(alive)}}
         for turn, alive in enumerate(boards)
     ]
     verdict = {"winnerId": winner, "winnerName": winner.upper(), "isDraw": not winner}
@@ -306,7 +311,7 @@ def test_official_files_give_places_by_survival(read):
     won, drawn = official("abc", "a", winner="a"), official("ab", "ab", "")
     expected = {("A", "B"): [1, 1, 0], ("A", "C"): [1, 0, 0], ("B", "C"): [0, 1, 0]}
     assert meetings(read(won + drawn)) == meetings(read(won + drawn + won)) == expected
-    with pytest.raises(SnakeleagueError, match="line 3: the game stops without its verdict"):
+    with pytest.raises(SnakeleagueError, match="line 3: the game is cut off before its verdict"):
         read("".join(won.splitlines(keepends=True)[:-1]))
     with pytest.raises(SnakeleagueError, match="line 4: the winner is not on the last board"):
         read(official("ab", "a", winner="b"))

@@ -4,16 +4,16 @@ import gzip
 import json
 
 import pytest
-from ladder import ladder_request
 
 from boards import DATA, request
+from ladder import ladder_request
 from recordings import played
 from snakeleague import Board, SnakeleagueError
-from snakeleague.arena import read_games
-from snakeleague.arena.served import Recorder, read_served
 from snakeleague.battlesnake import wire
-from snakeleague.review.position import alive
-from snakeleague.review.story import Story
+from snakeleague.coach.position import alive
+from snakeleague.coach.story import Story
+from snakeleague.records.archive import read_games
+from snakeleague.records.served import Recorder, read_served
 
 REAL = json.loads(gzip.decompress((DATA / "official-cli.json.gz").read_bytes()))
 """Games under the official CLI: its own file, and the record of each snake's server."""

@@ -5,20 +5,23 @@ import socket
 import time
 
 import pytest
-from ladder import ladder_request
 
 from boards import DATA, request
+from ladder import ladder_request
 from recordings import played
 from snakeleague import Board, Player, SnakeleagueError, observe
+from snakeleague.agents import Effort
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.corpses import for_a_move, living
-from snakeleague.battlesnake.search import Effort, Tree
-from snakeleague.listening import listen
-from snakeleague.review.position import alive
-from snakeleague.review.story import Story
-from snakeleague.server import Snake, Watch
+from snakeleague.battlesnake.search.tree import CompiledTree
+from snakeleague.coach.position import alive
+from snakeleague.coach.story import Story
 from snakeleague.server.clock import Clock
-from snakeleague.server.memory import MAX_GAMES, Memories
+from snakeleague.server.memory import Memories
+from snakeleague.server.player import MAX_GAMES
+from snakeleague.server.responder import Responder
+from snakeleague.server.watch import Watch
+from snakeleague.system.listening import listen
 
 MODEL = DATA / "checkpoints-1/mlp.safetensors"
 CORNERED = [(0, 0), (0, 1), (0, 2)]
@@ -104,7 +107,7 @@ def test_the_ladders_dead_change_nothing_for_any_caller():
 def test_a_model_for_another_board_is_refused_and_nobody_plays_for_it(caplog):
     player = Player(DATA / "checkpoints-1/cnn.safetensors")
     player.warm_up()
-    snake = Snake(lambda: player, Effort())
+    snake = Responder(lambda: player, Effort())
     for turn in 5, 6:
         with pytest.raises(SnakeleagueError, match=r"cnn.safetensors plays only on .* is 19x19"):
             asyncio.run(snake.move(parsed(size=(19, 19), turn=turn), time.perf_counter()))
@@ -138,8 +141,8 @@ def test_games_that_never_end_are_forgotten():
 
 
 def test_a_failed_search_is_logged_and_the_models_own_policy_moves(monkeypatch, caplog):
-    monkeypatch.setattr(Tree, "grow", lambda *_: 1 / 0)
-    snake = Snake(lambda: Player(MODEL), Effort(simulations=10))
+    monkeypatch.setattr(CompiledTree, "grow", lambda *_: 1 / 0)
+    snake = Responder(lambda: Player(MODEL), Effort(simulations=10))
     for head in (5, 8), (8, 5), (2, 2), (8, 8):
         asked = parsed([[head] * 3, RIVAL])
         assert asyncio.run(snake.move(asked, time.perf_counter())) == Player(MODEL).move(asked)
@@ -148,7 +151,7 @@ def test_a_failed_search_is_logged_and_the_models_own_policy_moves(monkeypatch, 
 
 def test_a_watched_model_changes_between_games_and_survives_damage(tmp_path, caplog):
     best = shutil.copy(MODEL, tmp_path / "best.safetensors")
-    memories = Memories(Watch(str(tmp_path)).newest)
+    memories = Memories(Watch(lambda: Player(tmp_path)).newest)
     first = memories.recall(parsed(game="1")).player
     shutil.copy(MODEL, tmp_path / "new").replace(best)
     second = memories.recall(parsed(game="2")).player

@@ -7,18 +7,18 @@ from hypothesis import strategies as st
 
 from boards import DATA
 from snakeleague import SnakeleagueError, train
-from snakeleague.learn.settings import Moment
-from snakeleague.training.config import as_tree, flattened, nested, resolve, wishes_of
+from snakeleague.learn.settings import Elapsed
+from snakeleague.recipes.config import as_tree, flattened, nested, overrides_of, resolve
 
 KEYS = [key for key, _ in flattened(as_tree(resolve({})))] + ["game.snakes", "game.height"]
 
 
 def test_the_tutorial_preset_is_the_classic_recipe():
-    config = resolve(wishes_of("tutorial", None, {}))
+    config = resolve(overrides_of("tutorial", None, {}))
     learn, league = config.learn, config.league
     assert (config.iterations, config.minutes, learn.games, learn.horizon) == (1000, None, 10, 0)
     assert (learn.algorithm, learn.gamma, learn.learning_rate) == ("reinforce", 0.99, 1e-3)
-    assert [learn.epsilon.at(Moment(0, part)) for part in (0, 1)] == [0.2, 0.01]
+    assert [learn.epsilon.at(Elapsed(0, part)) for part in (0, 1)] == [0.2, 0.01]
     assert (league.matchmaking, league.self_play, league.greedy_opponents) == ("mixed", 0, True)
     assert (league.snapshot_every, league.gate_games, league.gate_score) == (10, 50, 0.55)
 
@@ -26,7 +26,7 @@ def test_the_tutorial_preset_is_the_classic_recipe():
 def test_settings_override_the_file_which_overrides_the_preset(tmp_path):
     path = tmp_path / "c.toml"
     path.write_bytes("\ufeffminutes = 2\r\n[learn]\r\ngames = 20\r\ngamma = 0.9\r\n".encode())
-    config = resolve(wishes_of("tutorial", path, {"learn.gamma": 0.8}))
+    config = resolve(overrides_of("tutorial", path, {"learn.gamma": 0.8}))
     assert (config.minutes, config.iterations) == (2, None)
     assert (config.learn.algorithm, config.learn.games, config.learn.gamma) == (
         "reinforce",
@@ -37,20 +37,20 @@ def test_settings_override_the_file_which_overrides_the_preset(tmp_path):
 
 @pytest.mark.parametrize("preset", [None, "tutorial"])
 def test_a_resolved_config_resolves_to_itself(preset):
-    config = resolve(wishes_of(preset, None, {}))
+    config = resolve(overrides_of(preset, None, {}))
     assert resolve(msgspec.toml.decode(msgspec.toml.encode(as_tree(config)))) == config
 
 
 def test_a_runs_config_can_be_reused_for_another_mode_and_size():
     game = resolve(
-        wishes_of(None, DATA / "run-1/config.toml", {"game.mode": "royale", "game.size": 9})
+        overrides_of(None, DATA / "run-1/config.toml", {"game.mode": "royale", "game.size": 9})
     ).game
     assert (game.seats, game.rules.width, game.rules.height) == (4, 9, 9)
 
 
 @pytest.mark.parametrize("run", ["run-1", "run-2"])
 def test_a_stored_config_keeps_every_value(run):
-    stored = wishes_of(None, DATA / run / "config.toml", {})
+    stored = overrides_of(None, DATA / run / "config.toml", {})
     kept = dict(flattened(as_tree(resolve(stored))))
     assert dict(flattened(stored | {"version": 2})).items() <= kept.items()
 
@@ -77,7 +77,7 @@ def test_a_trained_start_has_a_gentle_schedule_unless_one_is_given():
         ({"learn.gamma": float("nan")}, "learn.gamma"),
         ({"learn.algorithm": "dqn"}, "learn.algorithm: 'dqn' is none of ppo, a2c, reinforce"),
         ({"learn.entropy.shape": "flat"}, "none of linear, cosine, exponential"),
-        ({"init": __file__}, "test_config.py is not a checkpoint"),
+        ({"init": __file__}, "test_config.py has no weights"),
         ({"minutes": 1, "iterations": 1}, "not both"),
         ({"minutes": -1}, "minutes"),
         ({"game.mode": "squad"}, "unknown mode"),
@@ -107,7 +107,7 @@ def test_bad_settings_are_named_and_leave_no_folder(tmp_path, settings, cause):
 def test_a_bad_file_is_named(tmp_path, content, cause):
     (tmp_path / "c.toml").write_bytes(content)
     with pytest.raises(SnakeleagueError, match=f"c.toml.*{cause}"):
-        wishes_of(None, tmp_path / "c.toml", {})
+        overrides_of(None, tmp_path / "c.toml", {})
 
 
 @given(

@@ -11,7 +11,7 @@ import snakeleague
 from nodes import ray_nodes
 from runs import TINY, outcome, query
 from snakeleague import SnakeleagueError
-from snakeleague.cluster import on_ray
+from snakeleague.workers.cluster import workers_at
 
 SEARCHING = TINY | {
     "search.share": 0.2,
@@ -46,7 +46,7 @@ def test_an_address_that_cannot_work_is_refused_at_once(address, cause, monkeypa
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = address.format(port=deaf.getsockname()[1])
-        with pytest.raises(SnakeleagueError, match=cause), on_ray(address):
+        with pytest.raises(SnakeleagueError, match=cause), workers_at(address):
             pass
 
 

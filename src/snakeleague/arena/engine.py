@@ -3,23 +3,31 @@
 That order makes a result, the point where an SPRT stops and a resumed run independent of timing.
 """
 
+import asyncio
 import functools
 import heapq
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from operator import attrgetter
+from threading import Event
 from typing import TypeVar
 
-from snakeleague.arena.batched import Stop, play_batch, warm_up
-from snakeleague.arena.live import live_games
-from snakeleague.arena.plan import Plan
-from snakeleague.arena.players import Entrant, agents_of
-from snakeleague.arena.records import Record
-from snakeleague.battlesnake.settings import check_range
-from snakeleague.parallel import hands, spread
+import numpy as np
+
+from snakeleague.agents import Agent, play_out
+from snakeleague.agents.openings import opened
+from snakeleague.agents.playout import warm_up
+from snakeleague.agents.resolver import Entrant
+from snakeleague.arena.outsiders.connections import connected
+from snakeleague.arena.referee import Referee
+from snakeleague.errors import check_range
+from snakeleague.games import Game
+from snakeleague.records.arena.games import Record, records_of
+from snakeleague.records.arena.plan import Fixtures, Plan
+from snakeleague.workers import THREADS, Workers
 
 MAX_JOBS = 64
 _FIRST_BATCH, _OTHER_BATCH, _LARGEST_BATCH = 64, 256, 2048
@@ -30,6 +38,30 @@ _QUEUED_PER_JOB = 16
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class _Stop(Event):
+    """Abandons the batches of this process. A worker's copy is never set."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Stop, ()
+
+
+def _play_batch(
+    game: Game, agents: Mapping[int, Agent], steps: int | None, stop: _Stop, fixtures: Fixtures
+) -> list[Record]:
+    """Play these games to their ends, unless `stop` is set first. The first `steps` are random."""
+    batch, opening = opened(game, fixtures.seeds, steps)
+    history = []
+    for moves in play_out(batch, agents, fixtures.seating, fixtures.noise):
+        if stop.is_set():
+            raise CancelledError
+        history.append(moves)
+    records = records_of(fixtures, batch, np.array(history))
+    if opening:
+        for record, (start, course) in zip(records, opening.fingerprints(history), strict=True):
+            record.trace = f"{start:012x}-{course:012x}"
+    return records
 
 
 def _in_order(
@@ -55,7 +87,11 @@ def _batches(numbers: Iterator[int], largest: int) -> Iterator[list[int]]:
 
 @contextmanager
 def playing(
-    plan: Plan, entrants: Sequence[Entrant], jobs: int | None = None, sequential: bool = False
+    plan: Plan,
+    entrants: Sequence[Entrant],
+    jobs: int | None = None,
+    sequential: bool = False,
+    workers: Workers = THREADS,
 ) -> Iterator[Callable[[range], Iterator[Record]]]:
     """Get the players ready, and give a function that plays the games with some numbers.
 
@@ -66,18 +102,18 @@ def playing(
         check_range("the number of jobs", jobs, 1, MAX_JOBS)
     crews = [player.effort.threads for player in plan.players if player.effort]
     largest = _SEARCHING_BATCH if crews else _OTHER_BATCH if plan.other else _LARGEST_BATCH
-    threads = jobs or max(hands() // max(crews, default=1), 1)
-    game, stop = plan.playable(), Stop()
-    agents = agents_of(entrants, game)
+    threads = jobs or max(workers.cores // max(crews, default=1), 1)
+    game, stop = plan.playable(), _Stop()
+    agents = {number: each.agent_for(game) for number, each in enumerate(entrants) if each.agent}
     batched = [set(lineup) <= agents.keys() for lineup in plan.seatings[:, 0].tolist()]
     opening = plan.other.opening if plan.other else None
-    work = functools.partial(play_batch, game, agents, opening, stop)
+    work = functools.partial(_play_batch, game, agents, opening, stop)
 
     def start_batch(numbers: list[int]) -> Future[list[Record]]:
         fixtures = plan.fixtures(numbers)
-        return pool.submit(lambda: spread(work, [fixtures])[0])
+        return pool.submit(lambda: workers.map(work, [fixtures])[0])
 
-    def play(numbers: range) -> Iterator[Record]:
+    def records(numbers: range) -> Iterator[Record]:
         def those(in_batch: bool) -> Iterator[int]:
             return (n for n in numbers if batched[(n - 1) % len(batched)] == in_batch)
 
@@ -86,16 +122,15 @@ def playing(
             batches = _in_order(start_batch, _batches(those(True), largest), threads)
             streams.append(chain.from_iterable(batches))
         if not all(batched):
-            streams.append(_in_order(start_live, those(False), _QUEUED_PER_JOB * (jobs or 1)))
+            streams.append(_in_order(referee.queue, those(False), _QUEUED_PER_JOB * (jobs or 1)))
         return iter(heapq.merge(*streams, key=attrgetter("number")))
 
     with ExitStack() as stack:
         pool = stack.enter_context(ThreadPoolExecutor(threads))
         stack.callback(stop.set)
         if not all(batched):
-            start_live = stack.enter_context(
-                live_games(plan, entrants, agents, jobs or 1, sequential)
-            )
+            connections = stack.enter_context(connected(entrants))
+            referee = Referee(plan, agents, connections, sequential, asyncio.Semaphore(jobs or 1))
         if crews or not all(batched):
             warm_up(game, agents)
-        yield play
+        yield records

@@ -1,67 +1,21 @@
 """One game in which some snakes are sent requests, run as the official engine runs it."""
 
 import asyncio
-import time
-from collections import Counter
 from collections.abc import Mapping
+from concurrent.futures import Future
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
 import numpy as np
 
-from snakeleague.arena.bodies import Scene
-from snakeleague.arena.outsiders import BadAnswerError, Call, DownError, Outsider, move_in
-from snakeleague.arena.plan import Fixtures, Plan
-from snakeleague.arena.records import LETTERS, Record, Seat, records_of
-from snakeleague.battlesnake import wire
+from snakeleague.agents import Agent, choose_moves
+from snakeleague.arena.outsiders.connections import Connections
+from snakeleague.arena.outsiders.line import Line
+from snakeleague.battlesnake.bodies import Scene
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.state import UP
-from snakeleague.games.protocol import Moves
-from snakeleague.play import Agent, choose_moves
-
-
-class Line:
-    """The requests to one snake in one game, and how it answered them."""
-
-    def __init__(self, call: Call, timeout: int) -> None:
-        self._call, self._timeout = call, timeout
-        self.move = UP
-        self.down: DownError | None = None
-        self.latency: list[float] = []
-        self._letters: list[str] = []
-        self._timeouts = 0
-        self._faults: Counter[str] = Counter()
-
-    async def send(self, route: str, body: bytes) -> None:
-        """After a late or bad answer to "move", the previous move stands."""
-        began, fault, late = time.perf_counter(), "", False
-        try:
-            async with asyncio.timeout(self._timeout / 1000):
-                answer = await self._call(route, body)
-            if route == "move":
-                self.move = move_in(answer)
-        except TimeoutError:
-            fault, late = f"no answer within {self._timeout} ms", True
-        except BadAnswerError as error:
-            fault = str(error)
-        except DownError as error:
-            self.down = self.down or error
-        if fault:
-            self._faults[f"/{route}: {fault}"] += 1
-        if route == "move":
-            taken = round((time.perf_counter() - began) * 1000, 1)
-            self.latency.append(max(taken, self._timeout) if late else taken)
-            self._letters.append(LETTERS[self.move].upper() if fault else LETTERS[self.move])
-            self._timeouts += late
-
-    @property
-    def faulty(self) -> bool:
-        return bool(self._faults)
-
-    def sign(self, seat: Seat) -> None:
-        """Add to a seat's record what the simulator does not know."""
-        seat.moves, seat.latency = "".join(self._letters), tuple(self.latency)
-        seat.timeouts, seat.faults = self._timeouts, dict(self._faults) or None
+from snakeleague.games import Moves
+from snakeleague.records.arena.games import Record, records_of
+from snakeleague.records.arena.plan import Fixtures, Plan
 
 
 @dataclass(frozen=True)
@@ -70,9 +24,10 @@ class Referee:
 
     plan: Plan
     agents: Mapping[int, Agent]
-    outsiders: Mapping[int, Outsider]
-    looks: Mapping[int, wire.Customizations]
+    connections: Connections
     sequential: bool
+    free: asyncio.Semaphore
+    """Counts the games that may be played at once."""
 
     async def _send(self, lines: Mapping[int, Line], route: str, scene: Scene) -> None:
         bodies = [(line, scene.body(seat, asking=route == "move")) for seat, line in lines.items()]
@@ -82,9 +37,9 @@ class Referee:
         else:
             await asyncio.gather(*(line.send(route, body) for line, body in bodies))
 
-    async def _play_out(self, fixture: Fixtures, lines: Mapping[int, Line]) -> Record:
+    async def _run(self, fixture: Fixtures, lines: Mapping[int, Line]) -> Record:
         players = fixture.seating[0].tolist()
-        scene = Scene(self.plan, fixture.numbers[0], players, self.looks)
+        scene = self.plan.scene(fixture.numbers[0], players, self.connections.looks)
         history: list[Moves] = []
         batch = Battlesnake(self.plan.game).batch(1)
         batch.reset(np.arange(1), fixture.seeds)
@@ -114,18 +69,21 @@ class Referee:
             if line.down:
                 raise line.down
         for player in {players[seat] for seat, line in lines.items() if line.faulty}:
-            await self.outsiders[player].check()
+            await self.connections.outsiders[player].check()
         return records_of(fixture, batch, np.stack(history))[0]
 
-    async def play(self, number: int) -> Record:
+    def queue(self, number: int) -> Future[Record]:
+        return self.connections.begin(self._record(number))
+
+    async def _record(self, number: int) -> Record:
         """A game in which a snake was down has no record, and is a `DownError`."""
         fixture, lines = self.plan.fixtures([number]), {}
-        async with AsyncExitStack() as stack:
+        async with self.free, AsyncExitStack() as stack:
             for seat, player in enumerate(fixture.seating[0].tolist()):
-                if player in self.outsiders:
-                    seated = self.outsiders[player].seated(int(fixture.keys[0, seat]))
+                if player in self.connections.outsiders:
+                    seated = self.connections.outsiders[player].seated(int(fixture.keys[0, seat]))
                     lines[seat] = Line(await stack.enter_async_context(seated), self.plan.timeout)
-            record = await self._play_out(fixture, lines)
+            record = await self._run(fixture, lines)
         for seat, line in lines.items():
             line.sign(record.seats[seat])
         return record

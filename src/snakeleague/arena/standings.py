@@ -1,16 +1,16 @@
 """Adding up a tournament's games: results, ratings, deaths and how the snakes answered."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import msgspec
 
-from snakeleague.arena.plan import Plan
-from snakeleague.arena.records import Record, Seat
 from snakeleague.ratings import Results, elo_difference, fit, score_interval
-from snakeleague.ratings.read.arenas import ANCHOR, course_of, evidence_among, solo_places
+from snakeleague.records.arena.comparisons import Comparison, Comparisons, evidence_among
+from snakeleague.records.arena.games import Record, Seat
+from snakeleague.records.arena.plan import Plan
+from snakeleague.records.results.folders import ANCHOR
 
 _KINDS_OF_FAULT = 20
 """Kept for each player. A snake may word every one of its errors differently."""
@@ -82,7 +82,7 @@ class Standings:
         self._names = [player.name for player in plan.players]
         self._accounts = [_Account() for _ in self._names]
         self.evidence = evidence_among(plan.players)
-        self._alone: list[Record] = []
+        self._comparisons = Comparisons(plan)
         self.games = self.down = self.turns = self.cut_short = 0
 
     @property
@@ -90,20 +90,13 @@ class Standings:
         return self.games + self.down
 
     def add(self, record: Record) -> None:
-        seats = record.seats
         if record.down:
             self.down += 1
         else:
             self._count(record)
-            if len(seats) > 1:
-                self._rank([record], [seat.place for seat in seats])
-            else:
-                self._alone.append(record)
-        # Snakes that play alone are compared once all have played the seed.
-        if self._alone and self.taken % len(self._names) == 0:
-            alone, self._alone = self._alone, []
-            if len(alone) == len(self._names):
-                self._rank(alone, solo_places([(one.turns, one.seats[0].cause) for one in alone]))
+        comparison = self._comparisons.add(record)
+        if comparison and not any(each.down for each in comparison.records):
+            self._rank(comparison)
 
     def _count(self, record: Record) -> None:
         seats = record.seats
@@ -118,10 +111,10 @@ class Standings:
         for player in {seat.player for seat in seats if seat.faults}:
             self._accounts[player].faulty_games += 1
 
-    def _rank(self, records: Sequence[Record], places: Sequence[int]) -> None:
-        players = [seat.player for record in records for seat in record.seats]
+    def _rank(self, comparison: Comparison) -> None:
+        _, players, places = comparison
         names = [self._names[player] for player in players]
-        self.evidence.add(names, places, *course_of(records, self._names))
+        self.evidence.add(names, places, *comparison.course(self._names))
         present, first = set(players), set()
         for player, place in zip(players, places, strict=True):
             self._accounts[player].places[place] += 1

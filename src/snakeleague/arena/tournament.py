@@ -1,33 +1,64 @@
 """A whole tournament: resume it, play it, keep it, and stop when its question is answered."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
+from snakeleague.agents import resolve_players
+from snakeleague.agents.openings import opening_steps
+from snakeleague.agents.resolver import Entrant, Source
 from snakeleague.arena.engine import playing
-from snakeleague.arena.folder import keeping
-from snakeleague.arena.plan import MAX_GAMES, OtherGame, Plan
-from snakeleague.arena.players import Entrant, load_entrants
-from snakeleague.arena.recorded import ArenaGame
 from snakeleague.arena.standings import Standings
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.players import home_game
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, check_range
+from snakeleague.games import load_game
 from snakeleague.ratings import Sprt
+from snakeleague.records.arena.folder import keeping
+from snakeleague.records.arena.plan import MAX_GAMES, OtherGame, Plan
+from snakeleague.records.arena.replay import ArenaGame
+from snakeleague.workers import Workers
 
 DEFAULT_GAMES = 100
 _STALE = 0.1
 """An SPRT with no cap gives up when only this share of its games differ."""
 
 
+def game_for(
+    entrants: Sequence[Entrant], factory: str | None, mode: str | None, rules: Mapping[str, Any]
+) -> Settings | OtherGame:
+    """Another game, or a mode, or else the first checkpoint's own with no more seats than players.
+
+    `rules` are further `Settings`.
+    """
+    if factory:
+        if rules or mode:
+            raise SnakeleagueError("--mode and the other rules are Battlesnake's, not for --game")
+        game = load_game(factory)
+        check_range("the number of seats in an arena's game", game.seats, 2, 1000)
+        return OtherGame(factory, game.seats, opening=opening_steps(game) or 0)
+    if mode is not None:
+        return Settings(mode=mode, **rules)
+    home = home_game(*entrants).for_matches(Settings().turn_limit)
+    seats, mode = rules.get("snakes", min(home.seats, max(len(entrants), 2))), home.mode
+    if mode in ("standard", "duel"):
+        mode = "duel" if seats == 2 else "standard"
+    chosen: dict[str, Any] = {"mode": mode, "snakes": seats, **rules}
+    return Settings(**msgspec.structs.asdict(home) | chosen)
+
+
 def plan_for(
     entrants: Sequence[Entrant], game: Settings | OtherGame, seed: int, gauntlet: bool, timeout: int
 ) -> Plan:
     players = tuple(entrant.identity for entrant in entrants)
-    which: dict[str, Any] = (
-        {"other": game} if isinstance(game, OtherGame) else {"game": game.resolved()}
+    other, ours = (game, Settings()) if isinstance(game, OtherGame) else (None, game.resolved())
+    return Plan(
+        players=players, game=ours, other=other, seed=seed, gauntlet=gauntlet, timeout=timeout
     )
-    return Plan(players=players, seed=seed, gauntlet=gauntlet, timeout=timeout, **which)
 
 
 class Tournament:
@@ -66,16 +97,19 @@ class Tournament:
         jobs: int | None,
         sequential: bool,
         on_game: Callable[[], None],
-        resume: bool = False,
+        resume: bool,
+        workers: Workers,
     ) -> None:
         """Play the games that `out` does not hold yet. `standings` is up to date throughout.
 
         Stored games of servers and functions are taken up only with `resume`.
         """
         with ExitStack() as stack:
-            play = stack.enter_context(playing(self.plan, self._entrants, jobs, sequential))
+            numbered = stack.enter_context(
+                playing(self.plan, self._entrants, jobs, sequential, workers)
+            )
             keep = out and stack.enter_context(keeping(out, self.plan, self.standings.add, resume))
-            records = play(range(self.standings.taken + 1, self.total + 1))
+            records = numbered(range(self.standings.taken + 1, self.total + 1))
             on_game()
             while not self._is_settled() and (record := next(records, None)):
                 if keep:
@@ -100,20 +134,11 @@ class Tournament:
 
 
 def play_games(
-    players: Sequence[str],
-    settings: Settings,
-    games: int,
-    *,
-    seed: int = 0,
-    gauntlet: bool = False,
-    timeout: int = 500,
-    jobs: int | None = None,
-    sample: bool = False,
+    players: Sequence[Source], settings: Settings, games: int, *, seed: int = 0, timeout: int = 500
 ) -> Iterator[ArenaGame]:
-    """Have PLAYERs play `games` for each line-up, in order. A lone player takes every seat."""
-    entrants = load_entrants(players, sample=sample)
-    plan = plan_for(entrants, settings, seed, gauntlet, timeout)
-    numbers = range(1, plan.total(games) + 1)
-    with playing(plan, entrants, jobs) as play:
-        for record in play(numbers):
+    """Have them play `games` for each line-up, in order. A lone player takes every seat."""
+    entrants = resolve_players(players, Battlesnake())
+    plan = plan_for(entrants, settings, seed, False, timeout)
+    with playing(plan, entrants) as records:
+        for record in records(range(1, plan.total(games) + 1)):
             yield ArenaGame(plan, record, f"game {record.number}")

@@ -1,22 +1,25 @@
 """Many games of Battlesnake stepped together."""
 
+import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.bots import BOTS
+from snakeleague.battlesnake.encoders.features import Notes
 from snakeleague.battlesnake.maps import start
-from snakeleague.battlesnake.rewards import Pay, turn_reward
-from snakeleague.battlesnake.rules import decided, enterable, play_turn, safe_moves
+from snakeleague.battlesnake.positions import Positions, copied, plain
+from snakeleague.battlesnake.rewards import RewardTable, extra_rewards, turn_reward
+from snakeleague.battlesnake.rules import decided, play_turn
 from snakeleague.battlesnake.settings import Rewards, Rules
-from snakeleague.battlesnake.state import MOVES, State, alive, sized, survivors
-from snakeleague.games import Status, View
-from snakeleague.games.protocol import Indices, Moves
+from snakeleague.battlesnake.state import State, alive, sized, survivors
+from snakeleague.games import Indices, Moves, Status, View
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
+from snakeleague.system.plugins import Plugin
 
 
 @inline
@@ -43,7 +46,7 @@ def _step(
     moves: Array,
     spawn: bool,
     turn_limit: int,
-    pay: Pay,
+    table: RewardTable,
     rewards: Array,
 ) -> None:
     for game in range(len(states)):
@@ -57,13 +60,8 @@ def _step(
         after = survivors(g)
         for snake in range(g.snakes):
             grew = g.length[snake] > rewards[game, snake]
-            rewards[game, snake] = turn_reward(pay, g, snake, g.snakes, before, after, grew)
+            rewards[game, snake] = turn_reward(table, g, snake, before, after, grew)
         _report(g, status, game, turn_limit)
-
-
-@kernel
-def _safe_moves(states: Array, game: int, seat: int) -> int:
-    return safe_moves(states[game], seat, enterable(states[game]))
 
 
 def blank_states(rules: Rules, snakes: int, games: int) -> Array:
@@ -90,58 +88,51 @@ class Simulator:
         rules: Rules,
         states: Array,
         turn_limit: int = 2**31 - 1,
-        rewards: Rewards | None = None,
+        rewards: RewardTable | None = None,
+        extra: Plugin | None = None,
+        spawn: bool = True,
     ) -> None:
+        """`extra` is the user's `Reward`. Without `spawn`, no random food is added."""
         self.rules, self.states, self.turn_limit = rules, states, turn_limit
-        self.status = Status.blank(len(states), int(states["snakes"][0]))
-        self._pay = Pay.of(rewards or Rewards())
-        self._notes: dict[str, Array] = {}
+        self.positions = Positions(rules, states)
+        self.status = Status.blank(len(states), self.positions.snakes)
+        self._table = rewards or RewardTable.of(Rewards(), self.positions.snakes)
+        self._extra, self._spawn = extra, spawn
 
-    def _notes_for(self, encoder: str) -> Array:
-        """An encoder's working memory. The bots share that of `features-1`."""
-        if encoder not in self._notes:
-            self._notes[encoder] = encoders.blank_notes(encoder, self.rules)
-        return self._notes[encoder]
+    def resumed(self) -> Self:
+        """With every game in progress, from the position in its record."""
+        self.status.over[:], self.status.turn[:] = False, self.states["turn"]
+        self.status.live[:] = self.status.acting[:] = self.positions.alive
+        return self
 
     def reset(self, games: Indices, seeds: NDArray[np.uint64]) -> None:
-        _reset(self.states, self.status, _plain(games), seeds, self.turn_limit)
+        _reset(self.states, self.status, plain(games), seeds, self.turn_limit)
 
     def observe(self, encoder: str, games: Indices, seats: Indices) -> View:
-        rows = np.full(self.status.live.shape, -1, np.int32)
-        rows[games, seats] = np.arange(len(games))
-        layout = encoders.encoding(encoder, self.rules.width, self.rules.height)
-        return encoders.encode(layout, self.states, self._notes_for(encoder), rows, len(games))
+        values, moves = encoders.encoder_named(encoder).encode(self.positions, games, seats)
+        return View(values.reshape(len(games), math.prod(values.shape[1:])), moves)
 
     def bot_moves(
         self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
     ) -> NDArray[np.int8]:
         moves = np.empty(len(games), np.int8)
-        notes = self._notes_for(encoders.FEATURES)
-        BOTS[bot](self.states, notes, _plain(games), _plain(seats), noise, moves)
+        notes = self.positions.notes(Notes)
+        BOTS[bot](self.states, notes, plain(games), plain(seats), noise, moves)
         return moves
 
     def safe_moves(self, game: int, seat: int) -> list[int]:
         """Those that lead neither into a wall or a body nor to starvation."""
-        safe = _safe_moves(self.states, game, seat) if self.status.live[game, seat] else 0
-        return [move for move in range(len(MOVES)) if safe >> move & 1]
+        safe = self.positions.safe(np.array([game]), np.array([seat]))[0]
+        return np.flatnonzero(safe & self.status.live[game, seat]).tolist()
 
-    def step(self, moves: Moves, *, spawn: bool = True) -> NDArray[np.float32]:
-        rewards = np.zeros(self.status.live.shape, np.float32)
-        _step(
-            self.states,
-            self.status,
-            moves.astype(np.int8),
-            spawn,
-            self.turn_limit,
-            self._pay,
-            rewards,
-        )
+    def step(self, moves: Moves) -> NDArray[np.float32]:
+        rewards, moved = np.zeros(self.status.live.shape, np.float32), self.status.acting.copy()
+        before = Positions(self.rules, copied(self.states)) if self._extra else self.positions
+        rules = self._spawn, self.turn_limit, self._table
+        _step(self.states, self.status, moves.astype(np.int8), *rules, rewards)
+        if self._extra:
+            rewards += extra_rewards(self._extra, before, self.positions, moved)
         return rewards
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         return {"states": self.states.view(np.uint8)}
-
-
-def _plain(indices: Indices) -> Indices:
-    """One memory layout for index arrays, so that each kernel is compiled once."""
-    return np.ascontiguousarray(indices, np.intp)

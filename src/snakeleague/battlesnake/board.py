@@ -11,8 +11,8 @@ import numpy as np
 
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.batch import Simulator, blank_states
-from snakeleague.battlesnake.corpses import without_hidden_corpses
-from snakeleague.battlesnake.positions import (
+from snakeleague.battlesnake.bodies import Scene, blank_snakes
+from snakeleague.battlesnake.coordinates import (
     XY,
     body_of,
     copy_chance,
@@ -20,6 +20,8 @@ from snakeleague.battlesnake.positions import (
     hazards_of,
     record_of,
 )
+from snakeleague.battlesnake.corpses import without_hidden_corpses
+from snakeleague.battlesnake.positions import copied
 from snakeleague.battlesnake.settings import Rules, Settings
 from snakeleague.battlesnake.state import CAUSES, MOVES, NO_MOVE, NOBODY
 from snakeleague.errors import SnakeleagueError
@@ -43,10 +45,6 @@ class Snake:
 
 def _stream(seed: int | None) -> int:
     return random.getrandbits(64) if seed is None else seed % 2**64
-
-
-def _wire_points(points: Sequence[XY]) -> list[wire.Point]:
-    return [wire.Point(x, y) for x, y in points]
 
 
 class Board:
@@ -93,8 +91,9 @@ class Board:
         rules, seed = settings.rules, _stream(seed)
         simulator = Simulator(rules, blank_states(rules, len(ids), 1))
         simulator.reset(np.arange(1), np.array([seed], np.uint64))
-        entrants = [wire.SnakeBody(id=name, name=name, health=0, body=[]) for name in ids]
-        return cls(rules, simulator.states, wire.game_info(rules, f"game-{seed}"), entrants)
+        return cls(
+            rules, simulator.states, wire.game_info(rules, f"game-{seed}"), blank_snakes(ids)
+        )
 
     @classmethod
     def from_request(cls, body: dict[str, Any] | wire.Request, *, seed: int | None = None) -> Self:
@@ -170,13 +169,9 @@ class Board:
             raise SnakeleagueError(f"there is no snake {snake_id!r} on the board, only {ids}")
         return ids.index(snake_id)
 
-    def simulator(self) -> Simulator:
+    def simulator(self, *, spawn: bool = True) -> Simulator:
         """A batch of one game that holds a copy of this position."""
-        simulator = Simulator(self._rules, self._states.copy())
-        simulator.status.over[0], simulator.status.turn[0] = False, self.turn
-        living = self._states[0]["cause"][: len(self._entrants)] == 0
-        simulator.status.live[0] = simulator.status.acting[0] = living
-        return simulator
+        return Simulator(self._rules, copied(self._states), spawn=spawn).resumed()
 
     def step(self, moves: Mapping[str, object], *, spawn: bool = True) -> Self:
         """The position one turn later. Without `spawn`, no random food is added.
@@ -186,8 +181,8 @@ class Board:
         numbers = np.full((1, len(self._entrants)), NO_MOVE, np.int8)
         for snake_id, move in moves.items():
             numbers[0, self.seat(snake_id)] = MOVES.index(move) if move in MOVES else NO_MOVE
-        simulator = self.simulator()
-        simulator.step(numbers, spawn=bool(spawn))
+        simulator = self.simulator(spawn=bool(spawn))
+        simulator.step(numbers)
         return type(self)(self._rules, simulator.states, self._game, self._entrants)
 
     def step_like(self, moves: Mapping[str, object], real: Self) -> Self:
@@ -198,23 +193,9 @@ class Board:
 
     def to_request(self, snake_id: str) -> dict[str, Any]:
         """The body that the official engine would send to a snake, which may be dead."""
-        bodies = [
-            msgspec.structs.replace(
-                entrant,
-                health=snake.health,
-                body=_wire_points(snake.body),
-                head=wire.Point(*snake.body[0]),
-                length=len(snake.body),
-            )
-            for entrant, snake in zip(self._entrants, self.snakes, strict=True)
-        ]
-        living = [body for body, snake in zip(bodies, self.snakes, strict=True) if not snake.cause]
-        board = wire.BoardBody(
-            self.height, self.width, living, _wire_points(self.food), _wire_points(self.hazards)
-        )
-        you = bodies[self.seat(snake_id)]
-        request = wire.Request(game=self._game, turn=self.turn, board=board, you=you)
-        return dict(msgspec.to_builtins(request))
+        scene = Scene(self._rules, self._game, self._entrants)
+        scene.show(self._states[0])
+        return dict(msgspec.to_builtins(scene.request(self.seat(snake_id))))
 
     def __repr__(self) -> str:
         living = [snake.id for snake in self.snakes if not snake.cause]

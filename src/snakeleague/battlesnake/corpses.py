@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.positions import XY, plain_death, points_of
-from snakeleague.battlesnake.settings import check_range
+from snakeleague.battlesnake.coordinates import XY, plain_death, points_of
 from snakeleague.battlesnake.state import ALIVE, OWN_BODY
+from snakeleague.errors import check_range
 
 MAX_LISTED = 32
 """Snakes in a request, the dead included."""

@@ -5,11 +5,14 @@ from typing import Any
 
 import msgspec
 
+from snakeleague.agents import Effort
 from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.batch import Simulator, blank_states
 from snakeleague.battlesnake.bots import BOTS
 from snakeleague.battlesnake.encoders.mirror import features_mirror
-from snakeleague.battlesnake.search import Effort, Search
+from snakeleague.battlesnake.players import PLAYER_KINDS
+from snakeleague.battlesnake.rewards import RewardTable, own_reward
+from snakeleague.battlesnake.search import Search
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.games import Encoding
 from snakeleague.games.protocol import Mirror
@@ -18,12 +21,14 @@ from snakeleague.games.protocol import Mirror
 class Battlesnake:
     """One mode, board and number of snakes."""
 
-    encoders: Sequence[str] = encoders.ENCODERS
+    encoders: Sequence[str] = tuple(encoders.ENCODERS)
     bots: Sequence[str] = tuple(BOTS)
+    player_kinds, takes_plugins = PLAYER_KINDS, True
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings.resolved()
-        self.rules, self.seats = settings.rules, settings.seats
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = (settings or Settings()).resolved()
+        self.rules, self.seats = self.settings.rules, self.settings.seats
+        self._extra = own_reward(self.settings.rewards)
 
     def encoding(self, encoder: str) -> Encoding:
         return encoders.encoding(encoder, self.rules.width, self.rules.height)
@@ -33,10 +38,11 @@ class Battlesnake:
 
     def batch(self, games: int) -> Simulator:
         states = blank_states(self.rules, self.seats, games)
-        return Simulator(self.rules, states, self.settings.turn_limit, self.settings.rewards)
+        table = RewardTable.of(self.settings.rewards, self.seats)
+        return Simulator(self.rules, states, self.settings.turn_limit, table, self._extra)
 
-    def planner(self, encoder: str, simulations: int) -> Search | None:
-        return Search(Effort(simulations=simulations)) if encoder in encoders.KERNELS else None
+    def planner(self, effort: Effort) -> Search:
+        return Search(effort)
 
     def mirror(self, encoder: str) -> Mirror | None:
         """`features-2` needs none: it gives a position and its image one observation."""

@@ -10,9 +10,10 @@ from snakeleague.battlesnake import encoders, wire
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.corpses import for_a_move
+from snakeleague.battlesnake.encoders import Encoder
 from snakeleague.battlesnake.state import MOVES
-from snakeleague.games import Encoding
-from snakeleague.games.protocol import Indices
+from snakeleague.games import Encoding, Indices
+from snakeleague.system import plugins
 
 
 class Sight(NamedTuple):
@@ -27,14 +28,15 @@ class Sight(NamedTuple):
 
 def look(batch: Simulator, encoding: Encoding, games: Indices, seats: Indices) -> Sight:
     live = batch.status.live[games, seats]
-    features = np.zeros((len(games), math.prod(encoding.shape)), np.int8)
+    view = batch.observe(encoding.name, games[live], seats[live])
+    features = np.zeros((len(games), math.prod(encoding.shape)), view.features.dtype)
     offered = np.zeros((len(games), encoding.actions), np.int8)
-    features[live], offered[live] = batch.observe(encoding.name, games[live], seats[live])
-    if encoding.name == encoders.FEATURES_2:
-        moves = np.where(offered < 0, ~offered, offered)
-    else:  # The others list their moves clockwise, so any one of them gives all.
+    features[live], offered[live] = view
+    if encoding.name in (encoders.FEATURES, encoders.PLANES):  # Clockwise, and masked by -1.
         known = offered.argmax(1)[:, None]
         moves = (np.take_along_axis(offered, known, 1) + np.arange(encoding.actions) - known) % 4
+    else:
+        moves = np.where(offered < 0, ~offered, offered)
     seen = np.multiply(features, encoding.scale, dtype=np.float32)
     return Sight(
         seen.reshape(-1, *encoding.shape), (offered >= 0).astype(np.int8), moves.astype(np.int8)
@@ -42,12 +44,12 @@ def look(batch: Simulator, encoding: Encoding, games: Indices, seats: Indices) -
 
 
 def observe(
-    body: dict[str, Any], encoder: str = encoders.FEATURES
+    body: dict[str, Any], encoder: str | Encoder = encoders.FEATURES
 ) -> tuple[NDArray[np.float32], NDArray[np.int8], list[str]]:
     """For a /move body: the environments' observation and action mask, and each action's move."""
     request = for_a_move(wire.parse_request(body))
     board = Board.from_request(request, seed=0)
-    encoding = encoders.encoding(encoder, board.width, board.height)
+    encoding = encoders.encoding(plugins.load(encoder), board.width, board.height)
     batch, seat = board.simulator(), board.seat(request.asked().id)
     seen, masks, moves = look(batch, encoding, np.arange(1), np.array([seat]))
     return seen[0], masks[0], [MOVES[move] for move in moves[0]]

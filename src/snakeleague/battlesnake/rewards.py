@@ -1,16 +1,41 @@
-"""What a turn is worth to a snake, in training and in search alike."""
+"""What a turn pays a snake, in training and in search alike."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
-from msgspec.structs import astuple
+import numpy as np
+from numpy.typing import NDArray
 
+from snakeleague.battlesnake.positions import Positions
 from snakeleague.battlesnake.settings import Rewards
 from snakeleague.battlesnake.state import State, alive
 from snakeleague.jit import inline
+from snakeleague.system import plugins
+from snakeleague.system.plugins import Plugin
 
 
-class Pay(NamedTuple):
-    """`Rewards` in a form that compiled code can take."""
+class Reward(Protocol):
+    """What `game.rewards.extra` names."""
+
+    def __call__(self, before: Positions, after: Positions) -> NDArray[Any]:
+        """[G, S] for the turn between the two. Only the snakes that moved in it are paid."""
+
+
+def own_reward(rewards: Rewards) -> Plugin | None:
+    return plugins.find(rewards.extra, "reward", "__call__") if rewards.extra else None
+
+
+def extra_rewards(
+    extra: Plugin, before: Positions, after: Positions, moved: NDArray[np.bool_]
+) -> NDArray[np.float32]:
+    """What the user's `Reward` pays, checked."""
+    extra.require_shape(rewards := extra.call("__call__", before, after), moved.shape, "rewards")
+    paid = np.where(moved, rewards, 0).astype(np.float32)
+    extra.require(np.isfinite(paid).all(), "give finite rewards")
+    return paid
+
+
+class RewardTable(NamedTuple):
+    """The built-in `Rewards` in a form that compiled code can take."""
 
     win: float
     loss: float
@@ -18,36 +43,40 @@ class Pay(NamedTuple):
     draw: float
     food: float
     survival: float
+    snakes: int
+    """That the game began with."""
     later_wins_ties: bool = False
     """The ladder's rule: of snakes that die on one turn, the later in the list places higher."""
 
     @classmethod
-    def of(cls, rewards: Rewards) -> Self:
-        return cls._make([*map(float, astuple(rewards)), False])
+    def of(cls, rewards: Rewards, snakes: int) -> Self:
+        return cls._make(
+            [*(float(getattr(rewards, name)) for name in cls._fields[:6]), snakes, False]
+        )
 
 
 @inline
-def place_reward(pay: Pay, snakes: int, place: float) -> float:
+def place_reward(table: RewardTable, place: float) -> float:
     """For a place from the second to the last."""
-    if snakes <= 2:
-        return pay.loss
-    return pay.second + (pay.loss - pay.second) * (place - 2) / (snakes - 2)
+    if table.snakes <= 2:
+        return table.loss
+    return table.second + (table.loss - table.second) * (place - 2) / (table.snakes - 2)
 
 
 @inline
 def turn_reward(
-    pay: Pay, g: State, snake: int, snakes: int, before: int, after: int, grew: bool
+    table: RewardTable, g: State, snake: int, before: int, after: int, grew: bool
 ) -> float:
-    """For the last turn, which `before` of the game's `snakes` began and `after` survived."""
+    """For the last turn, which `before` snakes began and `after` survived."""
     if alive(g, snake):
         won = after == 1 and g.snakes > 1
-        return pay.survival + pay.food * (grew and not g.constrictor) + pay.win * won
+        return table.survival + table.food * (grew and not g.constrictor) + table.win * won
     if g.died[snake] != g.turn:
         return 0.0
-    if pay.later_wins_ties:
+    if table.later_wins_ties:
         place = after + 1
         for later in range(snake + 1, g.snakes):
             place += not alive(g, later) and g.died[later] == g.turn
-        return place_reward(pay, snakes, place) if place > 1 else pay.win
-    reward = place_reward(pay, snakes, before)
-    return max(reward, pay.draw) if after == 0 and snakes > 1 else reward
+        return place_reward(table, place) if place > 1 else table.win
+    reward = place_reward(table, before)
+    return max(reward, table.draw) if after == 0 and table.snakes > 1 else reward

@@ -4,7 +4,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 import msgspec
 
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, check_range
 
 
 class Mode(NamedTuple):
@@ -27,12 +27,7 @@ _OFFICIAL_SPELLINGS = {"wrapped_constrictor": "wrapped-constrictor", "snail_mode
 
 MIN_SIZE, MAX_SIZE, MAX_SNAKES = 3, 25, 8
 MAX_SETTING = 1_000_000
-Reward = Annotated[float, msgspec.Meta(ge=-MAX_SETTING, le=MAX_SETTING)]
-
-
-def check_range(name: str, value: int, low: int, high: int) -> None:
-    if not isinstance(value, int) or not low <= value <= high:
-        raise SnakeleagueError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+_Amount = Annotated[float, msgspec.Meta(ge=-MAX_SETTING, le=MAX_SETTING)]
 
 
 def mode_name(mode: str) -> str:
@@ -87,16 +82,22 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 class Rewards(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What training pays a snake."""
 
-    win: Reward = 1.0
-    loss: Reward = -1.0
+    win: _Amount = 1.0
+    loss: _Amount = -1.0
     """For dying first, and for any death in a duel or alone."""
-    second: Reward = -0.5
+    second: _Amount = -0.5
     """For dying last but one among three or more. Places between are interpolated."""
-    draw: Reward = -0.7
+    draw: _Amount = -0.7
     """For dying together with all that were left, unless that place is worth more."""
-    food: Reward = 0.0
-    survival: Reward = 0.0
+    food: _Amount = 0.0
+    survival: _Amount = 0.0
     """For each turn lived through."""
+    extra: str | msgspec.UnsetType = msgspec.UNSET
+    """The `module:name` of a `Reward`, which is paid on top of these."""
+
+    def __post_init__(self) -> None:
+        if self.extra is not msgspec.UNSET and ":" not in self.extra:
+            raise SnakeleagueError(f"extra is your own module:name, not {self.extra!r}")
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -156,6 +157,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return msgspec.structs.replace(
             self, mode=mode_name(self.mode), snakes=self.seats, height=self.rules.height
         )
+
+    def for_matches(self, turn_limit: int) -> Self:
+        """The same game where only places count, so that no reward of the user's is needed."""
+        return msgspec.structs.replace(self, turn_limit=turn_limit, rewards=Rewards())
 
     def shortest(self) -> Self:
         """The same game, with `snakes` and `height` left out if the mode and size imply them."""

@@ -10,14 +10,12 @@ from typing import Annotated
 
 import typer
 
-from snakeleague.caches import keep_gradient_steps
 from snakeleague.cli.arena import arena
 from snakeleague.cli.exploit import exploit
 from snakeleague.cli.export import export
 from snakeleague.cli.help import PlainHelp
 from snakeleague.cli.imitate import imitate
 from snakeleague.cli.lab import lab
-from snakeleague.cli.output import printable
 from snakeleague.cli.play import play
 from snakeleague.cli.rate import rate
 from snakeleague.cli.report import report
@@ -25,6 +23,8 @@ from snakeleague.cli.review import analyse, replay
 from snakeleague.cli.serve import serve
 from snakeleague.cli.train import train
 from snakeleague.errors import SnakeleagueError
+from snakeleague.system.caches import keep_gradient_steps
+from snakeleague.views.console import printable
 
 app = typer.Typer(
     cls=PlainHelp,

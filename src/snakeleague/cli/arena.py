@@ -1,25 +1,16 @@
 """`snakeleague arena`: a tournament between any players."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from snakeleague.cli import options
-from snakeleague.cli.output import console, warn
-from snakeleague.cli.standings import Json, print_standings
 from snakeleague.errors import SnakeleagueError
+from snakeleague.views.console import warn
+from snakeleague.views.progress import showing_games
+from snakeleague.views.standings import Json, print_standings
 
-if TYPE_CHECKING:
-    from snakeleague.arena.tournament import Tournament
-
-_PLAYER = (
-    "champion, heuristic, random, a checkpoint, a run folder, an http(s):// URL, or "
-    "file.py:function. NAME=PLAYER labels it, and PLAYER,think-ms=10 sets its own search."
-)
 _MODE = (
     "standard, duel, royale, constrictor, wrapped, wrapped-constrictor, snail or solo. Default: "
     "the first network's own game, else standard, with no more snakes than players."
@@ -32,7 +23,7 @@ def _rule(text: str) -> object:
 
 
 def arena(
-    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=_PLAYER)],
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help=options.PLAYER)],
     games: Annotated[
         int | None, typer.Option(metavar="N", help="For each line-up of players (default 100).")
     ] = None,
@@ -63,6 +54,7 @@ def arena(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     ray: options.Ray = None,
+    plugins: options.Plugins = None,
     other: options.OtherGame = None,
     mode: Annotated[str | None, typer.Option(help=_MODE, rich_help_panel="The game")] = None,
     size: Annotated[int | None, _rule("The board's side (default 11).")] = None,
@@ -75,24 +67,22 @@ def arena(
     shrink_every: Annotated[int | None, _rule("Turns, in royale (default 25).")] = None,
 ) -> None:
     """Find out which player is better: bots, checkpoints, servers or Python functions."""
-    from msgspec.structs import asdict
-
-    from snakeleague.arena.folder import with_stored_opening
-    from snakeleague.arena.outsiders import DownError
-    from snakeleague.arena.plan import OtherGame
-    from snakeleague.arena.players import load_entrants, usual_game
-    from snakeleague.arena.tournament import Tournament, plan_for
-    from snakeleague.battlesnake.search import Effort
-    from snakeleague.battlesnake.settings import Settings, check_range
-    from snakeleague.cluster import on_ray
+    from snakeleague.agents import Effort, resolve_players
+    from snakeleague.arena.outsiders.protocol import DownError
+    from snakeleague.arena.tournament import Tournament, game_for, plan_for
+    from snakeleague.battlesnake.game import Battlesnake
     from snakeleague.games import load_game
-    from snakeleague.play import opening_steps
     from snakeleague.ratings import Sprt
+    from snakeleague.records.arena.folder import with_stored_opening
+    from snakeleague.workers.cluster import workers_at
 
     if resume and not out:
         raise SnakeleagueError("--resume needs the --out DIR that holds the games so far")
-    own, effort = load_game(other) if other else None, Effort(think_ms, simulations, threads)
-    entrants = load_entrants(players, sample=sample, effort=effort, game=own)
+    own, effort = (
+        load_game(other) if other else Battlesnake(),
+        Effort(think_ms, simulations, threads),
+    )
+    entrants = resolve_players(players, own, sample=sample, effort=effort)
     chosen: Json = {
         "size": size,
         "height": size if height is None else height,
@@ -103,21 +93,15 @@ def arena(
         "hazard_damage": hazard_damage,
         "shrink_every": shrink_every,
     }
-    chosen = {name: value for name, value in chosen.items() if value is not None}
-    game: Settings | OtherGame
-    if other and own:
-        if chosen or mode:
-            raise SnakeleagueError("--mode and the other rules are Battlesnake's, not for --game")
-        check_range("the number of seats in an arena's game", own.seats, 2, 1000)
-        game = OtherGame(other, own.seats, opening=opening_steps(own) or 0)
-    else:
-        usual = usual_game(entrants, snakes) if mode is None else Settings(mode=mode)
-        game = Settings(**asdict(usual) | chosen)
+    game = game_for(entrants, other, mode, {k: v for k, v in chosen.items() if v is not None})
     plan = with_stored_opening(out, plan_for(entrants, game, seed, gauntlet, timeout))
     tournament = Tournament(plan, entrants, games, Sprt(*sprt) if sprt else None)
     try:
-        with on_ray(ray), _progress(tournament, endless=bool(sprt) and games is None) as on_game:
-            tournament.run(out, jobs, sequential, on_game, resume)
+        with (
+            workers_at(ray) as workers,
+            showing_games(tournament, endless=bool(sprt) and games is None) as on_game,
+        ):
+            tournament.run(out, jobs, sequential, on_game, resume, workers)
     except (KeyboardInterrupt, DownError) as stop:
         played = tournament.standings.games
         if played:
@@ -130,31 +114,3 @@ def arena(
             raise
         raise SnakeleagueError(f"{stop}. Only the {played:,} games before count; {how}") from None
     print_standings(tournament.describe(), as_json)
-
-
-@contextmanager
-def _progress(tournament: "Tournament", *, endless: bool) -> Iterator[Callable[[], None]]:
-    """A bar on a terminal, and elsewhere a plain line now and then."""
-    from rich import progress
-
-    screen, total = console(stderr=True), None if endless else tournament.total
-    columns = progress.BarColumn(), progress.TextColumn("{task.description}", markup=False)
-    bar = progress.Progress(
-        *columns, progress.TimeRemainingColumn(), console=screen, transient=True
-    )
-    task = bar.add_task("starting", total=total)
-    pause = 0.1 if screen.is_terminal else 10
-    due = time.monotonic() + pause
-
-    def on_game() -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due, standings = time.monotonic() + pause, tournament.standings
-            text = f"{standings.games:,}{f' of {total:,}' if total else ''} games; "
-            text += "first player +{} ={} -{}".format(*standings.leadoff)
-            bar.update(task, completed=standings.games, description=text)
-            if not screen.is_terminal:
-                screen.print(text)
-
-    with bar if screen.is_terminal else nullcontext():
-        yield on_game

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from snakeleague.pages.local import Actions
+    from snakeleague.views.local import Actions
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="Of the page; 0 takes any free one.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
@@ -19,7 +19,7 @@ NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the pa
 
 @contextlib.contextmanager
 def showing(page: bytes, actions: "Actions", port: int, no_browser: bool) -> Iterator[None]:
-    from snakeleague.pages.local import serving
+    from snakeleague.views.local import serving
 
     with serving(page, actions, port) as address:
         print(f"The page is at {address}", flush=True)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from snakeleague.cli.output import printable
 from snakeleague.errors import SnakeleagueError
+from snakeleague.views.console import printable
 
 
 def export(
@@ -22,7 +22,7 @@ def export(
     """Write an arena's games as `battlesnake play --output` would."""
     if out is None and game is None:
         raise SnakeleagueError("give --out DIR for all games, or --game N to print one")
-    from snakeleague.arena.archive import arena_games, export_game, game_numbered
+    from snakeleague.records.archive import arena_games, export_game, game_numbered
 
     count, down, games = 0, 0, arena_games(folder)
     for found in games if game is None else [game_numbered(games, game, folder)]:

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from snakeleague.cli import options
-from snakeleague.cli.output import print_json, printable
+from snakeleague.views.console import print_json, printable
 
-_SOURCE = "An arena player, an arena folder, or a game file of the official CLI."
+_SOURCE = "Any player, an arena folder, or a game file of the official CLI."
 _GAMES = (
     "From each source. Default: 2,000 for a bot or network, 100 for a URL or function, all "
     "that are recorded."
@@ -33,21 +33,22 @@ def imitate(
     network: options.NetworkKind = None,
     encoder: options.Encoder = None,
     assignments: options.Assignments = None,
+    plugins: options.Plugins = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Clone a player or recorded games into a checkpoint, to start from or to play against."""
     from snakeleague.model import save_network
-    from snakeleague.training import imitate as cloning
-    from snakeleague.training.config import wishes_of
+    from snakeleague.recipes import imitate as cloning
+    from snakeleague.recipes.config import overrides_of
 
     flags = {"seed": seed, "network.kind": network, "encoder": encoder}
     flags |= options.game_flags(mode, size, snakes)
-    wishes = wishes_of(preset, config, options.settings_of(assignments, flags))
+    overrides = overrides_of(preset, config, options.settings_of(assignments, flags))
     options.make_room(out, force)
     clone = cloning.imitate(
         sources,
-        wishes,
+        overrides,
         games=games,
         player=player,
         epochs=epochs,

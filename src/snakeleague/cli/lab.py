@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from snakeleague.cli import browse
-from snakeleague.cli.output import print_json, print_table, printable, warn
-from snakeleague.cli.rate import Decimal
+from snakeleague.cli import browse, options
 from snakeleague.errors import SnakeleagueError
+from snakeleague.views.console import print_json, print_table, printable, warn
 
 if TYPE_CHECKING:
     from snakeleague.lab.text import Block
 
 lab = typer.Typer(no_args_is_help=True, help="Experiment with matrix games and Elo.")
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Let --plot replace any file.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw to FILE.png or FILE.svg.")]
 Seed = Annotated[int | None, typer.Option(help="Of the random numbers.", show_default="0")]
@@ -50,9 +48,9 @@ def rps(
     payoffs: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Play this CSV table instead.")
     ] = None,
-    decimal: Annotated[Decimal | None, typer.Option(help="How to read 1.234 and 1,234.")] = None,
+    decimal: options.Decimal = None,
     seed: Seed = None,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
     plot: Plot = None,
     force: Force = False,
 ) -> None:
@@ -64,11 +62,11 @@ def rps(
     from snakeleague.lab.payoffs import read_game
     from snakeleague.lab.study import Study
     from snakeleague.lab.text import study_blocks
-    from snakeleague.ratings.read import Reading
+    from snakeleague.records.results import Reading
 
     _check_plot(plot, force)
     reading = Reading(decimal=decimal and {"point": ".", "comma": ","}[decimal])
-    options = _given(
+    given = _given(
         game=payoffs and read_game(payoffs, reading),
         against=_names(against),
         alpha=_numbers("--alpha", alpha),
@@ -82,7 +80,7 @@ def rps(
     )
     for warning in reading.warnings:
         warn(warning)
-    report = run_study(Study(**options))
+    report = run_study(Study(**given))
     _show(as_json, report.document(), study_blocks(report))
     if plot:
         from snakeleague.lab.plots import plot_study
@@ -105,16 +103,16 @@ def elo(
     ] = None,
     runs: Annotated[int | None, typer.Option(help="Independent runs.", show_default="1000")] = None,
     seed: Seed = None,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
     plot: Plot = None,
     force: Force = False,
 ) -> None:
     """Watch ratings find hidden strengths, or work out one game between A and B."""
     from snakeleague.lab import text
-    from snakeleague.lab.elo import GAPS, Search, one_game, run_search, scale
+    from snakeleague.lab.elo import GAPS, EloStudy, one_game, run_elo_study, scale
 
     _check_plot(plot, force)
-    options = _given(
+    given = _given(
         k=_numbers("--k", k),
         strengths=_numbers("--strengths", strengths),
         games=_counts("--games", games),
@@ -123,22 +121,22 @@ def elo(
     )
     findings = None
     if table:
-        if ratings or options:
+        if ratings or given:
             raise SnakeleagueError("--table goes with --json and --plot only")
         _show(as_json, {"scale": scale()}, text.scale_blocks(scale()))
     elif ratings:
-        if len(ratings) != 2 or options.keys() - {"k"}:
+        if len(ratings) != 2 or given.keys() - {"k"}:
             raise SnakeleagueError("the calculator takes two ratings, --k, --json and --plot only")
-        game = one_game(ratings[0], ratings[1], options.get("k", [32.0]))
+        game = one_game(ratings[0], ratings[1], given.get("k", [32.0]))
         _show(as_json, game, text.game_blocks(game))
     else:
-        findings = run_search(Search(**options))
-        _show(as_json, findings.document(), text.search_blocks(findings))
+        findings = run_elo_study(EloStudy(**given))
+        _show(as_json, findings.document(), text.elo_study_blocks(findings))
     if plot:
-        from snakeleague.lab.plots import plot_scale, plot_search
+        from snakeleague.lab.plots import plot_elo_study, plot_scale
 
         if findings:
-            plot_search(plot, findings)
+            plot_elo_study(plot, findings)
         else:
             plot_scale(plot, [ratings[0] - ratings[1]] if ratings else GAPS)
 
@@ -148,25 +146,25 @@ def check(
     seed: Annotated[
         int, typer.Option(help="With another seed, figures must agree within sampling error.")
     ] = 0,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
 ) -> None:
-    """Recompute every figure in the lab's manual, and fail if one is off."""
-    from snakeleague.lab.check import check_claims, verdict_blocks
+    """Recompute the lab's reference figures, and fail if one is off."""
+    from snakeleague.lab.check import check_blocks, check_claims
     from snakeleague.lab.claims import CLAIMS
 
-    verdicts = check_claims(CLAIMS, seed)
-    off = sum(not verdict.holds for verdict in verdicts)
-    document = {"seed": seed, "holds": not off, "figures": list(map(asdict, verdicts))}
-    _show(as_json, document, verdict_blocks(verdicts))
+    checks = check_claims(CLAIMS, seed)
+    off = sum(not check.holds for check in checks)
+    document = {"seed": seed, "holds": not off, "figures": list(map(asdict, checks))}
+    _show(as_json, document, check_blocks(checks))
     if off:
-        raise SnakeleagueError(f"figures that are off: {off} of {len(verdicts)}")
+        raise SnakeleagueError(f"figures that are off: {off} of {len(checks)}")
 
 
 @lab.command()
 def page(port: browse.Port = 0, no_browser: browse.NoBrowser = False) -> None:
     """Try the learners and Elo by hand, on a local page."""
-    from snakeleague import pages
     from snakeleague.lab.page import actions
+    from snakeleague.views import pages
 
     browse.show_until_stopped(pages.page("lab", "The lab", None), actions(), port, no_browser)
 
@@ -190,9 +188,9 @@ def _counts(flag: str, text: str | None) -> list[int] | None:
     return None if numbers is None else [int(min(max(x, -1e18), 1e18)) for x in numbers]
 
 
-def _given(**options: object) -> dict[str, Any]:
+def _given(**values: object) -> dict[str, Any]:
     """The options that the user gave. The lab has the defaults of the others."""
-    return {name: value for name, value in options.items() if value is not None}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _check_plot(path: Path | None, force: bool) -> None:
@@ -202,7 +200,7 @@ def _check_plot(path: Path | None, force: bool) -> None:
     if path and not path.parent.is_dir():
         raise SnakeleagueError(f"cannot write {path}: there is no folder {path.parent}")
     if path:
-        from snakeleague.pages import check_replaceable
+        from snakeleague.views.pages import check_replaceable
 
         check_replaceable(path, force, "lab")
 

@@ -2,12 +2,32 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.system.plugins import use
 
+PLAYER = (
+    "champion, heuristic, random, a checkpoint, a run folder, an http(s):// URL, or "
+    "file.py:function. NAME=PLAYER labels it, and PLAYER,think-ms=10 sets its own search."
+)
+
+
+def _load_plugins(names: list[str] | None) -> None:
+    use(*names or ())
+
+
+Plugins = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--plugin",
+        metavar="MODULE:NAME",
+        callback=_load_plugins,
+        help="Code of yours that a checkpoint needs.",
+    ),
+]
 Mode = Annotated[
     str | None,
     typer.Option(
@@ -30,8 +50,12 @@ Iterations = Annotated[int | None, typer.Option(help="Train for this many iterat
 Seed = Annotated[int | None, typer.Option(help="Fixes all chance. The default is 0.")]
 Preset = Annotated[str | None, typer.Option(help="A ready config: tutorial.")]
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="A TOML file of settings.")]
-NetworkKind = Annotated[str | None, typer.Option("--network", help="mlp or cnn.")]
-Encoder = Annotated[str | None, typer.Option(help="features-2, features-1 or planes-1.")]
+NetworkKind = Annotated[
+    str | None, typer.Option("--network", help="mlp, cnn or your own MODULE:NAME.")
+]
+Encoder = Annotated[
+    str | None, typer.Option(help="features-2, features-1, planes-1 or your own MODULE:NAME.")
+]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Any setting, such as learn.gamma=0.99."),
@@ -41,6 +65,9 @@ ThinkMs = Annotated[
 ]
 Simulations = Annotated[
     int, typer.Option(metavar="N", help="Search this many simulations a move, which repeats.")
+]
+Decimal = Annotated[
+    Literal["point", "comma"] | None, typer.Option(help="How to read 1.234 and 1,234.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the --out file if it exists.")]

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from snakeleague.cli import browse, options
-from snakeleague.cli.output import printable
 from snakeleague.errors import SnakeleagueError
+from snakeleague.views.console import printable
 
 
 def report(
@@ -23,6 +23,7 @@ def report(
     ] = False,
     port: browse.Port = 0,
     no_browser: browse.NoBrowser = False,
+    plugins: options.Plugins = None,
     force: options.Force = False,
 ) -> None:
     """Draw how a run or a tournament went, as one HTML file."""
@@ -33,7 +34,7 @@ def report(
     for folder in folders:
         if not folder.is_dir():
             raise SnakeleagueError(f"{folder}: there is no such folder")
-    from snakeleague.report.build import LiveReport, write_report
+    from snakeleague.views.report.build import LiveReport, write_report
 
     if watch:
         live = LiveReport(folders)

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from snakeleague.cli import options
-from snakeleague.cli.output import print_json, print_table, printable
 from snakeleague.errors import SnakeleagueError
+from snakeleague.records import PLAN_FILE
+from snakeleague.views.console import print_json, print_table, printable
 
 if TYPE_CHECKING:
-    from snakeleague.review.story import Story
+    from snakeleague.coach.story import Story
 
 _SOURCE = "A file from `battlesnake play --output` or `serve --record`, or an arena folder."
 Source = Annotated[Path, typer.Argument(metavar="GAME", help=_SOURCE)]
@@ -22,11 +23,11 @@ Turns = Annotated[tuple[int, int] | None, typer.Option(metavar="FIRST LAST", hel
 
 def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["Story", str]:
     """The game, and a name for it."""
-    from snakeleague.arena.archive import game_numbered, read_games
-    from snakeleague.pages import label
-    from snakeleague.review.story import Story
+    from snakeleague.coach.story import Story
+    from snakeleague.records.archive import game_numbered, read_games
+    from snakeleague.views.pages import label
 
-    if not (source / "arena.json").exists() and (files := list(source.glob("game-*.jsonl"))):
+    if not (source / PLAN_FILE).exists() and (files := list(source.glob("game-*.jsonl"))):
         raise SnakeleagueError(f"{source} is a folder of game files; give one, as {min(files)}")
     story = Story.of(game_numbered(read_games(source), number, source))
     name = label(source).removesuffix(".jsonl") + f"-{number}" * (source.is_dir() or number > 1)
@@ -53,9 +54,10 @@ def replay(
         raise SnakeleagueError(f"--speed must be from 0.1 to 50, not {speed}")
     if out and (terminal or out.suffix.lower() not in (".html", ".gif")):
         raise SnakeleagueError("give --out FILE.html, --out FILE.gif or --terminal")
-    from snakeleague import pages
-    from snakeleague.cli.screen import print_summary, show_game
-    from snakeleague.review.gif import gif
+    from snakeleague.views import pages
+    from snakeleague.views.gif import gif
+    from snakeleague.views.replay import story_data
+    from snakeleague.views.terminal import print_summary, show_game
 
     story, name = _read(source, number, turns)
     if terminal:
@@ -65,19 +67,19 @@ def replay(
     if out.suffix.lower() == ".gif":
         content = gif(story, speed, subject)
     else:
-        content = pages.page("replay", name, {"story": story.document(), "speed": speed}, subject)
+        content = pages.page("replay", name, {"story": story_data(story), "speed": speed}, subject)
     pages.save(out, content, force, subject)
     print_summary(story)
     print(printable(f"Wrote {out}"))
 
 
-def _percent(chance: float) -> str:
+def _percent(probability: float) -> str:
     """Halves round up, as on the page."""
-    return f"{int(100 * chance + 0.5)}%"
+    return f"{int(100 * probability + 0.5)}%"
 
 
 def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
-    from snakeleague.review.position import alive
+    from snakeleague.coach.position import alive
 
     board = story.between(turn, turn).positions[0].board
     names = {snake: story.cast[snake].name for snake in alive(board)}
@@ -113,9 +115,10 @@ def analyse(
         raise SnakeleagueError("--json and --position print their result, and write no --out")
     if out and out.suffix.lower() != ".html":
         raise SnakeleagueError(f"an analysis is a page: give --out FILE.html, not {out}")
-    from snakeleague import pages
-    from snakeleague.cli.screen import print_summary
-    from snakeleague.review.analysis import Analysis
+    from snakeleague.coach.analysis import Analysis
+    from snakeleague.views import pages
+    from snakeleague.views.replay import analysis_data
+    from snakeleague.views.terminal import print_summary
 
     story, name = _read(source, number, turns)
     if position is not None:
@@ -127,7 +130,7 @@ def analyse(
     out, subject = out or Path(f"{name}-analysis.html"), _subject("analysis", source, number)
     pages.check_replaceable(out, force, subject)
     analysis = Analysis.of(story, simulations)
-    pages.save(out, pages.page("replay", name, analysis.page_data(), subject), force, subject)
+    pages.save(out, pages.page("replay", name, analysis_data(analysis), subject), force, subject)
     print_summary(story)
     print()
     rows = [

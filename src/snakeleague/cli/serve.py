@@ -8,13 +8,13 @@ import typer
 
 from snakeleague.cli import options
 from snakeleague.errors import SnakeleagueError
+from snakeleague.views.console import printable
 
-_MODEL = "champion, a checkpoint, a run folder or a built-in bot."
 _THINK = "Search at most this long; 0 is the bare policy. Default: as the game's timeout allows."
 
 
 def serve(
-    model: Annotated[str, typer.Argument(help=_MODEL)] = "champion",
+    model: Annotated[str, typer.Argument(help=options.PLAYER)] = "champion",
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to other machines.")] = "127.0.0.1",
     port: Annotated[
         int, typer.Option(envvar="PORT", min=0, max=65535, help="0 takes any free port.")
@@ -38,35 +38,43 @@ def serve(
     record: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep each game, for replay and analyse.")
     ] = None,
+    plugins: options.Plugins = None,
     color: Annotated[str, typer.Option(help="The snake's colour, as #rrggbb.")] = "#2a9d8f",
     head: Annotated[str, typer.Option(help="The name of its head picture.")] = "default",
     tail: Annotated[str, typer.Option(help="The name of its tail picture.")] = "default",
     author: Annotated[str, typer.Option(help="Your Battlesnake user name.")] = "",
 ) -> None:
-    """Play live games: answer the Battlesnake API with the champions or your own model."""
+    """Play live games: answer the Battlesnake API with the champions or any other player."""
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
         raise SnakeleagueError(f"--color must look like #2a9d8f, not {color!r}")
-    from snakeleague import server
-    from snakeleague.battlesnake.player import Player
-    from snakeleague.battlesnake.search.effort import MAX_THINK_MS, Effort
-    from snakeleague.listening import listen
-    from snakeleague.parallel import cores
+    from snakeleague.records.served import Recorder
+    from snakeleague.server.app import Looks, create_app, run
+    from snakeleague.server.player import Player
+    from snakeleague.server.responder import Responder, most_effort
+    from snakeleague.server.watch import Watch
+    from snakeleague.system.listening import listen
+    from snakeleague.workers.threads import cores
 
-    player = Player(model, think_ms=think_ms or 0, simulations=simulations, objective=objective)
-    if think_ms is None:
-        think_ms = MAX_THINK_MS * player.can_search
-    most = Effort(think_ms, simulations, cores() if threads is None else threads, objective, draw)
-    newest = server.Watch(model).newest if watch else lambda: player
-    keep = None
-    if record:
-        from snakeleague.arena.served import Recorder
+    def load() -> Player:
+        crew = cores() if threads is None else threads
+        return Player(
+            model,
+            think_ms=think_ms or 0,
+            simulations=simulations,
+            threads=crew,
+            objective=objective,
+            draw=draw,
+        )
 
-        keep = Recorder(record).note
+    player = load()
+    most, keep = most_effort(player, think_ms), Recorder(record).note if record else None
+    responder = Responder(Watch(load).newest if watch else lambda: player, most)
     player.warm_up(search=bool(most))
-    app = server.create_app(
-        server.Snake(newest, most), server.Looks(author, color, head, tail), keep
-    )
+    app = create_app(responder, Looks(author, color, head, tail), keep)
     with listen(host, port) as socket:
         address = f"[{host}]" if ":" in host else host
-        print(f"Serving {model} on http://{address}:{socket.getsockname()[1]}", flush=True)
-        server.run(app, socket)
+        print(
+            f"Serving {printable(player.entrant.identity.name)} on http://{address}:{socket.getsockname()[1]}",
+            flush=True,
+        )
+        run(app, socket)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from snakeleague.cli import browse, options
-from snakeleague.cli.output import print_table, printable
-from snakeleague.cli.progress import showing_progress
-from snakeleague.cli.tensorboard import logging_to
+from snakeleague.views.console import print_table, printable
+from snakeleague.views.progress import showing_progress
+from snakeleague.views.tensorboard import logging_to
 
 if TYPE_CHECKING:
     from snakeleague.league.meter import Progress
-    from snakeleague.training.run import Trained
+    from snakeleague.recipes.run import Trained
 
 _ROWS = 12
 
@@ -54,13 +54,14 @@ def train(
     init: Annotated[str | None, typer.Option(help="Start from this checkpoint or run.")] = None,
     matchmaking: Annotated[
         str | None,
-        typer.Option(help="mixed, latest, uniform, recent, pfsp, pfsp-even or nash."),
+        typer.Option(help="mixed, latest, uniform, recent, pfsp, pfsp-even, nash or MODULE:NAME."),
     ] = None,
     member: Annotated[
-        list[str] | None, typer.Option(help="A bot, checkpoint or run that joins the pool.")
+        list[str] | None, typer.Option(help="A bot or network that joins the pool.")
     ] = None,
     assignments: options.Assignments = None,
     ray: options.Ray = None,
+    plugins: options.Plugins = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="Serve the report, live, on a local page.")
     ] = False,
@@ -88,13 +89,13 @@ def train(
         with contextlib.ExitStack() as stack:
             readers = [stack.enter_context(logging_to(out / "tensorboard"))] if tensorboard else []
             if watch:
-                from snakeleague.report.build import LiveReport
+                from snakeleague.views.report.build import LiveReport
 
                 live = LiveReport([out])
                 news = {"news": (str, live.news)}
                 stack.enter_context(browse.showing(live.page, news, port, no_browser))
             readers.append(stack.enter_context(showing_progress()))
-            from snakeleague.training import run
+            from snakeleague.recipes import run
 
             def show(progress: "Progress") -> None:
                 for reader in readers:
@@ -117,4 +118,5 @@ def train(
             "To measure it",
             ["arena", str(out), trained.anchor, "--game", trained.game],
         )
+    command += [word for name in trained.plugins for word in ("--plugin", name)]
     print(f"{purpose}:\n\n    " + printable(shlex.join([program, *command])))

@@ -1,5 +1,5 @@
 """Battlesnake for other trainers, as PettingZoo and Gymnasium environments."""
 
-from snakeleague.extras import need
+from snakeleague.system.extras import need
 
 need("pettingzoo", "envs")

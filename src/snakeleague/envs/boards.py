@@ -9,34 +9,42 @@ from numpy.typing import NDArray
 
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.bodies import blank_snakes
+from snakeleague.battlesnake.encoders import Encoder
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.observing import Sight, look
 from snakeleague.battlesnake.settings import Settings
+from snakeleague.coach.story import cast_of
 from snakeleague.errors import SnakeleagueError
-from snakeleague.games.protocol import Indices
-from snakeleague.review.gif import picture
-from snakeleague.review.story import cast_of
-from snakeleague.review.text import diagram
+from snakeleague.games import Indices
+from snakeleague.system import plugins
+from snakeleague.views.diagram import diagram
+from snakeleague.views.gif import picture
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}
 
 
 class Boards:
     def __init__(
-        self, games: int, encoder: str, render_mode: str | None, settings: dict[str, Any]
+        self, games: int, encoder: str | Encoder, render_mode: str | None, settings: dict[str, Any]
     ) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise SnakeleagueError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
+        if isinstance(rewards := settings.get("rewards"), dict) and "extra" in rewards:
+            settings = settings | {"rewards": rewards | {"extra": plugins.load(rewards["extra"])}}
         try:
             self.game = Battlesnake(msgspec.convert(settings, Settings))
         except msgspec.ValidationError as error:
             raise SnakeleagueError(f"bad setting: {error}") from None
-        self.batch, self._encoding = self.game.batch(games), self.game.encoding(encoder)
+        self.batch, self._encoding = (
+            self.game.batch(games),
+            self.game.encoding(plugins.load(encoder)),
+        )
         self.names = [f"snake_{seat}" for seat in range(self.game.seats)]
         self._render_mode = render_mode
 
     def observation_space(self) -> spaces.Box:
-        scale = self._encoding.scale
+        scale = self._encoding.scale if self._encoding.name in self.game.encoders else np.inf
         return spaces.Box(-128 * scale, 127 * scale, self._encoding.shape, np.float32)
 
     def action_space(self) -> spaces.Space[Any]:
@@ -60,8 +68,7 @@ class Boards:
 
     def render(self, game: int) -> Any:
         rules, states = self.batch.rules, self.batch.states[game : game + 1]
-        snakes = [wire.SnakeBody(id=name, name=name, health=0, body=[]) for name in self.names]
-        board = Board(rules, states, wire.game_info(rules, ""), snakes)
+        board = Board(rules, states, wire.game_info(rules, ""), blank_snakes(self.names))
         if self._render_mode == "ansi":
             return diagram(board, cast_of([board])).plain
         return np.array(picture(board, cast_of([board]))) if self._render_mode else None

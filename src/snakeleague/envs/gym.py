@@ -1,9 +1,8 @@
-"""Battlesnake as Gymnasium environments: the caller plays one snake, and arena players the rest."""
+"""Battlesnake as Gymnasium environments: the caller plays one snake, and any players the rest."""
 
 import contextlib
-import os
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import gymnasium
 import numpy as np
@@ -11,20 +10,18 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from snakeleague.arena.players import load_entrants
-from snakeleague.arena.remote import as_agent
-from snakeleague.battlesnake.encoders import FEATURES
-from snakeleague.battlesnake.settings import check_range
+from snakeleague.agents import choose_moves, resolve_players
+from snakeleague.agents.resolver import Source
+from snakeleague.arena.outsiders.agent import as_agent
+from snakeleague.battlesnake.encoders import FEATURES, Encoder
 from snakeleague.envs.boards import METADATA, Boards
-from snakeleague.envs.chance import Streams
-from snakeleague.errors import SnakeleagueError
-from snakeleague.games.protocol import Indices
-from snakeleague.play import choose_moves
+from snakeleague.envs.streams import Streams
+from snakeleague.errors import SnakeleagueError, check_range
+from snakeleague.games import Indices
 
 MAX_ENVS = 65_536
 _CALLER = -1
 
-Player = str | os.PathLike[str]
 Seeds = int | Sequence[int | None] | None
 Info = dict[str, Any]
 Floats = NDArray[np.float32]
@@ -41,8 +38,8 @@ class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
         num_envs: int,
         mode: str = "standard",
         *,
-        opponents: Player | Iterable[Player] = "heuristic",
-        encoder: str = FEATURES,
+        opponents: Source | Iterable[Source] = "heuristic",
+        encoder: str | Encoder = FEATURES,
         render_mode: str | None = None,
         **settings: Any,
     ) -> None:
@@ -54,17 +51,18 @@ class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
         self.single_action_space = boards.action_space()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        pool = [opponents] if isinstance(opponents, str | os.PathLike) else opponents
+        many = isinstance(opponents, Iterable) and not isinstance(opponents, str)
+        pool = list(cast(Iterable[Source], opponents)) if many else [cast(Source, opponents)]
         with contextlib.ExitStack() as stack:
-            entrants = load_entrants([os.fspath(player) for player in pool])
+            entrants = resolve_players(pool, boards.game)
             agents = [stack.enter_context(as_agent(entrant, boards.game)) for entrant in entrants]
             self._agents, self._open = dict(enumerate(agents)), stack.pop_all()
         self._seating = np.full((num_envs, boards.game.seats), _CALLER, np.int32)
         self._ended: Indices | None = None
-        self._chance = Streams(num_envs, self.np_random)
+        self._streams = Streams(num_envs, self.np_random)
 
     def _start(self, games: Indices) -> None:
-        bits = self._chance.bits(games, self._seating.shape[1])
+        bits = self._streams.bits(games, self._seating.shape[1])
         self._boards.batch.reset(games, bits[:, 0].copy())
         self._seating[games, 1:] = bits[:, 1:] % len(self._agents)
 
@@ -102,7 +100,7 @@ class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
         super().reset(seed=seed if isinstance(seed, int) else None)
         for game in games.tolist():
             if (own := seeds[game]) is not None:
-                self._chance.seed(game, own)
+                self._streams.seed(game, own)
         self._start(games)
         self._ended = np.setdiff1d(games if self._ended is None else self._ended, games)
         return self._look()
@@ -112,7 +110,7 @@ class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
             raise SnakeleagueError("no game is being played; call reset")
         batch, own = self._boards.batch, self._boards.moves_of(self._sight, actions)
         status = batch.status
-        noise = self._chance.uniform(np.arange(self.num_envs), self._seating.shape[1])
+        noise = self._streams.uniform(np.arange(self.num_envs), self._seating.shape[1])
         moves = choose_moves(batch, self._agents, self._seating, noise)[0]
         moves[:, 0] = own
         rewards = batch.step(moves)[:, 0]

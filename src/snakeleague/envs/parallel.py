@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from snakeleague.battlesnake.encoders import FEATURES
+from snakeleague.battlesnake.encoders import FEATURES, Encoder
 from snakeleague.envs.boards import METADATA, Boards
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games.outcomes import OUTCOME
@@ -24,7 +24,7 @@ class BattlesnakeParallelEnv(ParallelEnv[str, NDArray[np.float32], int]):  # typ
         self,
         mode: str = "standard",
         *,
-        encoder: str = FEATURES,
+        encoder: str | Encoder = FEATURES,
         render_mode: str | None = None,
         **settings: Any,
     ) -> None:

@@ -2,6 +2,17 @@
 
 from snakeleague.games.contract import check_game
 from snakeleague.games.loading import load_game
-from snakeleague.games.protocol import Batch, Encoding, Game, Status, View
+from snakeleague.games.protocol import Batch, Encoding, Game, Indices, Moves, Status, View, started
 
-__all__ = ["Batch", "Encoding", "Game", "Status", "View", "check_game", "load_game"]
+__all__ = [
+    "Batch",
+    "Encoding",
+    "Game",
+    "Indices",
+    "Moves",
+    "Status",
+    "View",
+    "check_game",
+    "load_game",
+    "started",
+]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.games.protocol import MAX_ACTIONS, Batch, Game
+from snakeleague.games.protocol import MAX_ACTIONS, Batch, Game, started
 
 _MOST_STEPS = 20_000
 
@@ -19,10 +19,8 @@ def _require(holds: object, promise: str) -> None:
 
 
 def _started(game: Game, seeds: Sequence[int]) -> Batch:
-    batch = game.batch(len(seeds))
-    _require(batch.status.over.all(), "a new batch's games are over until they are reset")
-    batch.reset(np.arange(len(seeds)), np.array(seeds, np.uint64))
-    return batch
+    _require(game.batch(1).status.over.all(), "a new batch's games are over until they are reset")
+    return started(game, np.array(seeds, np.uint64))
 
 
 def _step(game: Game, batch: Batch) -> NDArray[np.float32]:

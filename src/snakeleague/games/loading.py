@@ -1,17 +1,13 @@
 """A game of the user's own, from `package.module:factory`."""
 
 import functools
-import pkgutil
-import re
-import sys
-import traceback
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, cast
 
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, located
 from snakeleague.games.contract import check_game
 from snakeleague.games.protocol import Game
+from snakeleague.system import plugins
 
 _MEMBERS = "seats", "encoders", "bots", "encoding", "describe", "batch"
 
@@ -41,21 +37,7 @@ def load_game(source: str) -> Game:
 
     A few games are played at once, so that a fault shows before any result rests on it.
     """
-    if not re.fullmatch(r"[\w.]+:[\w.]+", source):
-        raise SnakeleagueError(f"a game is named as package.module:factory, not {source!r}")
-    sys.path.append(str(Path.cwd()))
-    try:
-        made = (factory := pkgutil.resolve_name(source))()
-    except Exception as error:
-        raise SnakeleagueError(f"cannot make {source}: {type(error).__name__}: {error}") from error
-    try:
-        check_game(game := _as_game(factory, made, source))
-    except SnakeleagueError as error:
-        raise SnakeleagueError(f"cannot use {source}: {error}") from error
-    except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        raise SnakeleagueError(
-            f"{source} failed in a trial game, at {Path(place.filename).name}:{place.lineno}: "
-            f"{type(error).__name__}: {error}"
-        ) from error
+    factory = plugins.import_object(source)
+    with located(f"cannot use {source}"), plugins.blaming("a trial game"):
+        check_game(game := _as_game(factory, factory(), source))
     return game

@@ -43,13 +43,13 @@ class Ledger:
         self.ended[seat], self.last[seat], self.rejoined = np.inf, 0, True
 
 
-class Judge(NamedTuple):
+class Scoring(NamedTuple):
     """How one game's rewards are to be read."""
 
     low: float = 0.0
     high: float = 0.0
     """The range of its shaping."""
-    verdicts: bool = False
+    decisive: bool = False
     """Whether its endings pay something beyond that range: a penalty or a prize."""
     rejoins: bool = False
     """Whether a seat that was terminated may come back."""
@@ -61,16 +61,16 @@ class Judge(NamedTuple):
         rejoins = any(game.rejoined for game in trials)
         decided = [game for game in trials if np.isfinite(game.ended).any()]
         stand_out = sum(game.last.min() < low or game.last.max() > high for game in decided)
-        judge = cls(low, high, 2 * stand_out > len(decided), rejoins)
+        scoring = cls(low, high, 2 * stand_out > len(decided), rejoins)
         # Where a clock ends the game, its rewards are points. Otherwise a death may have ended it.
         sudden = len({game.steps for game in trials}) > 1 and not rejoins
-        if low < high and sudden and not judge.verdicts and any(map(judge._doubts, decided)):
+        if low < high and sudden and not scoring.decisive and any(map(scoring._doubts, decided)):
             raise SnakeleagueError(
                 "its rewards do not tell who won: they are paid along the way, and their sums "
                 "favour another agent than the last ones do. Give each agent's last info an "
                 f"{OUTCOME!r}, a number that is higher for the better result"
             )
-        return judge
+        return scoring
 
     def _doubts(self, game: Ledger) -> bool:
         """Whether the sums and the last rewards disagree on those who ended the game together."""
@@ -94,13 +94,13 @@ class Judge(NamedTuple):
         for total, last, ended in zip(game.total, game.last, game.ended, strict=True):
             left = ended < game.ended.max()
             when = min(ended, game.steps)
-            if self.verdicts and last > high:
+            if self.decisive and last > high:
                 standings.append((1, -when, last))
-            elif (self.verdicts and last < low) or (left and not self.rejoins):
+            elif (self.decisive and last < low) or (left and not self.rejoins):
                 standings.append((-1, when, 0))
             else:
                 # Sums of the same rewards in another order differ in their last digits.
-                standings.append((0, 0, 0 if self.verdicts else float(np.float32(total))))
+                standings.append((0, 0, 0 if self.decisive else float(np.float32(total))))
         return _ranks(standings)
 
 

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.errors import SnakeleagueError
+
 Indices = NDArray[np.intp]
 Moves = NDArray[np.signedinteger[Any]]
 
@@ -118,3 +120,25 @@ class Game(Protocol):
         """The rules as JSON values, for checkpoints to carry."""
 
     def batch(self, games: int) -> Batch: ...
+
+
+def started(game: Game, seeds: NDArray[np.uint64]) -> Batch:
+    """A batch with a new game for each seed."""
+    batch = game.batch(len(seeds))
+    batch.reset(np.arange(len(seeds)), seeds.copy())
+    return batch
+
+
+def encoding_of(game: Game, encoder: str) -> Encoding:
+    """A game with `takes_plugins` also knows the encoders that are named as `module:name`."""
+    if encoder in game.encoders or (":" in encoder and hasattr(game, "takes_plugins")):
+        return game.encoding(encoder)
+    raise SnakeleagueError(f"unknown encoder {encoder!r}; the game has {', '.join(game.encoders)}")
+
+
+def pick_unmasked(view: View, noise: NDArray[np.float64]) -> Moves:
+    """[N] for each row, the unmasked action that its noise picks."""
+    counted = (view.moves >= 0).cumsum(1)
+    actions = (counted > noise[:, None] * counted[:, -1:]).argmax(1)
+    moves: Moves = view.moves[np.arange(len(actions)), actions]
+    return moves

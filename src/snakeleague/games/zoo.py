@@ -14,8 +14,16 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.games.outcomes import OUTCOME, Judge, Ledger
-from snakeleague.games.protocol import MAX_ACTIONS, Encoding, Indices, Moves, Status, View
+from snakeleague.games.outcomes import OUTCOME, Ledger, Scoring
+from snakeleague.games.protocol import (
+    MAX_ACTIONS,
+    Encoding,
+    Indices,
+    Moves,
+    Status,
+    View,
+    pick_unmasked,
+)
 
 ENCODER = "flat-1"
 """The flattened observation, each number scaled by its bounds; then the seat, one-hot."""
@@ -94,8 +102,8 @@ class ZooGame:
             raise SnakeleagueError(f"{name} does not list its possible_agents")
         self.factory, self._name = factory, str(getattr(env, "metadata", {}).get("name", name))
         self.agents = [_Seat(env, agent) for agent in env.possible_agents]
-        self.seats, self.judge = len(self.agents), Judge()
-        self.judge = Judge.of(self._trials())
+        self.seats, self.scoring = len(self.agents), Scoring()
+        self.scoring = Scoring.of(self._trials())
 
     def _trials(self) -> list[Ledger]:
         batch, rng = self.batch(_TRIALS), np.random.default_rng(0)
@@ -170,13 +178,13 @@ class ZooBatch:
         status.turn[game] += 1
         self._held[1, game] += 1
         self._look(game, seen, infos, ended)
-        over, judge = bool(status.over[game]), self._game.judge
+        over, scoring = bool(status.over[game]), self._game.scoring
         ledger.add(paid, ended, over)
         for index in np.flatnonzero(status.acting[game] & np.isfinite(ledger.ended)).tolist():
             ledger.rejoin(index)
-        status.live[game] = np.isinf(ledger.ended) | (judge.rejoins and not over)
+        status.live[game] = np.isinf(ledger.ended) | (scoring.rejoins and not over)
         if over or any(ended):
-            status.score[game] = judge.scores(ledger, over)
+            status.score[game] = scoring.scores(ledger, over)
         return earned
 
     def _look(
@@ -231,9 +239,7 @@ class ZooBatch:
     def bot_moves(
         self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
     ) -> Moves:
-        counted = (self.observe(ENCODER, games, seats).moves >= 0).cumsum(1)
-        moves: Moves = (counted > noise[:, None] * counted[:, -1:]).argmax(1)
-        return moves
+        return pick_unmasked(self.observe(ENCODER, games, seats), noise)
 
     def step(self, moves: Moves) -> NDArray[np.float32]:
         self._catch_up()

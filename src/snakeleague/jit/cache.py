@@ -10,7 +10,7 @@ from typing import Any, Self
 import numba
 from numba.core import caching, serialize, sigutils
 
-from snakeleague.caches import cache_root
+from snakeleague.system.caches import cache_root
 
 
 @functools.cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from snakeleague.lab.estimates import Estimate
-from snakeleague.lab.text import Block, Table
+from snakeleague.lab.text import Block, TextTable
 
 QUOTED_SEED = 0
 """The commands' default."""
@@ -16,7 +16,7 @@ ALLOWANCE = 0.75
 
 @dataclass(frozen=True)
 class Claim:
-    """One table of the manual, with the command that it comes from."""
+    """One table of figures, with the command that it comes from."""
 
     experiment: str
     options: Mapping[str, Any]
@@ -37,7 +37,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Check:
     """One figure, as it is quoted and as it was measured now."""
 
     command: str
@@ -47,12 +47,12 @@ class Verdict:
     holds: bool
 
 
-def check_claims(claims: Sequence[Claim], seed: int) -> list[Verdict]:
+def check_claims(claims: Sequence[Claim], seed: int) -> list[Check]:
     """With the quoted seed every digit must match. With another, chance gets its due."""
-    return [verdict for claim in claims for verdict in _check(claim, seed)]
+    return [check for claim in claims for check in _check(claim, seed)]
 
 
-def _check(claim: Claim, seed: int) -> Iterator[Verdict]:
+def _check(claim: Claim, seed: int) -> Iterator[Check]:
     (_, *headers), _, *rows = (
         [cell.strip() for cell in line.strip("|").split("|")]
         for line in claim.table.strip().splitlines()
@@ -66,7 +66,7 @@ def _check(claim: Claim, seed: int) -> Iterator[Verdict]:
             text = f"{figure:.{digits}f}"
             near = by_chance and _near(Estimate(*map(float, numbers)), figure, digits)
             holds = text == quoted or near
-            yield Verdict(claim.command, f"{label}: {header}", quoted, text, holds)
+            yield Check(claim.command, f"{label}: {header}", quoted, text, holds)
 
 
 def _near(quoted: Estimate, measured: Estimate, digits: int) -> bool:
@@ -74,14 +74,14 @@ def _near(quoted: Estimate, measured: Estimate, digits: int) -> bool:
     return abs(quoted.value - measured.value) <= ALLOWANCE * widths + 10.0**-digits
 
 
-def verdict_blocks(verdicts: Sequence[Verdict]) -> Iterator[Block]:
+def check_blocks(checks: Sequence[Check]) -> Iterator[Block]:
     """Each command, and below it its figures."""
-    for command in dict.fromkeys(verdict.command for verdict in verdicts):
+    for command in dict.fromkeys(check.command for check in checks):
         yield [command]
         rows = [
             [each.figure, each.quoted, each.measured, "ok" if each.holds else "OFF"]
-            for each in verdicts
+            for each in checks
             if each.command == command
         ]
-        yield Table(["figure", "quoted", "measured", ""], rows)
-    yield [f"{sum(verdict.holds for verdict in verdicts)} of {len(verdicts)} figures hold."]
+        yield TextTable(["figure", "quoted", "measured", ""], rows)
+    yield [f"{sum(check.holds for check in checks)} of {len(checks)} figures hold."]

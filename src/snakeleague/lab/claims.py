@@ -1,9 +1,9 @@
-"""The tables that docs/lab.md quotes, and how each is measured. A test keeps the two alike."""
+"""The reference figures of `lab check`, and how each is measured."""
 
 from typing import Any
 
 from snakeleague.lab.check import Claim
-from snakeleague.lab.elo import Search, run_search
+from snakeleague.lab.elo import EloStudy, run_elo_study
 from snakeleague.lab.estimates import Estimate
 from snakeleague.lab.measure import Outcome, run_study
 from snakeleague.lab.study import Study
@@ -34,7 +34,7 @@ def _exploitability(**options: Any) -> Rows:
 
 
 def _accuracy(**options: Any) -> Rows:
-    steps = run_search(Search(**options)).reported
+    steps = run_elo_study(EloStudy(**options)).reported
     return [[step.right_order, step.rms_error, step.worst_error] for step in steps]
 
 
@@ -44,7 +44,7 @@ CLAIMS = (
         {"mix": [50, 25, 25], "alpha": [0.05], "rounds": [3000], "runs": 1000},
         _moves,
         """
-| Move | Worth | Final chance, median | First percentile |
+| Move | Worth | Final probability, median | First percentile |
 |---|---|---|---|
 | rock | 0.00 | 0.0096 (0.0094 to 0.0099) | 0.0050 (0.0043 to 0.0051) |
 | paper | 0.25 | 0.9853 (0.9850 to 0.9856) | 0.9699 (0.9652 to 0.9716) |

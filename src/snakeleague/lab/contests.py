@@ -5,19 +5,21 @@ from functools import cached_property
 
 import numpy as np
 
-from snakeleague.games.matrix import MatrixGame
-from snakeleague.lab.learner import Learner, draw
-from snakeleague.league.matchmaking import Standing, chances
+from snakeleague.lab.learner import SoftmaxLearner, draw
+from snakeleague.lab.matrix import MatrixGame
+from snakeleague.league.matchmaking import PoolStats, probabilities
 from snakeleague.ratings.elo import Floats
 
 BY_AGE = ("latest", "uniform", "recent", "mixed")
-"""The schemes that ignore results, and so give every run the same chances."""
+"""The schemes that ignore results, and so give every run the same probabilities."""
 
 
 class Contest(ABC):
     """Learners in a game. In a symmetric game all have seat 0, since the seats are alike."""
 
-    def __init__(self, game: MatrixGame, learners: list[Learner], rng: np.random.Generator) -> None:
+    def __init__(
+        self, game: MatrixGame, learners: list[SoftmaxLearner], rng: np.random.Generator
+    ) -> None:
         self.game, self.learners, self.rng = game, learners, rng
         self.seats = [0 if game.symmetric else seat for seat in range(len(learners))]
         self.gains = [game.gains(seat) for seat in self.seats]
@@ -26,8 +28,8 @@ class Contest(ABC):
     def rounds(self) -> int:
         return self.learners[0].rounds
 
-    def play(self, rounds: int) -> tuple[list[Floats], list[Floats]]:
-        """Play more rounds. Returns each learner's lowest and highest chances during them."""
+    def advance(self, rounds: int) -> tuple[list[Floats], list[Floats]]:
+        """Play more rounds. Returns each learner's lowest and highest probabilities during them."""
         lows = [learner.mix.copy() for learner in self.learners]
         highs = [learner.mix.copy() for learner in self.learners]
         for _ in range(rounds):
@@ -52,7 +54,7 @@ class AgainstMix(Contest):
     """One learner against an opponent who never changes."""
 
     def __init__(
-        self, game: MatrixGame, learner: Learner, rng: np.random.Generator, mix: Floats
+        self, game: MatrixGame, learner: SoftmaxLearner, rng: np.random.Generator, mix: Floats
     ) -> None:
         super().__init__(game, [learner], rng)
         self.mix = np.repeat(mix[:, None], learner.mix.shape[1], axis=1)
@@ -82,7 +84,7 @@ class AgainstPast(Contest):
     def __init__(
         self,
         game: MatrixGame,
-        learners: list[Learner],
+        learners: list[SoftmaxLearner],
         rng: np.random.Generator,
         matchmaking: str,
         snapshot_every: int,
@@ -106,16 +108,18 @@ class AgainstPast(Contest):
             for pool, learner in zip(self.pools, self.learners, strict=True)
         ]
         runs = 1 if self.matchmaking in BY_AGE else len(self.pools[0])
-        picks = np.array([chances(self.matchmaking, self._standing(run)) for run in range(runs)])
+        picks = np.array(
+            [probabilities(self.matchmaking, self._standing(run)) for run in range(runs)]
+        )
         # Drawing a snapshot and then its move is the same as drawing from their blend.
         self._opponents = [(pool @ picks[..., None])[..., 0].T.copy() for pool in self.pools[::-1]]
 
-    def _standing(self, run: int) -> Standing:
+    def _standing(self, run: int) -> PoolStats:
         """One run's pool, with exact results in place of sampled ones."""
         as_row = self.pools[0][run].T @ self._points @ self.pools[-1][run]
         payoffs = as_row - as_row.T
         age = np.arange(len(payoffs) - 1, -1, -1.0)
-        return Standing(age, 0.5 + payoffs[-1], payoffs)
+        return PoolStats(age, 0.5 + payoffs[-1], payoffs)
 
     @cached_property
     def _points(self) -> Floats:

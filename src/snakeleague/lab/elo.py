@@ -56,7 +56,7 @@ class Ladder:
         """[players, runs]"""
         self.games = 0
 
-    def play(self, games: int) -> None:
+    def advance(self, games: int) -> None:
         """Play more games. There are no draws."""
         players, runs = self.ratings.shape
         run = np.arange(runs)
@@ -103,7 +103,7 @@ def accuracy(ladder: Ladder) -> Accuracy:
 
 
 @dataclass(frozen=True)
-class Search:
+class EloStudy:
     """The same games, followed with each K. The fields are named after the command's options."""
 
     strengths: Sequence[float] = (1000, 1100, 1200, 1400)
@@ -139,33 +139,33 @@ class Course:
 class Findings:
     """A search, played out."""
 
-    search: Search
+    study: EloStudy
     courses: list[Course]
 
     @property
     def reported(self) -> list[Accuracy]:
         """The steps that were asked for."""
-        wanted = self.search.games
+        wanted = self.study.games
         return [step for course in self.courses for step in course.steps if step.games in wanted]
 
     def document(self) -> dict[str, Any]:
-        search = self.search
-        setup = {"strengths": list(search.strengths), "runs": search.runs, "seed": search.seed}
+        study = self.study
+        setup = {"strengths": list(study.strengths), "runs": study.runs, "seed": study.seed}
         return setup | {"accuracy": list(map(asdict, self.reported))}
 
 
-def run_search(search: Search) -> Findings:
+def run_elo_study(study: EloStudy) -> Findings:
     """Let the ratings search, with each K."""
-    between = np.geomspace(1, max(search.games), TRACE_POINTS).round()
-    stops = sorted({*search.games, *map(int, between)})
+    between = np.geomspace(1, max(study.games), TRACE_POINTS).round()
+    stops = sorted({*study.games, *map(int, between)})
     courses = []
-    for rule in _rules(search.k):
-        rng = np.random.default_rng(search.seed)
-        ladder = Ladder(np.array(search.strengths, np.float64), rule, search.runs, rng)
+    for rule in _rules(study.k):
+        rng = np.random.default_rng(study.seed)
+        ladder = Ladder(np.array(study.strengths, np.float64), rule, study.runs, rng)
         steps, first_run = [], []
         for stop in stops:
-            ladder.play(stop - ladder.games)
+            ladder.advance(stop - ladder.games)
             steps.append(accuracy(ladder))
             first_run.append(ladder.ratings[:, 0].copy())
         courses.append(Course(steps, np.array(first_run)))
-    return Findings(search, courses)
+    return Findings(study, courses)

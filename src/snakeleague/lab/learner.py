@@ -6,23 +6,23 @@ from snakeleague.ratings.elo import Floats, Ints
 
 
 def draw(mix: Floats, rng: np.random.Generator) -> Ints:
-    """[runs] one move from each column of [moves, runs] chances."""
+    """[runs] one move from each column of [moves, runs] probabilities."""
     moves = np.zeros(mix.shape[1], np.intp)
     left = rng.random(len(moves))
-    for chance in mix[:-1]:
-        left -= chance
+    for probability in mix[:-1]:
+        left -= probability
         moves += left >= 0
     return moves
 
 
-class Learner:
+class SoftmaxLearner:
     """One learner in each of many independent runs. Its arrays are [moves, runs]."""
 
     def __init__(self, start: Floats, runs: int, alpha: float) -> None:
         self.alpha = alpha
         self.rounds = 0
         self.mix: Floats = np.repeat(start[:, None], runs, axis=1)
-        """The current strategy: the chance of each move."""
+        """The current strategy: the probability of each move."""
         self.scores: Floats = np.log(self.mix)
         self.mean_reward: Floats = np.zeros(runs)
         self._mix_sum: Floats = np.zeros_like(self.mix)
@@ -37,9 +37,9 @@ class Learner:
         """Make the move that was played likelier if it paid better than usual."""
         self.rounds += 1
         self._mix_sum += self.mix
-        surprise = reward - self.mean_reward
+        advantage = reward - self.mean_reward
         gradient = (self._moves == move) - self.mix  # of log mix[move], by the scores
-        self.scores += self.alpha * surprise * gradient
-        self.mean_reward += surprise / self.rounds
+        self.scores += self.alpha * advantage * gradient
+        self.mean_reward += advantage / self.rounds
         weights = np.exp(self.scores - self.scores.max(axis=0))
         self.mix = weights / weights.sum(axis=0)

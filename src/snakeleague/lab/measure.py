@@ -38,7 +38,7 @@ class Outcome:
     current: Strategy
     average: Strategy
     swing: Estimate
-    """The first move's highest chance less its lowest, in the last quarter of the rounds."""
+    """The first move's highest probability less its lowest, in the last quarter of the rounds."""
     circling: Estimate
     """The share of runs in which that swing is wide although the move's average is near Nash."""
 
@@ -61,7 +61,7 @@ class Trace:
 
 
 @dataclass(frozen=True)
-class Result:
+class Measurement:
     """One experiment, played out."""
 
     experiment: Experiment
@@ -75,7 +75,7 @@ class Report:
 
     study: Study
     solution: Solution
-    results: list[Result]
+    results: list[Measurement]
 
     @property
     def worth(self) -> list[float]:
@@ -112,7 +112,7 @@ def run_study(study: Study) -> Report:
     return Report(study, solution, [_run(study, each, solution) for each in study.experiments])
 
 
-def _run(study: Study, experiment: Experiment, solution: Solution) -> Result:
+def _run(study: Study, experiment: Experiment, solution: Solution) -> Measurement:
     contest, trace = study.contest(experiment), Trace()
     trace.record(contest, solution)
     for quarter in 1, 2, 3, 4:
@@ -123,16 +123,16 @@ def _run(study: Study, experiment: Experiment, solution: Solution) -> Result:
         current, average = (_strategy(seat, m, solution) for m in (learner.mix, learner.average))
         circling = estimates.share((swing > WIDE_SWING) & near)
         outcomes.append(Outcome(seat, current, average, estimates.mean(swing), circling))
-    return Result(experiment, outcomes, trace)
+    return Measurement(experiment, outcomes, trace)
 
 
 def _play_until(end: int, contest: Contest, trace: Trace, solution: Solution) -> Floats:
-    """Play on, and return the [learners, runs] swing of the first move's chance on the way."""
+    """Play on, and return the [learners, runs] swing of the first move's probability on the way."""
     low = high = np.array([learner.mix[0] for learner in contest.learners])
     for stop in np.unique(np.linspace(contest.rounds, end, TRACE_POINTS + 1).round())[1:]:
-        lows, highs = contest.play(int(stop) - contest.rounds)
-        low = np.minimum(low, [chances[0] for chances in lows])
-        high = np.maximum(high, [chances[0] for chances in highs])
+        lows, highs = contest.advance(int(stop) - contest.rounds)
+        low = np.minimum(low, [probabilities[0] for probabilities in lows])
+        high = np.maximum(high, [probabilities[0] for probabilities in highs])
         trace.record(contest, solution)
     return np.asarray(high - low)
 
@@ -141,7 +141,7 @@ def _strategy(seat: int, mix: Floats, solution: Solution) -> Strategy:
     return Strategy(
         first_run=mix[:, 0].tolist(),
         best_replies=solution.best_replies(seat, mix[:, 0]),
-        median=[estimates.quantile(chance, 0.5) for chance in mix],
-        first_percentile=[estimates.quantile(chance, 0.01) for chance in mix],
+        median=[estimates.quantile(probability, 0.5) for probability in mix],
+        first_percentile=[estimates.quantile(probability, 0.01) for probability in mix],
         exploitability=estimates.mean(solution.exploitability(seat, mix)),
     )

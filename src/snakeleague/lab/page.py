@@ -7,12 +7,12 @@ import numpy as np
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.lab.contests import Contest
-from snakeleague.lab.elo import Ladder, Search, one_game
+from snakeleague.lab.elo import EloStudy, Ladder, one_game
 from snakeleague.lab.limits import require
 from snakeleague.lab.lists import numbers_in
 from snakeleague.lab.study import Study
-from snakeleague.pages.local import Actions
 from snakeleague.ratings import Elo
+from snakeleague.views.local import Actions
 
 MAX_ROUNDS = 50_000
 _ROUNDS_PER_POINT, _GAMES_PER_POINT = 10, 10
@@ -47,34 +47,36 @@ class _Bench:
 
     _contest: Contest | None = None
 
-    def start(self, wish: Start) -> list[list[float]]:
+    def start(self, asked: Start) -> list[list[float]]:
         """Each learner's mix."""
-        study = Study(against=[wish.against], runs=1, seed=wish.seed)
+        study = Study(against=[asked.against], runs=1, seed=asked.seed)
         self._contest = study.contest(study.experiments[0])
         return [learner.mix[:, 0].tolist() for learner in self._contest.learners]
 
-    def more(self, wish: More) -> dict[str, Any]:
+    def more(self, asked: More) -> dict[str, Any]:
         if (contest := self._contest) is None:
             raise SnakeleagueError("no contest has been started")
-        require("alpha", wish.alpha, 0, 100)
-        require("the number of rounds", contest.rounds + wish.rounds, 0, MAX_ROUNDS)
+        require("alpha", asked.alpha, 0, 100)
+        require("the number of rounds", contest.rounds + asked.rounds, 0, MAX_ROUNDS)
         for learner in contest.learners:
-            learner.alpha = wish.alpha
+            learner.alpha = asked.alpha
         points = []
-        for _ in range(wish.rounds // _ROUNDS_PER_POINT):
-            contest.play(_ROUNDS_PER_POINT)
+        for _ in range(asked.rounds // _ROUNDS_PER_POINT):
+            contest.advance(_ROUNDS_PER_POINT)
             points.append((contest.rounds, [each.mix[:, 0].tolist() for each in contest.learners]))
         return {"points": points, "average": contest.learners[0].average[:, 0].tolist()}
 
 
-def _find_the_truth(wish: Truth) -> dict[str, Any]:
+def _find_the_truth(asked: Truth) -> dict[str, Any]:
     """Elo knows only differences, so the ratings are moved to the truth's mean."""
-    search = Search(numbers_in("Strengths", wish.strengths), [wish.k], [wish.games], 1, wish.seed)
-    strengths = np.array(search.strengths, np.float64)
-    ladder = Ladder(strengths, Elo(wish.k), 1, np.random.default_rng(wish.seed))
+    study = EloStudy(
+        numbers_in("Strengths", asked.strengths), [asked.k], [asked.games], 1, asked.seed
+    )
+    strengths = np.array(study.strengths, np.float64)
+    ladder = Ladder(strengths, Elo(asked.k), 1, np.random.default_rng(asked.seed))
     games, ratings = [], []
-    for stop in [*range(0, wish.games, _GAMES_PER_POINT), wish.games]:
-        ladder.play(stop - ladder.games)
+    for stop in [*range(0, asked.games, _GAMES_PER_POINT), asked.games]:
+        ladder.advance(stop - ladder.games)
         games.append(stop)
         ratings.append(ladder.ratings[:, 0] - ladder.ratings.mean() + strengths.mean())
     lines = np.transpose(ratings).round(1).tolist()

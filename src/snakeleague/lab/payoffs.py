@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from snakeleague.errors import SnakeleagueError
-from snakeleague.games.matrix import MatrixGame
+from snakeleague.errors import SnakeleagueError, located
+from snakeleague.lab.matrix import MatrixGame
 from snakeleague.ratings.elo import Floats
-from snakeleague.ratings.read import Reading
-from snakeleague.ratings.read.cells import player_name, quoted, tidy
-from snakeleague.ratings.read.delimited import Table, find_table
-from snakeleague.ratings.read.matrix import Square, cell_reader, read_square
+from snakeleague.records.results import Reading
+from snakeleague.records.results.cells import player_name, quoted
+from snakeleague.records.results.delimited import Table, find_table
+from snakeleague.records.results.matrix import Square, cell_reader, read_square
+from snakeleague.system.text import tidy
 
 MAX_CHARACTERS = 1_000_000
 _NUMBER = re.compile(r"[-+\u2212]?[\d.,]+")
@@ -23,17 +24,12 @@ _SHAPE = "a payoff table has the names of two or more moves along its top and do
 
 def read_game(path: Path, reading: Reading) -> MatrixGame:
     """Read what each row gains against each column. Both sides have the same moves, or none."""
-    reading.source = str(path)
-    try:
+    with reading.of_file(path):
         with path.open(encoding="utf-8-sig", newline="") as file:
             text = file.read(MAX_CHARACTERS + 1)
         if len(text) > MAX_CHARACTERS:
             raise SnakeleagueError(f"the file is past the limit of {MAX_CHARACTERS:,} characters")
         return _parse(text, reading, path.stem)
-    except UnicodeDecodeError:
-        raise SnakeleagueError(f"{path}: not UTF-8 text; save it as 'CSV UTF-8'") from None
-    except SnakeleagueError as error:
-        raise SnakeleagueError(f"{path}: {error}") from None
 
 
 def _parse(text: str, reading: Reading, name: str) -> MatrixGame:
@@ -86,14 +82,12 @@ def _two_sided(
     read = cell_reader(texts, reading, table.decimal)
     moves, payoffs = [], []
     for line, cells in rows:
-        try:
+        with located(f"line {line}"):
             pairs = list(zip_longest(top, cells[left + 1 :], fillvalue=""))
             if any(tidy(cell) and not move for move, cell in pairs):
                 raise SnakeleagueError(f"a cell has no move above it; {_SHAPE}")
             payoffs.append([read(cell) for move, cell in pairs if move])
             moves.append(player_name("".join(cells[: left + 1])))
-        except SnakeleagueError as error:
-            raise SnakeleagueError(f"line {line}: {error}") from None
     for names in moves, columns:
         if names and all(map(_NUMBER.fullmatch, names)):
             raise SnakeleagueError(f"{_SHAPE}; {quoted(names[0])} is a number, not a name")

@@ -12,14 +12,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from snakeleague.files import write_whole
 from snakeleague.lab.elo import GAPS, START, Findings
 from snakeleague.lab.estimates import Estimate
-from snakeleague.lab.measure import Report, Result, Trace
+from snakeleague.lab.measure import Measurement, Report, Trace
 from snakeleague.lab.text import opponent, runs_and_seed
-from snakeleague.pages import mark
 from snakeleague.ratings import expected_score
 from snakeleague.ratings.elo import Floats
+from snakeleague.system.files import write_whole
+from snakeleague.views.pages import mark
 
 MOST_LINES = 6
 """Of a large table's moves, only this many of the most played are drawn."""
@@ -99,7 +99,7 @@ def _plot_experiment(path: Path, report: Report, names: list[str]) -> None:
     scheme = f" ({experiment.matchmaking})" if experiment.matchmaking else ""
     title = f"A learner against {_OPPONENTS[experiment.against]}{scheme}"
     with _panels(path, 2 + (len(names) == 3), f"{title}, alpha {experiment.alpha:g}") as panels:
-        _chances(panels[0], trace, names)
+        _probabilities(panels[0], trace, names)
         if len(names) == 3:
             _simplex(panels[1], trace, names, report.solution.mixes[0])
         panels[-1].set_prop_cycle(color=_KIND_COLOURS)
@@ -112,12 +112,12 @@ def _plot_experiment(path: Path, report: Report, names: list[str]) -> None:
             _legend(axes)
 
 
-def _chances(axes: Axes, trace: Trace, names: list[str]) -> None:
+def _probabilities(axes: Axes, trace: Trace, names: list[str]) -> None:
     current, average = (np.array(trace.mixes[kind]) for kind in _KINDS)
     for move in sorted(np.argsort(-average[-1])[:MOST_LINES]):
         (line,) = axes.plot(trace.rounds, current[:, move], label=names[move], linewidth=1.1)
         axes.plot(trace.rounds, average[:, move], "--", color=line.get_color(), linewidth=1.6)
-    axes.set(title="Chances in run 1 (dashed: time-averaged)", ylim=(0, 1.01))
+    axes.set(title="Probabilities in run 1 (dashed: time-averaged)", ylim=(0, 1.01))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
@@ -140,28 +140,28 @@ def _simplex(axes: Axes, trace: Trace, names: list[str], nash: Floats) -> None:
 def _plot_comparison(path: Path, report: Report, first_move: str) -> None:
     study, results = report.study, report.results
 
-    def label(result: Result) -> str:
+    def label(result: Measurement) -> str:
         whom, pace = opponent(result.experiment), f"alpha {result.experiment.alpha:g}"
         if len(study.alpha) == 1:
             return whom
         return pace if len(study.alpha) == len(results) else f"{whom}, {pace}"
 
     title = f"Learners compared, {runs_and_seed(study.runs, study.seed)} each"
-    with _panels(path, 3, title) as (chance, *exploitability):
+    with _panels(path, 3, title) as (probability, *exploitability):
         for result in results:
             trace = result.trace
-            chance.plot(trace.rounds, np.array(trace.mixes["current"])[:, 0], linewidth=1.1)
+            probability.plot(trace.rounds, np.array(trace.mixes["current"])[:, 0], linewidth=1.1)
             for axes, kind in zip(exploitability, _KINDS, strict=True):
                 _band(axes, trace.rounds, trace.exploitability[kind], label(result))
-        chance.set(title=f"Chance of{first_move} in run 1", ylim=(0, 1.01))
-        chance.yaxis.set_major_formatter(PercentFormatter(1))
+        probability.set(title=f"Probability of{first_move} in run 1", ylim=(0, 1.01))
+        probability.yaxis.set_major_formatter(PercentFormatter(1))
         top = max(axes.get_ylim()[1] for axes in exploitability)
         for axes, kind in zip(exploitability, _KINDS.values(), strict=True):
             axes.set(title=f"Exploitability of the {kind} strategy", ylim=(0, top))
-        for axes in chance, *exploitability:
+        for axes in probability, *exploitability:
             _count_along(axes, "round")
         entries = exploitability[0].get_legend_handles_labels()
-        chance.figure.legend(*entries, loc="outside lower center", ncols=4)
+        probability.figure.legend(*entries, loc="outside lower center", ncols=4)
 
 
 def plot_scale(path: Path, marked: Sequence[float] = GAPS) -> None:
@@ -179,14 +179,14 @@ def plot_scale(path: Path, marked: Sequence[float] = GAPS) -> None:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def plot_search(path: Path, findings: Findings) -> None:
+def plot_elo_study(path: Path, findings: Findings) -> None:
     """One run's ratings with the middle K, and the error and the order with every K."""
-    search, shown = findings.search, findings.courses[len(findings.courses) // 2]
+    study, shown = findings.study, findings.courses[len(findings.courses) // 2]
     games = [step.games for step in shown.steps]
-    title = f"Ratings search for hidden strengths, {runs_and_seed(search.runs, search.seed)}"
+    title = f"Ratings search for hidden strengths, {runs_and_seed(study.runs, study.seed)}"
     with _panels(path, 3, title) as (ratings, error, order):
-        shift = float(np.mean(search.strengths)) - START
-        for strength, rating in zip(search.strengths, shown.first_run.T, strict=True):
+        shift = float(np.mean(study.strengths)) - START
+        for strength, rating in zip(study.strengths, shown.first_run.T, strict=True):
             (line,) = ratings.plot(games, rating, linewidth=1.1)
             ratings.axhline(strength - shift, color=line.get_color(), linestyle="--", linewidth=1)
         ratings.set_title(f"Run 1, K = {shown.steps[0].k:g} (dashed: the truth, centred)")
@@ -201,4 +201,4 @@ def plot_search(path: Path, findings: Findings) -> None:
             axes.set_xscale("log")
             _count_along(axes, "games")
         entries = error.get_legend_handles_labels()
-        error.figure.legend(*entries, loc="outside lower center", ncols=len(search.k))
+        error.figure.legend(*entries, loc="outside lower center", ncols=len(study.k))

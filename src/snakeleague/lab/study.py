@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.games.matrix import ROCK_PAPER_SCISSORS, MatrixGame
 from snakeleague.lab.contests import AgainstEachOther, AgainstMix, AgainstPast, Contest
-from snakeleague.lab.learner import Learner
+from snakeleague.lab.learner import SoftmaxLearner
 from snakeleague.lab.limits import require, require_seed
+from snakeleague.lab.matrix import ROCK_PAPER_SCISSORS, MatrixGame
 from snakeleague.league.matchmaking import SCHEMES
 from snakeleague.ratings.elo import Floats
 
@@ -73,7 +73,7 @@ class Study:
         """The fixed opponent. By default its first move is twice as likely as each other one."""
         moves = self.game.moves[1]
         biased = [weight / (len(moves) + 1) for weight in [2] + [1] * (len(moves) - 1)]
-        return _chances("--mix", biased if self.mix is None else self.mix, moves)
+        return _probabilities("--mix", biased if self.mix is None else self.mix, moves)
 
     def contest(self, experiment: Experiment) -> Contest:
         """An experiment before its first round. Each draws its own numbers from the seed."""
@@ -81,8 +81,8 @@ class Study:
         sizes = [len(game.moves[index % 2]) for index in range(self._learners(experiment))]
         starts = [np.full(size, 1 / size) for size in sizes]
         if self.start is not None:
-            starts[0] = _chances("--start", self.start, game.moves[0])
-        learners = [Learner(start, self.runs, experiment.alpha) for start in starts]
+            starts[0] = _probabilities("--start", self.start, game.moves[0])
+        learners = [SoftmaxLearner(start, self.runs, experiment.alpha) for start in starts]
         if experiment.against == "fixed":
             return AgainstMix(game, learners[0], rng, self.fixed_mix)
         if experiment.against in ("learner", "trio"):
@@ -123,9 +123,12 @@ class Study:
         require("--snapshot-every", self.snapshot_every, 1, MAX_ROUNDS)
         require_seed(self.seed)
         if self.mix is not None:
-            _chances("--mix", self.mix, self.game.moves[1])
-        if self.start is not None and not _chances("--start", self.start, self.game.moves[0]).all():
-            raise SnakeleagueError("--start must give every move a chance, as a softmax does")
+            _probabilities("--mix", self.mix, self.game.moves[1])
+        if (
+            self.start is not None
+            and not _probabilities("--start", self.start, self.game.moves[0]).all()
+        ):
+            raise SnakeleagueError("--start must give every move a probability, as a softmax does")
 
     def _check_size(self) -> None:
         opponents = len(self.against) + self.against.count("league") * (
@@ -156,14 +159,14 @@ class Study:
                 )
 
 
-def _chances(option: str, shares: Sequence[float], moves: Sequence[str]) -> Floats:
-    """Fractions or percentages, which may be rounded, as chances."""
+def _probabilities(option: str, shares: Sequence[float], moves: Sequence[str]) -> Floats:
+    """Fractions or percentages, which may be rounded, as probabilities."""
     if len(shares) != len(moves):
         raise SnakeleagueError(
-            f"{option} needs {len(moves)} chances, for {', '.join(moves)}; got {len(shares)}"
+            f"{option} needs {len(moves)} probabilities, for {', '.join(moves)}; got {len(shares)}"
         )
     for share in shares:
-        require(f"each chance in {option}", share, 0, 100)
+        require(f"each probability in {option}", share, 0, 100)
     total = sum(shares)
     if not (0.985 <= total <= 1.015 or 98.5 <= total <= 101.5):
         raise SnakeleagueError(f"{option} must add up to 1 or to 100, not {total:g}")

@@ -9,13 +9,13 @@ from snakeleague.lab.measure import NEAR_NASH, WIDE_SWING, Outcome, Report
 from snakeleague.lab.study import Experiment
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[object]]
     text_columns: int = 1
 
 
-Block = Table | list[str]
+Block = TextTable | list[str]
 """A table, or a paragraph as its lines."""
 
 
@@ -46,17 +46,17 @@ def study_blocks(report: Report) -> Iterator[Block]:
         for result in report.results
         for number, outcome in enumerate(result.learners, 1)
     ]
-    yield Table([*headers, "swing", "circling"], rows)
+    yield TextTable([*headers, "swing", "circling"], rows)
     yield [
         f"Means of {runs_and_seed(study.runs, study.seed)}, with 95% intervals.",
-        "Swing: the range of the first move's chance in the last quarter of the rounds.",
+        "Swing: the range of the first move's probability in the last quarter of the rounds.",
         f"Circling: runs where that is over {WIDE_SWING}, yet its average is within {NEAR_NASH} "
         "of Nash.",
     ]
 
 
-def _mix(moves: Sequence[str], chances: Sequence[float]) -> str:
-    return ", ".join(f"{m} {c:.1%}" for m, c in zip(moves, chances, strict=True) if c > 0)
+def _mix(moves: Sequence[str], probabilities: Sequence[float]) -> str:
+    return ", ".join(f"{m} {c:.1%}" for m, c in zip(moves, probabilities, strict=True) if c > 0)
 
 
 def _theory(report: Report) -> Iterator[str]:
@@ -89,7 +89,7 @@ def _strategies(report: Report, number: int, outcome: Outcome) -> Iterator[Block
         for index, move in enumerate(report.study.game.moves[outcome.seat])
     ]
     replies = ["best reply", *(" or ".join(each.best_replies) for each in (now, average))]
-    yield Table([f"learner {number}", *columns], [*rows, replies])
+    yield TextTable([f"learner {number}", *columns], [*rows, replies])
 
 
 def game_blocks(game: dict[str, Any]) -> Iterator[Block]:
@@ -104,19 +104,19 @@ def game_blocks(game: dict[str, Any]) -> Iterator[Block]:
         ]
         for after in game["updates"]
     ]
-    yield Table(["result", "K", "A gains", "new A", "new B"], rows)
+    yield TextTable(["result", "K", "A gains", "new A", "new B"], rows)
 
 
 def scale_blocks(scale: list[dict[str, float]]) -> Iterator[Block]:
     """Expected score by rating gap."""
     rows = [[row["gap"], f"{row['expected']:.3f}", f"{1 - row['expected']:.3f}"] for row in scale]
-    yield Table(["gap", "stronger scores", "weaker scores"], rows, 0)
+    yield TextTable(["gap", "stronger scores", "weaker scores"], rows, 0)
 
 
-def search_blocks(findings: Findings) -> Iterator[Block]:
+def elo_study_blocks(findings: Findings) -> Iterator[Block]:
     """How near the ratings came to the hidden strengths."""
-    search = findings.search
-    strengths = ", ".join(f"{strength:g}" for strength in search.strengths)
+    study = findings.study
+    strengths = ", ".join(f"{strength:g}" for strength in study.strengths)
     yield [f"Hidden strengths {strengths}; all ratings start at {START:g}."]
     rows = [
         [
@@ -125,5 +125,5 @@ def search_blocks(findings: Findings) -> Iterator[Block]:
         ]
         for step in findings.reported
     ]
-    yield Table(["K", "games", "right order", "RMS error", "worst player's error"], rows, 0)
-    yield [f"{runs_and_seed(search.runs, search.seed)}, with 95% intervals. Errors are centred."]
+    yield TextTable(["K", "games", "right order", "RMS error", "worst player's error"], rows, 0)
+    yield [f"{runs_and_seed(study.runs, study.seed)}, with 95% intervals. Errors are centred."]

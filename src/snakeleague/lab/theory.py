@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from snakeleague.games.matrix import MatrixGame
-from snakeleague.ratings import nash_mixture
+from snakeleague.lab.matrix import MatrixGame
 from snakeleague.ratings.elo import Floats
+from snakeleague.ratings.nash import equilibrium
 
 
 class Solution:
@@ -12,7 +12,7 @@ class Solution:
 
     def __init__(self, game: MatrixGame) -> None:
         self.game = game
-        self.mixes = _equilibrium(game)
+        self.mixes = equilibrium(game.payoffs)
         """Each seat's equilibrium strategy."""
         self.value = 0.0 if game.symmetric else float(self.mixes[0] @ game.payoffs @ self.mixes[1])
         """What seat 0 can be sure to gain a round."""
@@ -27,18 +27,3 @@ class Solution:
         worth = self.game.gains(1 - seat) @ mix
         best = worth >= worth.max() - 1e-9 * np.abs(self.game.payoffs).max()
         return [self.game.moves[1 - seat][move] for move in np.flatnonzero(best)]
-
-
-def _equilibrium(game: MatrixGame) -> tuple[Floats, Floats]:
-    if game.symmetric:
-        mix = nash_mixture(game.payoffs)
-        return mix, mix
-    # Gale, Kuhn and Tucker: with positive payoffs, let rows beat columns by the table, columns
-    # beat one extra move, and that move beat rows. That game is symmetric, and its equilibrium
-    # holds one of the table.
-    rows, columns = game.payoffs.shape
-    wins = np.zeros((rows + columns + 1, rows + columns + 1))
-    wins[:rows, rows:-1] = 1 + (game.payoffs - game.payoffs.min()) / (np.ptp(game.payoffs) or 1)
-    wins[rows:-1, -1] = wins[-1, :rows] = 1
-    row, column = np.split(nash_mixture(wins - wins.T)[:-1], [rows])
-    return row / row.sum(), column / column.sum()

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from snakeleague.league.pool import Member
-from snakeleague.play import Tally
+from snakeleague.agents import Tally
 from snakeleague.ratings import score_interval
+from snakeleague.records.run import Member
 
 LOPSIDED = 0.9
 DRAWISH = 0.3

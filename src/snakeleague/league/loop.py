@@ -1,29 +1,34 @@
 """The one training loop: seat, play, update; and now and then snapshot, rate and save."""
 
 import dataclasses
+import itertools
+import re
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.agents import Entrant, Policy, Tally, play_matches
+from snakeleague.agents.resolver import Identity
 from snakeleague.games import Game
 from snakeleague.league import advice
 from snakeleague.league.exploit import best_response, check_exploitable
-from snakeleague.league.folder import BEST, FINAL, RunFolder, State
 from snakeleague.league.gate import challenge, last_challenge
 from snakeleague.league.meter import Meter, Progress
-from snakeleague.league.pool import Kind, Member, Pool
+from snakeleague.league.pool import Pool
+from snakeleague.league.rated import RatedGames
 from snakeleague.league.settings import Budget, Recipe
-from snakeleague.league.standings import Result, Standings
 from snakeleague.learn.search_trainer import SearchTrainer
-from snakeleague.learn.settings import Moment
-from snakeleague.learn.trainer import Trainer
+from snakeleague.learn.settings import Elapsed
+from snakeleague.learn.trainer import Phase, Trainer
 from snakeleague.model import Network, save_network
-from snakeleague.play import Policy, Tally, play_matches
 from snakeleague.ratings import Ratings
+from snakeleague.records.run import BEST, FINAL, Kind, MatchResult, Member, RunFolder, RunState
+from snakeleague.workers import THREADS, Workers
 
 _RECENT = 100
 """The ratings shown during a run are fitted to the pool and this many of the latest players."""
@@ -33,52 +38,69 @@ _GAMES_PER_RIVAL = 8
 _PLAY, _RATE, _EXPLOIT, _VERDICT = range(4)
 
 
+def _outside_name(number: int, entrant: Entrant) -> str:
+    """One that is safe for a file."""
+    label = Path(entrant.identity.name.removesuffix(entrant.options)).stem + entrant.options
+    return f"outside-{number}-" + re.sub(r"[^\w-]", "_", label, flags=re.ASCII)[:40]
+
+
 class League:
     """A run in progress. Call `begin` or `resume`, and then `train`."""
 
     def __init__(
-        self, game: Game, recipe: Recipe, folder: RunFolder, state: State, network: Network
+        self,
+        game: Game,
+        recipe: Recipe,
+        folder: RunFolder,
+        state: RunState,
+        network: Network,
+        workers: Workers = THREADS,
     ) -> None:
         if recipe.league.exploiter_every:
             check_exploitable(game)
         self.game, self.recipe, self.folder, self.state = game, recipe, folder, state
-        self.settings = recipe.league
+        self.settings, self.workers = recipe.league, workers
         self.trainer = self._trainer(network)
         self.pool = Pool(game, recipe.league)
-        self.standings = Standings(game.bots[0])
+        self.rated = RatedGames(game.bots[0])
         self._met_games: Counter[str] = Counter()
         self._met_points: dict[str, float] = {}
 
-    def _trainer(self, network: Network) -> Trainer:
+    def _trainer(self, network: Network) -> Phase:
         learning = self.recipe.learn
         if self.state.searching:
-            return SearchTrainer(self.game, network, learning, self.recipe.search)
+            return SearchTrainer(self.game, network, learning, self.recipe.search, self.workers)
         if self.state.extended_at:
-            left = 1 - self.recipe.moment(*self.state.extended_at).fraction
+            left = 1 - self.recipe.elapsed(*self.state.extended_at).fraction
             learning = learning.for_fine_tuning(left * self.recipe.length)
-        return Trainer(self.game, network, learning)
+        return Trainer(self.game, network, learning, self.workers)
 
-    def _on_schedule(self, moment: Moment) -> Moment:
+    def _on_schedule(self, elapsed: Elapsed) -> Elapsed:
         """An extension has schedules of its own, as each phase has."""
         if not self.state.extended_at:
-            return self.recipe.within_phase(moment, self.state.searching)
-        before = self.recipe.moment(*self.state.extended_at)
-        spent = (moment.fraction - before.fraction) / (1 - before.fraction)
-        return Moment(moment.iteration - before.iteration, spent)
+            return self.recipe.within_phase(elapsed, self.state.searching)
+        before = self.recipe.elapsed(*self.state.extended_at)
+        spent = (elapsed.fraction - before.fraction) / (1 - before.fraction)
+        return Elapsed(elapsed.iteration - before.iteration, spent)
 
-    def _search_begins(self, moment: Moment) -> bool:
-        return self.recipe.search_is_due(moment) and not self.state.searching
+    def _search_begins(self, elapsed: Elapsed) -> bool:
+        return self.recipe.search_is_due(elapsed) and not self.state.searching
 
     def _rng(self, purpose: int) -> np.random.Generator:
         """Chance depends on the seed and the iteration alone, so a resumed run repeats it."""
         return np.random.default_rng([self.recipe.seed, self.state.iteration, purpose])
 
-    def begin(self, outsiders: Mapping[str, Network]) -> None:
+    def begin(self, members: Sequence[Entrant]) -> None:
         """Start a run, with the first network as its first snapshot."""
         self.folder.rewind(-1)
-        rng = self._rng(_RATE)
-        for name, network in outsiders.items():
-            self._admit(name, "outside", network, rng)
+        rng, numbers = self._rng(_RATE), itertools.count(1)
+        for entrant in members:
+            if entrant.identity.kind == "bot":
+                self.pool.members[self.game.bots.index(entrant.identity.source)].active = True
+        for entrant in members:
+            if entrant.identity.kind != "bot":
+                name = _outside_name(next(numbers), entrant)
+                self._admit(name, "outside", entrant.network_for(self.game), rng, entrant.identity)
         self._snapshot(rng)
         self.state.start = self.state.best if self.recipe.init else ""
         self._commit()
@@ -90,7 +112,7 @@ class League:
         for member in self.state.members:
             if member.kind != "bot":
                 self.pool.networks[member.number] = self.folder.network(member.name)
-        self.standings.results = self.folder.results(self.state.iteration)
+        self.rated.results = self.folder.results(self.state.iteration)
         self.folder.rewind(self.state.iteration)
         self._refit()
         self._publish_best()
@@ -99,29 +121,29 @@ class League:
         """Spend what is left of the budget, reporting after each iteration."""
         state, meter = self.state, Meter(self.state.seconds)
         began = time.perf_counter() - state.seconds
-        moment = self.recipe.moment(state.iteration, state.seconds)
-        while moment.fraction < 1:
-            if self._search_begins(moment):
+        elapsed = self.recipe.elapsed(state.iteration, state.seconds)
+        while elapsed.fraction < 1:
+            if self._search_begins(elapsed):
                 state.searching = True
                 self.trainer = self._trainer(self.trainer.network)
             lineup = self.pool.lineup(self._payoffs)
-            iteration = self.trainer.iterate(lineup, self._on_schedule(moment), self._rng(_PLAY))
-            for member, games, points in self.pool.note(iteration.endings):
+            iteration = self.trainer.iterate(lineup, self._on_schedule(elapsed), self._rng(_PLAY))
+            for member, games, points in self.pool.note(iteration.episodes):
                 self._met_games[member.name] += games
                 self._met_points[member.name] = self._met_points.get(member.name, 0) + points
             state.iteration, state.seconds = state.iteration + 1, time.perf_counter() - began
             self.folder.add_row("metrics", **meter.add(iteration, state.iteration, state.seconds))
-            moment = self.recipe.moment(state.iteration, state.seconds)
-            progress, news = meter.progress(moment), []
+            elapsed = self.recipe.elapsed(state.iteration, state.seconds)
+            progress, news = meter.progress(elapsed), []
 
-            last_of_phase = moment.fraction == 1 or self._search_begins(moment)
+            last_of_phase = elapsed.fraction == 1 or self._search_begins(elapsed)
             if state.iteration % self.settings.snapshot_every == 0 or last_of_phase:
                 news = self._review(progress)
-                self._snapshot(self._rng(_RATE), last=moment.fraction == 1)
-                if moment.fraction == 1 and state.start:
+                self._snapshot(self._rng(_RATE), last=elapsed.fraction == 1)
+                if elapsed.fraction == 1 and state.start:
                     self._play_start(self._rng(_VERDICT))
                 every = self.settings.exploiter_every
-                if every and (state.snapshots - 1) % every == 0 and moment.fraction < 1:
+                if every and (state.snapshots - 1) % every == 0 and elapsed.fraction < 1:
                     self._exploit(self._rng(_EXPLOIT))
                 self._commit()
             rating = self.ratings[self.pool.newest.name]
@@ -131,7 +153,7 @@ class League:
     def final_ratings(self) -> Ratings:
         """One fit over every rated game of the run."""
         results = self.folder.results(self.state.iteration)
-        return Standings(self.standings.anchor, results).ratings()
+        return RatedGames(self.rated.anchor, results).ratings()
 
     def _review(self, progress: Progress) -> list[str]:
         """Record whom the learner met since the last snapshot, and return the new warnings."""
@@ -157,9 +179,13 @@ class League:
             candidate, holder = Policy(network), self.pool.agent(rival)
             if last and self.settings.gate == "sprt":
                 games = self.settings.gate_games
-                promoted, tally = last_challenge(self.game, candidate, holder, games, rng)
+                promoted, tally = last_challenge(
+                    self.game, candidate, holder, games, rng, self.workers
+                )
             else:
-                promoted, tally = challenge(self.game, candidate, holder, self.settings, rng)
+                promoted, tally = challenge(
+                    self.game, candidate, holder, self.settings, rng, self.workers
+                )
             self._add_result(name, rival, tally)
         state.best = name if promoted else state.best
         self._admit(name, "snapshot", network, rng)
@@ -170,7 +196,7 @@ class League:
         state = self.state
         ours = self.pool.newest if state.best == state.start else self._best()
         start = Policy(self.folder.network(state.start)), self.settings.gate_games
-        (tally,) = play_matches(self.game, self.pool.agent(ours), [start], rng)
+        (tally,) = play_matches(self.game, self.pool.agent(ours), [start], rng, self.workers)
         self._add_row("verdicts", a=ours.name, b=state.start, **tally._asdict())
 
     def _exploit(self, rng: np.random.Generator) -> None:
@@ -178,11 +204,18 @@ class League:
         target = self.pool.agent(self.pool.newest, greedy=self.settings.greedy_opponents)
         budget = Budget(iterations=self.settings.exploiter_iterations)
         learning = self.recipe.learn.for_exploiting(budget.length)
-        trainer = Trainer(self.game, self.trainer.network, learning)
+        trainer = Trainer(self.game, self.trainer.network, learning, self.workers)
         found = best_response(self.game, target, trainer, budget, self.settings.rating_games, rng)
         self._admit(f"exploiter-{self.state.iteration:06d}", "exploiter", found, rng)
 
-    def _admit(self, name: str, kind: Kind, network: Network, rng: np.random.Generator) -> None:
+    def _admit(
+        self,
+        name: str,
+        kind: Kind,
+        network: Network,
+        rng: np.random.Generator,
+        way: Identity | None = None,
+    ) -> None:
         """Rate a network against the anchor and some of the pool, and make it a member."""
         anchor = self.pool.members[0]
         anchor_games = max(2, self.settings.rating_games // 4)
@@ -191,16 +224,17 @@ class League:
         drawn = rng.permutation(len(others))[: -(-pool_games // _GAMES_PER_RIVAL)]
         rivals = [(others[index], pool_games // len(drawn)) for index in sorted(drawn)]
         rivals.append((anchor, anchor_games))
+        member = self.pool.add(name, kind, network, self.state.snapshots)
+        if way:
+            member.sample, member.effort = way.play == "sampled", way.effort
         matches = [(self.pool.agent(rival), games) for rival, games in rivals]
-        for (rival, _), tally in zip(
-            rivals, play_matches(self.game, Policy(network), matches, rng), strict=True
-        ):
+        tallies = play_matches(self.game, self.pool.agent(member), matches, rng, self.workers)
+        for (rival, _), tally in zip(rivals, tallies, strict=True):
             self._add_result(name, rival, tally)
             if kind == "snapshot":
                 rival.games += tally.games
                 rival.points += tally.games * tally.score
 
-        self.pool.add(name, kind, network, self.state.snapshots)
         self.folder.add_network(name, network)
         self.state.recent = [*self.state.recent, name][-_RECENT:]
         self._refit()
@@ -211,8 +245,8 @@ class League:
         )
 
     def _add_result(self, name: str, rival: Member, tally: Tally) -> None:
-        result = Result(self.state.iteration, name, rival.name, *tally)
-        self.standings.results.append(result)
+        result = MatchResult(self.state.iteration, name, rival.name, *tally)
+        self.rated.results.append(result)
         self.folder.add_row("results", **result._asdict())
 
     def _add_row(self, table: str, **row: object) -> None:
@@ -220,9 +254,9 @@ class League:
 
     def _refit(self) -> None:
         names = [member.name for member in self.pool.active]
-        self.standings.forget_all_but({*names, *self.state.recent})
-        self.ratings = self.standings.ratings()
-        self._payoffs = self.standings.payoffs(names, self.ratings)
+        self.rated.forget_all_but({*names, *self.state.recent})
+        self.ratings = self.rated.ratings()
+        self._payoffs = self.rated.payoffs(names, self.ratings)
 
     def _best(self) -> Member:
         return next(member for member in self.pool.active if member.name == self.state.best)
@@ -232,7 +266,7 @@ class League:
 
     def _commit(self) -> None:
         self.pool.evict(self._payoffs, keep={self.state.best})
-        self.pool.release(self.trainer.seated())
+        self.pool.release(self.trainer.actors.seated())
         self._refit()
         self.state.members = list(self.pool.members.values())
         self.folder.commit(self.state, self.trainer.arrays())

@@ -1,16 +1,13 @@
 """Whom the learner meets. Every scheme is one function from the pool to weights."""
 
 import functools
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from snakeleague.ratings import nash_mixture
-
-Floats = NDArray[np.float64]
-Scheme = Literal["mixed", "latest", "uniform", "recent", "pfsp", "pfsp-even", "nash"]
+from snakeleague.ratings.elo import Floats
+from snakeleague.system import plugins
 
 RECENT_HALF_LIFE = 3
 """In snapshots."""
@@ -18,7 +15,7 @@ EXPLORE = 0.1
 """The share of draws that adaptive schemes spread evenly, so that every estimate stays fresh."""
 
 
-class Standing(NamedTuple):
+class PoolStats(NamedTuple):
     """What is known of the M members of a pool."""
 
     age: Floats
@@ -29,21 +26,28 @@ class Standing(NamedTuple):
     """[M, M] row's share of points against column, less one half."""
 
 
-def _latest(pool: Standing) -> Floats:
+class Matchmaker(Protocol):
+    """What `league.matchmaking` names."""
+
+    def __call__(self, pool: PoolStats, /) -> Floats:
+        """[M] each member's weight. They need not add up to 1."""
+
+
+def _latest(pool: PoolStats) -> Floats:
     """The newest snapshot. Bots, outside models and exploiters have no age and count as new."""
     return np.asarray(np.nan_to_num(pool.age) == 0, np.float64)
 
 
-def _uniform(pool: Standing) -> Floats:
+def _uniform(pool: PoolStats) -> Floats:
     return np.ones(len(pool.age))
 
 
-def _mixed(pool: Standing) -> Floats:
+def _mixed(pool: PoolStats) -> Floats:
     """Half the newest snapshot, half uniform."""
     return np.asarray((pool.age == 0) + 1 / len(pool.age))
 
 
-def _recent(pool: Standing) -> Floats:
+def _recent(pool: PoolStats) -> Floats:
     return 0.5 ** (np.nan_to_num(pool.age) / RECENT_HALF_LIFE)
 
 
@@ -52,12 +56,12 @@ def _exploring(weights: Floats) -> Floats:
     return np.asarray((1 - EXPLORE) * weights / weights.sum() + EXPLORE / len(weights))
 
 
-def _pfsp(pool: Standing) -> Floats:
+def _pfsp(pool: PoolStats) -> Floats:
     """Prioritised fictitious self-play, hard weighting: those who still beat the learner."""
     return _exploring((1 - pool.learner_score) ** 2)
 
 
-def _pfsp_even(pool: Standing) -> Floats:
+def _pfsp_even(pool: PoolStats) -> Floats:
     """Prioritised fictitious self-play, even weighting: those on the learner's level."""
     return _exploring(pool.learner_score * (1 - pool.learner_score))
 
@@ -68,12 +72,12 @@ def _equilibrium(payoffs: bytes, members: int) -> Floats:
     return nash_mixture(np.frombuffer(payoffs).reshape(members, members))
 
 
-def _nash(pool: Standing) -> Floats:
+def _nash(pool: PoolStats) -> Floats:
     """The mixture of members that no member beats."""
     return _exploring(_equilibrium(pool.payoffs.tobytes(), len(pool.payoffs)))
 
 
-SCHEMES: dict[str, Callable[[Standing], Floats]] = {
+SCHEMES: dict[str, Matchmaker] = {
     "mixed": _mixed,
     "latest": _latest,
     "uniform": _uniform,
@@ -84,7 +88,13 @@ SCHEMES: dict[str, Callable[[Standing], Floats]] = {
 }
 
 
-def chances(scheme: str, pool: Standing) -> Floats:
-    """[M] the chance that one draw picks each member."""
-    weights = SCHEMES[scheme](pool)
+def probabilities(scheme: str, pool: PoolStats) -> Floats:
+    """[M] that one draw picks each member."""
+    if scheme in SCHEMES:
+        weights = SCHEMES[scheme](pool)
+    else:
+        own = plugins.find(scheme, "matchmaker", "__call__")
+        own.require_shape(weights := own.call("__call__", pool), pool.age.shape, "its weights")
+        usable = np.isfinite(weights).all() and (weights >= 0).all() and weights.any()
+        own.require(usable, f"give finite weights from 0 up, not all 0; these are {weights}")
     return np.asarray(weights / weights.sum())

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from snakeleague.agents import Tally
 from snakeleague.learn.device import device_name
-from snakeleague.learn.rollout import LEARNER, Endings
-from snakeleague.learn.settings import Moment
+from snakeleague.learn.rollout import LEARNER, Episodes
+from snakeleague.learn.settings import Elapsed
 from snakeleague.learn.trainer import Iteration
-from snakeleague.play import Tally
 from snakeleague.ratings import Rating
 
 _WINDOW = 20
@@ -42,11 +42,11 @@ class Progress:
     """What the network learns on."""
 
 
-def _outcomes(endings: Endings) -> Tally:
-    if endings.score.shape[1] == 1:
+def _outcomes(episodes: Episodes) -> Tally:
+    if episodes.score.shape[1] == 1:
         return Tally()
-    first = endings.score == endings.score.max(1, keepdims=True)
-    alone, mine = first.sum(1, keepdims=True) == 1, endings.seating == LEARNER
+    first = episodes.score == episodes.score.max(1, keepdims=True)
+    alone, mine = first.sum(1, keepdims=True) == 1, episodes.seating == LEARNER
     return Tally(*(int(np.sum(mine & case)) for case in (first & alone, first & ~alone, ~first)))
 
 
@@ -57,21 +57,21 @@ class Meter:
 
     def add(self, iteration: Iteration, number: int, seconds: float) -> dict[str, float]:
         """Take in an iteration that ended at this time, and return its row of metrics."""
-        endings = iteration.endings
+        episodes = iteration.episodes
         row = {"iteration": number, "seconds": seconds, "duration": seconds - self._seconds}
-        row |= {"games": len(endings.turns), "turns": int(endings.turns.sum())}
-        row |= _outcomes(endings)._asdict() | iteration.metrics
+        row |= {"games": len(episodes.turns), "turns": int(episodes.turns.sum())}
+        row |= _outcomes(episodes)._asdict() | iteration.metrics
         self._seconds = seconds
         self._recent.append(row)
         return row
 
-    def progress(self, moment: Moment) -> Progress:
+    def progress(self, elapsed: Elapsed) -> Progress:
         total = {name: sum(row.get(name, 0) for row in self._recent) for name in self._recent[0]}
         return Progress(
-            iteration=moment.iteration,
-            fraction=moment.fraction,
+            iteration=elapsed.iteration,
+            fraction=elapsed.fraction,
             seconds=self._seconds,
-            seconds_left=self._seconds * (1 / moment.fraction - 1),
+            seconds_left=self._seconds * (1 / elapsed.fraction - 1),
             decisions_per_second=total["decisions"] / total["duration"],
             outcomes=Tally(*(int(total[name]) for name in Tally._fields)),
             game_length=total["turns"] / max(total["games"], 1),

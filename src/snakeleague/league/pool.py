@@ -1,42 +1,18 @@
 """The opponents that the learner may meet, and who is seated against it."""
 
 from collections.abc import Collection
-from typing import Literal
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.agents import Agent, Bot, Policy
+from snakeleague.agents.protocol import searchable
 from snakeleague.games import Game
-from snakeleague.league.matchmaking import Standing, chances
+from snakeleague.league.matchmaking import PoolStats, probabilities
 from snakeleague.league.settings import LeagueSettings
-from snakeleague.learn.rollout import LEARNER, Endings, Lineup
+from snakeleague.learn.rollout import LEARNER, Episodes, Lineup
 from snakeleague.model import Network
-from snakeleague.play import Agent, Bot, Policy
-
-Kind = Literal["snapshot", "exploiter", "outside", "bot"]
-
-
-class Member(msgspec.Struct):
-    """One player of the league."""
-
-    number: int
-    """Its key in a seating. No number is used twice in a run."""
-    name: str
-    kind: Kind
-    snapshot: int
-    """How many snapshots had been taken before it joined."""
-    active: bool = True
-    """Whether matchmaking may draw it. An evicted member only finishes its games."""
-    games: float = 0.0
-    points: float = 0.0
-    """The learner's games and points against it. Both halve with each snapshot."""
-    beaten: bool = False
-    """Whether the learner has at some time been clearly ahead of it."""
-
-    @property
-    def learner_score(self) -> float:
-        return (self.points + 1) / (self.games + 2)
+from snakeleague.records.run import Kind, Member
 
 
 class Pool:
@@ -45,7 +21,7 @@ class Pool:
     def __init__(self, game: Game, settings: LeagueSettings) -> None:
         self.game, self.settings = game, settings
         self.members = {
-            number: Member(number, name, "bot", 0, active=name in settings.members)
+            number: Member(number, name, "bot", 0, active=False)
             for number, name in enumerate(game.bots)
         }
         self.networks: dict[int, Network] = {}
@@ -62,7 +38,8 @@ class Pool:
     def agent(self, member: Member, *, greedy: bool = True) -> Agent:
         if member.kind == "bot":
             return Bot(member.name)
-        return Policy(self.networks[member.number], greedy)
+        planner = searchable(self.game).planner(member.effort) if member.effort else None
+        return Policy(self.networks[member.number], greedy and not member.sample, planner=planner)
 
     def add(self, name: str, kind: Kind, network: Network, snapshot: int) -> Member:
         member = Member(max(self.members) + 1, name, kind, snapshot)
@@ -70,11 +47,13 @@ class Pool:
         return member
 
     def lineup(self, payoffs: NDArray[np.float64]) -> Lineup:
-        """Opponents for new games. `payoffs` is among the active members, as in `Standing`."""
+        """Opponents for new games. `payoffs` is among the active members, as in `PoolStats`."""
         settings, active, now = self.settings, self.active, self.newest.snapshot
         age = np.array([now - m.snapshot if m.kind == "snapshot" else np.nan for m in active])
         scores = np.array([member.learner_score for member in active])
-        bounds = np.cumsum(chances(settings.matchmaking, Standing(age, scores, payoffs)))[:-1]
+        bounds = np.cumsum(probabilities(settings.matchmaking, PoolStats(age, scores, payoffs)))[
+            :-1
+        ]
         numbers = np.array([member.number for member in active], np.int32)
 
         def deal(rng: np.random.Generator, games: int) -> NDArray[np.int32]:
@@ -89,15 +68,15 @@ class Pool:
         greedy = settings.greedy_opponents
         return Lineup({n: self.agent(m, greedy=greedy) for n, m in self.members.items()}, deal)
 
-    def note(self, endings: Endings) -> list[tuple[Member, int, float]]:
+    def note(self, episodes: Episodes) -> list[tuple[Member, int, float]]:
         """Count finished games, and return the learner's games and points against each member.
 
         The learner meets every other seat of a game, and the better placed of two has the point.
         """
-        mine = endings.seating == LEARNER
-        own_score = np.where(mine, endings.score, -np.inf).max(1, keepdims=True)
-        won = ((np.sign(own_score - endings.score) + 1) / 2)[~mine]
-        numbers, index = np.unique(endings.seating[~mine], return_inverse=True)
+        mine = episodes.seating == LEARNER
+        own_score = np.where(mine, episodes.score, -np.inf).max(1, keepdims=True)
+        won = ((np.sign(own_score - episodes.score) + 1) / 2)[~mine]
+        numbers, index = np.unique(episodes.seating[~mine], return_inverse=True)
         sums = (x.tolist() for x in (numbers, np.bincount(index), np.bincount(index, won)))
         met = [(self.members[n], games, points) for n, games, points in zip(*sums, strict=True)]
         for member, games, points in met:

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 import msgspec
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.league.matchmaking import Scheme
-from snakeleague.learn.settings import Learning, Moment, Searching, Share
+from snakeleague.league.matchmaking import SCHEMES
+from snakeleague.learn.settings import Elapsed, LearnSettings, SearchSettings, Share
 from snakeleague.model import Shape
+from snakeleague.system import plugins
 
 Games = Annotated[int, msgspec.Meta(ge=2, le=100_000)]
 
@@ -15,14 +16,15 @@ Games = Annotated[int, msgspec.Meta(ge=2, le=100_000)]
 class LeagueSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The `[league]` table of a config."""
 
-    matchmaking: Scheme = "mixed"
+    matchmaking: str = "mixed"
+    """One of the `SCHEMES`, or the `module:name` of a `Matchmaker`."""
     self_play: Share = 0.5
     """The share of games in which the current network takes every seat."""
     bots: Share = 0.0
     """The share of games against the built-in bots. The rest are against the pool."""
     greedy_opponents: bool = False
     members: Annotated[tuple[str, ...], msgspec.Meta(max_length=64)] = ()
-    """Bots, checkpoints and run folders that stay in the pool for the whole run."""
+    """Bots and networks that stay in the pool for the whole run."""
     pool_size: Annotated[int, msgspec.Meta(ge=1, le=512)] = 24
     """How many snapshots and exploiters the pool holds. The newest and the best always stay."""
     eviction: Literal["diverse", "oldest"] = "diverse"
@@ -42,6 +44,7 @@ class LeagueSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     exploiter_iterations: Annotated[int, msgspec.Meta(ge=1)] = 25
 
     def __post_init__(self) -> None:
+        plugins.check_name("matchmaking", self.matchmaking, SCHEMES)
         if self.self_play + self.bots > 1 + 1e-9:
             raise SnakeleagueError("the shares self_play and bots add up to more than 1")
 
@@ -61,10 +64,10 @@ class Budget(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         """In iterations, of which a laptop does about 400 a minute."""
         return self.iterations or 400 * (self.minutes or 0)
 
-    def moment(self, iteration: int, seconds: float) -> Moment:
+    def elapsed(self, iteration: int, seconds: float) -> Elapsed:
         """Where training stands after this much of it."""
         spent = seconds / 60 / self.minutes if self.minutes else iteration / (self.iterations or 1)
-        return Moment(iteration, min(spent, 1.0))
+        return Elapsed(iteration, min(spent, 1.0))
 
 
 class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -75,15 +78,15 @@ class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A checkpoint or run folder to start from, in place of an untrained network."""
     encoder: str
     network: Shape = Shape()
-    learn: Learning = Learning()
+    learn: LearnSettings = LearnSettings()
     league: LeagueSettings = LeagueSettings()
-    search: Searching = Searching()
+    search: SearchSettings = SearchSettings()
 
-    def search_is_due(self, moment: Moment) -> bool:
-        return 1 - self.search.share <= moment.fraction < 1
+    def search_is_due(self, elapsed: Elapsed) -> bool:
+        return 1 - self.search.share <= elapsed.fraction < 1
 
-    def within_phase(self, moment: Moment, searching: bool) -> Moment:
+    def within_phase(self, elapsed: Elapsed, searching: bool) -> Elapsed:
         """Each phase's schedules span that phase."""
         first = 1 - self.search.share
-        spent = (moment.fraction - first) / (1 - first) if searching else moment.fraction / first
-        return moment._replace(fraction=max(spent, 0.0))
+        spent = (elapsed.fraction - first) / (1 - first) if searching else elapsed.fraction / first
+        return elapsed._replace(fraction=max(spent, 0.0))

@@ -1,8 +1,7 @@
 """Did training make the model better? The answer in words."""
 
-from snakeleague.league.folder import RunFolder, State
-from snakeleague.league.standings import Result
 from snakeleague.ratings import Rating, Ratings, elo_difference, score_interval
+from snakeleague.records.run import MatchResult, RunFolder, RunState
 
 FIRST = "snapshot-000000"
 
@@ -21,7 +20,7 @@ def _by_ratings(best: Rating, first: Rating, anchor: str) -> str:
     )
 
 
-def _by_match(match: Result, best: str) -> str:
+def _by_match(match: MatchResult, best: str) -> str:
     _, ours, start, *tally = match
     (low, high), games = score_interval(*tally), sum(tally)
     return (
@@ -31,7 +30,7 @@ def _by_match(match: Result, best: str) -> str:
     ) + " The best checkpoint is still that start." * (best == start)
 
 
-def verdict(folder: RunFolder, state: State, ratings: Ratings, anchor: str) -> str:
+def verdict(folder: RunFolder, state: RunState, ratings: Ratings, anchor: str) -> str:
     """A run that began trained gains little, so it ends with a match that chose nothing."""
     matches = folder.results(state.iteration, "verdicts") if state.start else []
     if matches and matches[-1].iteration == state.iteration:

@@ -7,14 +7,13 @@ import jax
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.learn.losses import Parameters, forward
+from snakeleague.learn.forward import Parameters, forward
 from snakeleague.model import Network
-from snakeleague.parallel import is_remote
 
 _WORTH_THE_TRIP = 512
 """An MLP answers fewer rows than this sooner on the CPU."""
 
-_forward = jax.jit(forward, static_argnums=(1, 2))
+_forward = jax.jit(forward, static_argnums=(1, 2, 3))
 
 
 def accelerated() -> bool:
@@ -44,16 +43,18 @@ class _Accelerated(Network):
         return {name: jax.numpy.asarray(array) for name, array in self.weights.items()}
 
     def forward(self, features: NDArray[Any], outputs: NDArray[np.float32]) -> None:
-        if self.shape.kind == "mlp" and len(features) < _WORTH_THE_TRIP:
+        if not self.trunk and len(features) < _WORTH_THE_TRIP:
             super().forward(features, outputs)
         else:
-            answers = _forward(self._resident, self.shape, self.encoding, padded(features))
+            answers = _forward(
+                self._resident, self.shape, self.encoding, self.trunk, padded(features)
+            )
             columns = min(outputs.shape[1], answers.shape[1])
             outputs[:, :columns] = np.asarray(answers)[: len(outputs), :columns]
 
 
 def for_rollouts(network: Network) -> Network:
-    """The same network, answering large batches on the GPU if it plays here and there is one."""
-    if is_remote() or not accelerated():
+    """The same network, answering large batches on the GPU if there is one."""
+    if not accelerated():
         return network
     return _Accelerated(*network.__reduce__()[1])

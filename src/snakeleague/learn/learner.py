@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.learn import device
-from snakeleague.learn.losses import Dials, Loss, Parameters, forward, loss, outcome_loss
-from snakeleague.learn.replay import Verdicts
-from snakeleague.learn.settings import Learning
-from snakeleague.learn.targets import Samples
+from snakeleague.learn.columns import taken
+from snakeleague.learn.forward import Parameters, forward
+from snakeleague.learn.losses import Loss, Prediction, diagnostics, outcome_loss
+from snakeleague.learn.settings import LearnSettings, Scheduled
 from snakeleague.model import Network, Shape
+from snakeleague.model.trunks import Trunk
 
 _MUON_RATE = 10
 """Times Adam's. A step of Muon is an orthogonal matrix, whose entries are much smaller."""
@@ -32,7 +33,7 @@ class _Minibatch(NamedTuple):
     """The features that are given, if not all."""
 
 
-def _optimizer(learning: Learning) -> Any:
+def _optimizer(learning: LearnSettings) -> Any:
     """AdamW, or Muon with it, up to the learning rate, which follows a schedule."""
     limit, decay = learning.max_gradient_norm, optax.add_decayed_weights(learning.weight_decay)
     clip = optax.clip_by_global_norm(limit) if limit else optax.identity()
@@ -53,11 +54,11 @@ def _optimizer(learning: Learning) -> Any:
 
 @functools.lru_cache(8)
 def _gradient_step(
-    shape: Shape, encoding: Encoding, learning: Learning, loss: Loss
+    shape: Shape, encoding: Encoding, trunk: Trunk | None, learning: LearnSettings, loss: Loss
 ) -> Callable[..., Any]:
     first = f"{shape.dense_layers[0]}.weight"
 
-    def step(state: Any, minibatch: _Minibatch, count: int, dials: Dials) -> Any:
+    def step(state: Any, minibatch: _Minibatch, count: int, scheduled: Scheduled) -> Any:
         samples, rows, inputs = minibatch
         if rows is not None:
             samples = jax.tree.map(lambda column: column[rows], samples)
@@ -65,19 +66,29 @@ def _gradient_step(
         def objective(weights: Parameters) -> Any:
             if inputs is not None:
                 weights = {**weights, first: weights[first][inputs]}
-            outputs = forward(weights, shape, encoding, samples.features)
+            outputs = forward(weights, shape, encoding, trunk, samples.features)
             outputs, outcomes = jax.numpy.split(outputs, [encoding.actions + 1], 1)
             share = (jax.numpy.arange(len(outputs)) < count) * samples.weight
             share /= share.sum()
-            total, parts = loss(outputs, samples, share, learning, dials)
-            if samples.outcome.size and learning.has_critic:
-                total += learning.outcome_weight * outcome_loss(outcomes, samples.outcome, share)
-            return total, parts
+            prediction = Prediction.of(outputs, samples.allowed, scheduled.epsilon)
+            policy_loss, value_loss = loss(prediction, samples, learning)
+            parts = {
+                "policy_loss": policy_loss,
+                "value_loss": value_loss,
+                "entropy": prediction.entropy,
+            }
+            parts |= diagnostics(prediction, samples, learning)
+            means = {name: share @ part for name, part in parts.items()}
+            total = means["policy_loss"] + learning.value_weight * means["value_loss"]
+            total -= scheduled.entropy_weight * means["entropy"]
+            if hasattr(samples, "outcome") and samples.outcome.size:
+                total += learning.outcome_weight * (share @ outcome_loss(outcomes, samples.outcome))
+            return total, means
 
         weights, moments = state
         gradient, parts = jax.grad(objective, has_aux=True)(weights)
         direction, moments = _optimizer(learning).update(gradient, moments, weights)
-        weights = jax.tree.map(lambda w, d: w - dials.learning_rate * d, weights, direction)
+        weights = jax.tree.map(lambda w, d: w - scheduled.learning_rate * d, weights, direction)
         return (weights, moments), parts
 
     return jax.jit(step, donate_argnums=0)
@@ -93,15 +104,15 @@ def _inputs_in_use(features: NDArray[Any]) -> NDArray[np.intp]:
     return np.sort(unused.argsort(kind="stable")[:count])
 
 
-def _minibatches(samples: Any, shape: Shape) -> Callable[[NDArray[np.intp]], _Minibatch]:
+def _minibatches(samples: Any, dense: bool) -> Callable[[NDArray[np.intp]], _Minibatch]:
     """How to get some rows. A GPU is sent all samples at once, and picks the rows itself."""
     if device.accelerated():
         resident = jax.device_put(jax.tree.map(device.padded, samples))
         return functools.partial(_Minibatch, resident)
-    inputs = _inputs_in_use(samples.features) if shape.kind == "mlp" else None
+    inputs = _inputs_in_use(samples.features) if dense else None
 
     def take(rows: NDArray[np.intp]) -> _Minibatch:
-        part = type(samples)._make(column.take(rows, 0) for column in samples)
+        part = taken(samples, rows)
         if inputs is not None:
             part = part._replace(features=part.features.take(inputs, 1))
         return _Minibatch(part, inputs=inputs)
@@ -112,27 +123,29 @@ def _minibatches(samples: Any, shape: Shape) -> Callable[[NDArray[np.intp]], _Mi
 class Learner:
     """`network` is replaced after each update; the one before it stays as it was."""
 
-    def __init__(self, network: Network, learning: Learning, loss: Loss = loss) -> None:
+    def __init__(self, network: Network, learning: LearnSettings, loss: Loss) -> None:
         self.network, self.learning = network, learning
         weights = {name: jax.numpy.array(array) for name, array in network.weights.items()}
         self._state = weights, _optimizer(learning).init(weights)
-        self._step = _gradient_step(network.shape, network.encoding, learning, loss)
+        terms: tuple[Any, ...] = network.shape, network.encoding, network.trunk, learning, loss
+        self._step = _gradient_step(*terms)
 
     def update(
-        self, samples: Samples | Verdicts, dials: Dials, rng: np.random.Generator
+        self, samples: Any, scheduled: Scheduled, rng: np.random.Generator
     ) -> dict[str, float]:
-        """Fit the samples in shuffled minibatches, and return the mean of each part of the loss."""
-        count = len(samples.value)
+        """Fit the samples in shuffled minibatches, and return the mean of each part of the loss.
+
+        They are columns of the kind that the loss takes, with `features`, `allowed` and `weight`.
+        """
+        count = len(samples.weight)
         most = device.padded_size(count)
-        size, take = (
-            min(self.learning.minibatch or most, most),
-            _minibatches(samples, self.network.shape),
-        )
+        size = min(self.learning.minibatch or most, most)
+        take = _minibatches(samples, dense=not self.network.trunk)
         history: list[dict[str, Any]] = []
         epochs = (rng.permutation(count) for _ in range(self.learning.epochs))
         for rows in (part for each in epochs for part in np.array_split(each, -(-count // size))):
             minibatch = take(np.resize(rows, size))
-            self._state, parts = self._step(self._state, minibatch, len(rows), dials)
+            self._state, parts = self._step(self._state, minibatch, len(rows), scheduled)
             history.append(parts)
             if self.learning.max_kl and parts["kl"] > self.learning.max_kl:
                 break

@@ -1,104 +1,126 @@
-"""The network in JAX, and the losses of REINFORCE, A2C, PPO and training on search."""
+"""The losses of REINFORCE, A2C, PPO, training on search and imitation, each for every sample."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, Self, cast
 
 import jax
 import jax.numpy as jnp
 
-from snakeleague.games import Encoding
-from snakeleague.learn.replay import Verdicts
-from snakeleague.learn.settings import Learning
-from snakeleague.learn.targets import Samples
-from snakeleague.model import Shape, conv
-
-Parameters = Mapping[str, jax.Array]
+from snakeleague.learn.settings import LearnSettings
+from snakeleague.learn.targets import Samples, SearchTargets
+from snakeleague.system import plugins
+from snakeleague.system.plugins import Plugin
 
 
-class Dials(NamedTuple):
-    """The settings that follow a schedule, at one moment."""
+class Prediction(NamedTuple):
+    """What the network in training says of N samples with A actions."""
 
-    learning_rate: float
-    entropy_weight: float
+    log_policy: jax.Array
+    """[N, A] with the masked actions near minus infinity."""
+    entropy: jax.Array
+    """[N]"""
+    value: jax.Array
+    """[N]"""
     epsilon: float
 
+    @classmethod
+    def of(cls, outputs: jax.Array, allowed: Any, epsilon: float) -> Self:
+        log_policy = jax.nn.log_softmax(jnp.where(allowed, outputs[:, :-1], -1e9))
+        entropy = -jnp.sum(jnp.exp(log_policy) * log_policy, 1)
+        return cls(log_policy, entropy, outputs[:, -1], epsilon)
 
-Parts = tuple[jax.Array, dict[str, jax.Array]]
-Loss = Callable[[jax.Array, Any, jax.Array, Learning, Dials], Parts]
+    def log_probability(self, samples: Any) -> jax.Array:
+        """[N] of the actions that were played, under the policy mixed with epsilon.
 
-
-def _convolve(x: jax.Array, weight: jax.Array) -> jax.Array:
-    layout = ("NHWC", "HWIO", "NHWC")
-    return jax.lax.conv_general_dilated(x, weight, (1, 1), "SAME", dimension_numbers=layout)
-
-
-def forward(
-    weights: Parameters, shape: Shape, encoding: Encoding, features: jax.Array
-) -> jax.Array:
-    """[N, actions + estimates]: `Network.forward`, in a form that has a gradient."""
-    x = features.astype(jnp.float32) * encoding.scale
-    if shape.kind == "cnn":
-        planes = x.reshape(-1, *encoding.shape)
-        x = conv.trunk(weights, shape.blocks, planes, _convolve, jax.nn.relu)
-    for name in shape.dense_layers:
-        x = x @ weights[f"{name}.weight"] + weights[f"{name}.bias"]
-        x = x if name == "head" else jax.nn.relu(x)
-    return x
+        They came from that mixture, so it is what we differentiate. That weights the usual gradient
+        by the probability that the policy, and not epsilon, chose the action.
+        """
+        played = jax.nn.one_hot(samples.action, self.log_policy.shape[1])
+        return jnp.logaddexp(
+            jnp.log1p(-self.epsilon) + jnp.sum(played * self.log_policy, 1),
+            jnp.log(self.epsilon / jnp.sum(samples.allowed, 1)),
+        )
 
 
-def _policy(outputs: jax.Array, allowed: Any) -> tuple[jax.Array, jax.Array]:
-    """Each action's log-probability, and their entropy."""
-    log_policy = jax.nn.log_softmax(jnp.where(allowed, outputs[:, :-1], -1e9))
-    return log_policy, -jnp.sum(jnp.exp(log_policy) * log_policy, 1)
+Losses = tuple[jax.Array, jax.Array]
+"""[N] the policy's loss, and [N] the value's."""
 
 
-def loss(
-    outputs: jax.Array, samples: Samples, share: jax.Array, learning: Learning, dials: Dials
-) -> Parts:
-    """The loss and its parts. `share` is each sample's weight in a mean, and 0 for padding."""
-    log_policy, entropy = _policy(outputs, samples.allowed)
+class Loss(Protocol):
+    """What `learn.loss` names. The learner weights its two parts, and adds the entropy bonus."""
 
-    # The action came from the policy mixed with epsilon, so that mixture is what we
-    # differentiate. It weights the usual gradient by the chance that the policy chose the action.
-    played = jax.nn.one_hot(samples.action, log_policy.shape[1])
-    log_chance = jnp.logaddexp(
-        jnp.log1p(-dials.epsilon) + jnp.sum(played * log_policy, 1),
-        jnp.log(dials.epsilon / jnp.sum(samples.allowed, 1)),
-    )
-    log_ratio = log_chance - samples.log_chance
-    if learning.algorithm == "ppo":
-        ratio = jnp.exp(log_ratio)
-        clipped = jnp.clip(ratio, 1 - learning.clip, 1 + learning.clip)
-        gain = jnp.minimum(ratio * samples.advantage, clipped * samples.advantage)
-    else:
-        gain = log_chance * samples.advantage
-
-    parts = {
-        "policy_loss": -share @ gain,
-        "value_loss": share @ (outputs[:, -1] - samples.value) ** 2 * learning.has_critic,
-        "entropy": share @ entropy,
-        "kl": share @ (jnp.expm1(log_ratio) - log_ratio),
-        "clip_fraction": share @ (abs(jnp.expm1(log_ratio)) > learning.clip),
-    }
-    total = parts["policy_loss"] + learning.value_weight * parts["value_loss"]
-    return total - dials.entropy_weight * parts["entropy"], parts
+    def __call__(
+        self, prediction: Prediction, samples: Any, learning: LearnSettings, /
+    ) -> Losses: ...
 
 
-def outcome_loss(logits: jax.Array, targets: jax.Array, share: jax.Array) -> jax.Array:
-    """Cross-entropy of the predicted outcomes."""
-    return -share @ jnp.sum(targets * jax.nn.log_softmax(logits), 1)
+def reinforce(prediction: Prediction, samples: Samples, _: LearnSettings) -> Losses:
+    gain = prediction.log_probability(samples) * samples.advantage
+    return -gain, jnp.zeros_like(gain)
 
 
-def search_loss(
-    outputs: jax.Array, verdicts: Verdicts, share: jax.Array, learning: Learning, _: Dials
-) -> Parts:
+def a2c(prediction: Prediction, samples: Samples, _: LearnSettings) -> Losses:
+    gain = prediction.log_probability(samples) * samples.advantage
+    return -gain, (prediction.value - samples.value) ** 2
+
+
+def ppo(prediction: Prediction, samples: Samples, learning: LearnSettings) -> Losses:
+    ratio = jnp.exp(prediction.log_probability(samples) - samples.log_probability)
+    clipped = jnp.clip(ratio, 1 - learning.clip, 1 + learning.clip)
+    gain = jnp.minimum(ratio * samples.advantage, clipped * samples.advantage)
+    return -gain, (prediction.value - samples.value) ** 2
+
+
+def search_loss(prediction: Prediction, targets: SearchTargets, _: LearnSettings) -> Losses:
     """Cross-entropy to the search's policy, and squared error to its value."""
-    log_policy, entropy = _policy(outputs, verdicts.allowed)
-    target = verdicts.policy
-    parts = {
-        "policy_loss": -share @ jnp.sum(target * log_policy, 1),
-        "value_loss": share @ (outputs[:, -1] - verdicts.value) ** 2,
-        "entropy": share @ entropy,
-        "kl": share @ jnp.sum(jax.scipy.special.xlogy(target, target) - target * log_policy, 1),
-    }
-    return parts["policy_loss"] + learning.value_weight * parts["value_loss"], parts
+    cross_entropy = -jnp.sum(targets.policy * prediction.log_policy, 1)
+    return cross_entropy, (prediction.value - targets.value) ** 2
+
+
+def imitation_loss(prediction: Prediction, demonstrations: Any, _: LearnSettings) -> Losses:
+    """Cross-entropy to the teacher's action."""
+    return -prediction.log_probability(demonstrations), jnp.zeros_like(prediction.value)
+
+
+def outcome_loss(logits: jax.Array, targets: jax.Array) -> jax.Array:
+    """Cross-entropy of the predicted outcomes."""
+    return -jnp.sum(targets * jax.nn.log_softmax(logits), 1)
+
+
+def diagnostics(
+    prediction: Prediction, samples: Any, learning: LearnSettings
+) -> dict[str, jax.Array]:
+    """[N] each: how far the network is from the policy, or the search, that played."""
+    if isinstance(samples, SearchTargets):
+        target = samples.policy
+        terms = jax.scipy.special.xlogy(target, target) - target * prediction.log_policy
+        return {"kl": jnp.sum(terms, 1)}
+    if isinstance(samples, Samples):
+        change = jnp.expm1(
+            log_ratio := prediction.log_probability(samples) - samples.log_probability
+        )
+        return {"kl": change - log_ratio, "clip_fraction": abs(change) > learning.clip}
+    return {}
+
+
+@dataclass(frozen=True)
+class _OwnLoss:
+    """The user's `Loss`, with its results checked."""
+
+    plugin: Plugin
+
+    def __call__(self, prediction: Prediction, samples: Samples, learning: LearnSettings) -> Losses:
+        losses = self.plugin.call("__call__", prediction, samples, learning)
+        self.plugin.require(
+            isinstance(losses, tuple) and len(losses) == 2, "give a policy loss and a value loss"
+        )
+        for part, what in zip(losses, ("its policy loss", "its value loss"), strict=True):
+            self.plugin.require_shape(part, prediction.value.shape, what)
+        return cast(Losses, losses)
+
+
+LOSSES: dict[str, Loss] = {"ppo": ppo, "a2c": a2c, "reinforce": reinforce}
+
+
+def loss_named(name: str) -> Loss:
+    return LOSSES.get(name) or _OwnLoss(plugins.find(name, "loss", "__call__"))

@@ -1,20 +1,24 @@
 """Playing games with the learner in some of the seats, and noting what happens to it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Mapping
+from itertools import chain
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.games import Game
-from snakeleague.games.protocol import Indices, Moves
+from snakeleague.agents import Agent, Policy, choose_moves
+from snakeleague.agents.moves import Choices
+from snakeleague.games import Game, Indices, Moves
+from snakeleague.learn.columns import joined
 from snakeleague.model import Network
 from snakeleague.model.outcomes import outcomes_of
-from snakeleague.play import Agent, Policy, choose_moves
-from snakeleague.play.agents import Choices
+from snakeleague.workers import Workers
 
 LEARNER = -1
 """The learner's number in a seating. Opponents have numbers from 0."""
+
+Turn = TypeVar("Turn")
 
 
 class Lineup(NamedTuple):
@@ -35,12 +39,12 @@ class Step(NamedTuple):
     """[G, S, E] the reward; then, if E > 1, the outcome of a seat that has just gone out."""
     stopped: Indices
     """The games of which nothing follows in this rollout."""
-    worth: NDArray[np.float32]
-    """[stopped, S, E] what the future is worth there: the critic's guess, or 0 for a seat that
+    bootstrap: NDArray[np.float32]
+    """[stopped, S, E] the value of what would follow: the critic's guess, or 0 for a seat that
     has won or lost."""
 
 
-class Endings(NamedTuple):
+class Episodes(NamedTuple):
     """E games that are over for the learner."""
 
     seating: NDArray[np.int32]
@@ -50,14 +54,11 @@ class Endings(NamedTuple):
     turns: NDArray[np.int32]
     """[E]"""
 
-    @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-
-class Rollout(NamedTuple):
-    steps: list[Step]
-    endings: Endings
+class Rollout(NamedTuple, Generic[Turn]):
+    steps: list[Turn]
+    """What happened in each turn, or what is to be learned from it."""
+    episodes: Episodes
     decisions: int
     """Moves chosen, by the learner and by its opponents."""
 
@@ -89,7 +90,7 @@ class Shard:
             self.seating[games], self.playing[games] = lineup.deal(rng, len(games)), True
             self.batch.reset(games, rng.integers(2**64, size=len(games), dtype=np.uint64))
 
-    def _worth(
+    def _bootstrap(
         self,
         network: Network,
         games: Indices,
@@ -97,16 +98,14 @@ class Shard:
         last: NDArray[np.float32],
     ) -> NDArray[np.float32]:
         """The critic never sees a seat that waits for its turn, so that keeps its `last` value."""
-        status, worth = self.batch.status, last[games] * going_on[games, :, None]
+        status, bootstrap = self.batch.status, last[games] * going_on[games, :, None]
         rows, seats = (
             going_on[games] & (status.acting[games] | status.over[games, None])
         ).nonzero()
         if len(rows):
             view = self.batch.observe(network.encoding.name, games[rows], seats)
-            outputs = np.empty((len(rows), network.encoding.actions + worth.shape[2]), np.float32)
-            network.forward(view.features, outputs)
-            worth[rows, seats] = network.estimates(outputs)
-        return worth
+            bootstrap[rows, seats] = network.estimates(network.outputs(view.features))
+        return bootstrap
 
     def _step(self, moves: Moves, estimates: int) -> NDArray[np.float32]:
         status = self.batch.status
@@ -117,13 +116,13 @@ class Shard:
             rewards[games, seats, 1:] = outcomes_of(status.score[games], seats)
         return rewards
 
-    def play(
+    def roll_out(
         self, learner: Policy, lineup: Lineup, horizon: int, rng: np.random.Generator
-    ) -> Rollout:
+    ) -> Rollout[Step]:
         """Play `horizon` turns, replacing games as they end; with 0, one game in each place."""
         agents, status = {**lineup.agents, LEARNER: learner}, self.batch.status
         steps: list[Step] = []
-        endings: list[Endings] = []
+        episodes: list[Episodes] = []
         decisions, estimates = 0, learner.network.shape.estimates
         values = np.zeros((*self.seating.shape, estimates), np.float32)
         while len(steps) < horizon if horizon else not steps or self.playing.any():
@@ -138,12 +137,50 @@ class Shard:
 
             going_on = status.live & (self.seating == LEARNER)
             (ended,) = (self.playing & (status.over | ~going_on.any(1))).nonzero()
-            if len(ended) or not endings:
+            if len(ended) or not episodes:
                 self.playing[ended] = False
-                endings.append(
-                    Endings(self.seating[ended], status.score[ended], status.turn[ended])
+                episodes.append(
+                    Episodes(self.seating[ended], status.score[ended], status.turn[ended])
                 )
             stopped = np.arange(len(moves)) if len(steps) + 1 == horizon else ended
-            worth = self._worth(learner.network, stopped, going_on, values)
-            steps.append(Step(choices, rewards, stopped, worth))
-        return Rollout(steps, Endings.join(endings), decisions)
+            bootstrap = self._bootstrap(learner.network, stopped, going_on, values)
+            steps.append(Step(choices, rewards, stopped, bootstrap))
+        return Rollout(steps, joined(episodes), decisions)
+
+
+class Actors:
+    """All games of a trainer, in shards that the workers play side by side."""
+
+    def __init__(self, game: Game, games: int, shards: int, workers: Workers) -> None:
+        self.workers = workers
+        self._shards = [Shard(game, len(part)) for part in np.array_split(range(games), shards)]
+
+    def collect(
+        self,
+        learner: Policy,
+        lineup: Lineup,
+        horizon: int,
+        targets: Callable[[list[Step], np.random.Generator], list[Turn]],
+        rng: np.random.Generator,
+    ) -> Rollout[Turn]:
+        """Play on. Each worker turns its own steps into `targets`, which are far smaller."""
+
+        def work(job: tuple[Shard, np.random.Generator]) -> tuple[Shard, Rollout[Turn]]:
+            shard, rng = job
+            steps, episodes, decisions = shard.roll_out(learner, lineup, horizon, rng)
+            return shard, Rollout(targets(steps, rng), episodes, decisions)
+
+        jobs = list(zip(self._shards, rng.spawn(len(self._shards)), strict=True))
+        played = self.workers.map(work, jobs)
+        self._shards = [shard for shard, _ in played]
+        steps, episodes, decisions = zip(*(rollout for _, rollout in played), strict=True)
+        return Rollout(list(chain(*steps)), joined(episodes), sum(decisions))
+
+    def seated(self) -> set[int]:
+        """The opponents that sit in some game."""
+        numbers = np.concatenate([shard.seating.ravel() for shard in self._shards])
+        return set(np.unique(numbers).tolist()) - {LEARNER}
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        shards = enumerate(self._shards)
+        return {f"shard{i}/{name}": a for i, shard in shards for name, a in shard.arrays().items()}

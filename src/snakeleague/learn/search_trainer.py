@@ -1,84 +1,82 @@
 """Training on search: games are played with search, and the network learns what it found."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Mapping
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax, xlogy
 
-from snakeleague.errors import SnakeleagueError
-from snakeleague.games import Game
-from snakeleague.games.protocol import Indices, Mirror
-from snakeleague.learn.losses import Dials, search_loss
-from snakeleague.learn.replay import Replay, Verdicts
-from snakeleague.learn.rollout import Lineup
-from snakeleague.learn.settings import Learning, Moment, Searching, value_at
-from snakeleague.learn.trainer import Iteration, Trainer
+from snakeleague.agents import Agent, Effort, Policy
+from snakeleague.agents.protocol import searchable
+from snakeleague.games import Game, Indices
+from snakeleague.learn.buffer import ReplayBuffer
+from snakeleague.learn.columns import joined
+from snakeleague.learn.learner import Learner
+from snakeleague.learn.losses import search_loss
+from snakeleague.learn.rollout import Actors, Lineup
+from snakeleague.learn.settings import Elapsed, LearnSettings, Scheduled, SearchSettings, value_at
+from snakeleague.learn.targets import search_targets
+from snakeleague.learn.trainer import Iteration, Phase
 from snakeleague.model import Network
-from snakeleague.play import Agent, Planner, Policy
+from snakeleague.workers import THREADS, Workers
 
 
-@runtime_checkable
-class Searchable(Game, Protocol):
-    """A game that has a search."""
-
-    def planner(self, encoder: str, simulations: int) -> Planner | None:
-        """A new search for networks on this encoder, if there is one."""
-
-    def mirror(self, encoder: str) -> Mirror | None:
-        """A symmetry of the game in this encoder's terms, if one is known."""
-
-
-def searchable(game: Game, encoder: str) -> Searchable:
-    if not isinstance(game, Searchable) or game.planner(encoder, 1) is None:
-        raise SnakeleagueError(f"there is no search for {encoder}, so search.share must be 0")
-    return game
-
-
-class SearchTrainer(Trainer):
+class SearchTrainer(Phase):
     """Every network in its games searches, the opponents' too."""
 
-    def __init__(self, game: Game, network: Network, learning: Learning, search: Searching) -> None:
-        super().__init__(game, network, search.applied_to(learning), search_loss)
-        self._game, self._search = searchable(game, network.encoding.name), search
+    def __init__(
+        self,
+        game: Game,
+        network: Network,
+        learning: LearnSettings,
+        search: SearchSettings,
+        workers: Workers = THREADS,
+    ) -> None:
+        fitting = msgspec.structs.replace(
+            learning, optimizer="adam", minibatch=search.minibatch, epochs=1, max_kl=0.0
+        )
+        self.learner = Learner(network, fitting, search_loss)
+        self.actors = Actors(game, search.games, min(learning.shards, search.games), workers)
+        self._game, self._search = searchable(game), search
         self._mirror = self._game.mirror(network.encoding.name) if search.mirror else None
-        self._replay = Replay(search.buffer)
+        self._replay = ReplayBuffer(search.buffer)
 
     def _searching(self, policy: Policy) -> Policy:
         """Its trees last for one iteration, so a saved run need not hold them."""
-        planner = self._game.planner(policy.network.encoding.name, self._search.simulations)
+        planner = policy.planner or self._game.planner(Effort(simulations=self._search.simulations))
         return dataclasses.replace(policy, planner=planner)
 
-    def iterate(self, lineup: Lineup, moment: Moment, rng: np.random.Generator) -> Iteration:
+    def iterate(self, lineup: Lineup, elapsed: Elapsed, rng: np.random.Generator) -> Iteration:
         agents: dict[int, Agent] = {
             number: self._searching(agent) if isinstance(agent, Policy) else agent
             for number, agent in lineup.agents.items()
         }
-        learner = self._searching(Policy(self.network, greedy=False))
-        harvests, samples = self._play(learner, lineup._replace(agents=agents), rng)
-        policy = np.concatenate([part for each in harvests for part in each.chances])
-        targets = policy, samples.value, samples.outcome
-        new = self._replay.add(
-            Verdicts(samples.features, samples.allowed, *targets, samples.weight)
+        search, policy = self._search, self._searching(Policy(self.network, greedy=False))
+        targets = functools.partial(
+            search_targets, self.learner.learning.gamma, search.value_lambda
         )
+        rollout = self.actors.collect(
+            policy, lineup._replace(agents=agents), search.horizon, targets, rng
+        )
+        new = self._replay.add(joined(rollout.steps))
         self._prioritise(new)
-
-        rows, verdicts = self._replay.draw(math.ceil(len(new) * self._search.replays), rng)
-        verdicts = verdicts.half_mirrored(self._mirror, rng) if self._mirror else verdicts
-        dials = Dials(float(value_at(self._search.learning_rate, moment)), 0.0, 0.0)
-        losses = self._learner.update(verdicts, dials, rng)
+        rows, drawn = self._replay.draw(math.ceil(len(new) * search.replays), rng)
+        drawn = drawn.half_mirrored(self._mirror, rng) if self._mirror else drawn
+        scheduled = Scheduled(float(value_at(search.learning_rate, elapsed)), 0.0, 0.0)
+        losses = self.learner.update(drawn, scheduled, rng)
         self._prioritise(np.unique(rows))
-        return Iteration.of(harvests, len(policy), losses, dials)
+        return Iteration.of(rollout, losses, scheduled)
 
     def _prioritise(self, rows: Indices) -> None:
-        """A verdict's priority is how far the network is from it."""
+        """A target's priority is how far the network is from it."""
         if self._search.sampling == "prioritised":
             features, allowed, policy, value, *_ = self._replay.take(rows)
-            outputs = np.empty((len(rows), policy.shape[1] + 1), np.float32)
-            self.network.forward(features, outputs)
+            outputs = self.network.outputs(features)[:, : policy.shape[1] + 1]
             log_policy = log_softmax(np.where(allowed, outputs[:, :-1], -1e9), axis=1)
             divergence = np.sum(xlogy(policy, policy) - policy * log_policy, 1)
             self._replay.priority[rows] = divergence + abs(outputs[:, -1] - value) + 0.01

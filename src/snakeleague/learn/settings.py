@@ -6,15 +6,22 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 import msgspec
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.system import plugins
 
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 _LONG_RUN = 25_000
 """Iterations from which fine-tuning takes the full learning rate."""
+ALGORITHMS: dict[str, dict[str, Any]] = {
+    "ppo": {},
+    "a2c": {"games": 512, "horizon": 8, "minibatch": 0},
+    "reinforce": {"games": 64, "horizon": 0, "minibatch": 0, "gamma": 0.99},
+}
+"""How each one's defaults differ from PPO's."""
 
 
-class Moment(NamedTuple):
+class Elapsed(NamedTuple):
     """How far a run has come."""
 
     iteration: int
@@ -35,8 +42,8 @@ class Schedule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         if self.shape == "exponential" and self.end > self.start:
             raise SnakeleagueError("an exponential schedule cannot end above its start")
 
-    def at(self, moment: Moment) -> float:
-        time = moment.iteration / self.iterations if self.iterations else moment.fraction
+    def at(self, elapsed: Elapsed) -> float:
+        time = elapsed.iteration / self.iterations if self.iterations else elapsed.fraction
         if self.shape == "exponential" and self.iterations:
             return max(self.end, self.start * math.exp(-time))
         time = min(time, 1.0)
@@ -47,14 +54,24 @@ class Schedule(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return self.end + (self.start - self.end) * left
 
 
-def value_at(setting: float | Schedule, moment: Moment) -> float:
-    return setting.at(moment) if isinstance(setting, Schedule) else setting
+def value_at(setting: float | Schedule, elapsed: Elapsed) -> float:
+    return setting.at(elapsed) if isinstance(setting, Schedule) else setting
 
 
-class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Scheduled(NamedTuple):
+    """The settings that follow a schedule, at one point of a run."""
+
+    learning_rate: float
+    entropy_weight: float
+    epsilon: float
+
+
+class LearnSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """How the network learns. The defaults are plain PPO's; a config adjusts them to its game."""
 
     algorithm: Literal["ppo", "a2c", "reinforce"] = "ppo"
+    loss: str | None = None
+    """The `module:name` of a `Loss`, in place of the algorithm's."""
     games: Annotated[int, msgspec.Meta(ge=1, le=65_536)] = 1024
     """Played side by side."""
     horizon: Annotated[int, msgspec.Meta(ge=0, le=4096)] = 32
@@ -82,7 +99,7 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """An update stops once the policy is this far from the one that played; 0 for no limit."""
     entropy: Amount | Schedule = Schedule(start=0.035, end=0.005)
     epsilon: Share | Schedule = 0.0
-    """The chance of a uniformly random unmasked action."""
+    """The probability of a uniformly random unmasked action."""
     adam_epsilon: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1e-8
     """Gradients smaller than this move their weights by less than the learning rate."""
     weight_decay: Amount = 0.0
@@ -90,27 +107,32 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """0 turns clipping off."""
 
     def __post_init__(self) -> None:
+        plugins.check_name("loss", self.loss or self.algorithm, ALGORITHMS)
         if self.algorithm == "reinforce" and self.horizon:
             raise SnakeleagueError("REINFORCE needs whole games: its horizon must be 0")
         if self.shards > self.games:
             raise SnakeleagueError(f"{self.games} games cannot fill {self.shards} shards")
         if isinstance(self.epsilon, Schedule) and max(self.epsilon.start, self.epsilon.end) > 1:
-            raise SnakeleagueError("epsilon is a chance, and cannot be above 1")
+            raise SnakeleagueError("epsilon is a probability, and cannot be above 1")
 
     @property
     def has_critic(self) -> bool:
         return self.algorithm != "reinforce"
 
-    def rate_at(self, moment: Moment) -> float:
-        warmth = min((moment.iteration + 1) / (self.warmup + 1), 1.0)
-        return warmth * value_at(self.learning_rate, moment)
+    def at(self, elapsed: Elapsed) -> Scheduled:
+        warmth = min((elapsed.iteration + 1) / (self.warmup + 1), 1.0)
+        rate, *others = (
+            float(value_at(each, elapsed))
+            for each in (self.learning_rate, self.entropy, self.epsilon)
+        )
+        return Scheduled(warmth * rate, *others)
 
     def for_fine_tuning(self, iterations: float) -> Self:
         """The same for a network that has converged, which the usual schedules would wreck.
 
         A high rate unsettles it, and only a long run wins that back.
         """
-        start, end = Moment(0, 0.0), Moment(2**31, 1.0)
+        start, end = Elapsed(0, 0.0), Elapsed(2**31, 1.0)
         rate = value_at(self.learning_rate, start) * math.sqrt(min(iterations / _LONG_RUN, 1))
         entropy = value_at(self.entropy, end)
         return msgspec.structs.replace(
@@ -127,7 +149,7 @@ class Learning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return self.for_fine_tuning(max(iterations, _LONG_RUN / 9))
 
 
-class Searching(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class SearchSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The last phase of a run, in which the network learns from its own search."""
 
     share: Share = 0.0
@@ -145,26 +167,3 @@ class Searching(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields
     mirror: bool = True
     minibatch: Annotated[int, msgspec.Meta(ge=1, le=2**20)] = 2048
     learning_rate: Amount | Schedule = Schedule(start=5e-4, end=0)
-
-    def applied_to(self, learning: Learning) -> Learning:
-        """The settings for games and updates in this phase."""
-        return msgspec.structs.replace(
-            learning,
-            algorithm="ppo",  # for its critic
-            games=self.games,
-            shards=min(learning.shards, self.games),
-            horizon=self.horizon,
-            gae_lambda=self.value_lambda,
-            minibatch=self.minibatch,
-            epochs=1,
-            keep=1.0,
-            max_kl=0.0,
-            optimizer="adam",
-        )
-
-
-ALGORITHMS: dict[str, dict[str, Any]] = {
-    "ppo": {},
-    "a2c": {"games": 512, "horizon": 8, "minibatch": 0},
-    "reinforce": {"games": 64, "horizon": 0, "minibatch": 0, "gamma": 0.99},
-}

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.games.protocol import Moves
-from snakeleague.learn.rollout import Endings, Lineup, Shard, Step
-from snakeleague.learn.settings import Learning
-from snakeleague.play import Policy
+from snakeleague.games import Moves
+from snakeleague.games.protocol import Mirror
+from snakeleague.learn.columns import taken
+from snakeleague.learn.rollout import Step
+from snakeleague.learn.settings import LearnSettings
 
 _FLOOR = 0.2
 """In deviations of the advantage. It bounds the weight of a kept sample."""
@@ -24,7 +25,7 @@ class Samples(NamedTuple):
     """[N, A]"""
     action: Moves
     """[N] the one really played."""
-    log_chance: NDArray[np.float32]
+    log_probability: NDArray[np.float32]
     """[N] with which it was played."""
     advantage: NDArray[np.float32]
     """[N] how much better than expected it turned out."""
@@ -34,10 +35,6 @@ class Samples(NamedTuple):
     """[N, outcomes] the probabilities that it should have given; no columns if it gives none."""
     weight: NDArray[np.float32]
     """[N] how many decisions each stands for."""
-
-    @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     @np.errstate(all="ignore")
     def normalized(self) -> Self:
@@ -56,46 +53,62 @@ class Samples(NamedTuple):
         return np.float32(np.average(centred**2, weights=self.weight))
 
 
-class Harvest(NamedTuple):
-    """What some games have yielded."""
+class SearchTargets(NamedTuple):
+    """N positions with A actions, and what the search made of them."""
 
-    samples: list[Samples]
-    chances: list[NDArray[np.float32]]
-    """[N, A] for each part of the samples, if the learner searched."""
-    endings: Endings
-    decisions: int
+    features: NDArray[Any]
+    """[N, features]"""
+    allowed: NDArray[np.bool_]
+    """[N, A]"""
+    policy: NDArray[np.float32]
+    """[N, A] the search's probabilities."""
+    value: NDArray[np.float32]
+    """[N] a blend of its later values and of how the game ended."""
+    outcome: NDArray[np.float32]
+    """[N, outcomes] as in `Samples`."""
+    weight: NDArray[np.float32]
+    """[N] in the loss."""
+
+    def half_mirrored(self, mirror: Mirror, rng: np.random.Generator) -> Self:
+        """A random half of them is replaced by its mirror image."""
+        rows = np.flatnonzero(rng.random(len(self.value)) < 0.5)
+        features, allowed, policy = self.features.copy(), self.allowed.copy(), self.policy.copy()
+        features[rows] = features[rows].take(mirror.order, 1) * mirror.sign
+        for per_action in allowed, policy:
+            per_action[rows] = per_action[rows].take(mirror.actions, 1)
+        return self._replace(features=features, allowed=allowed, policy=policy)
 
 
 @np.errstate(all="ignore")  # The learner reports numbers that have overflowed.
-def samples_of(steps: Sequence[Step], learning: Learning) -> list[Samples]:
+def samples_of(steps: Sequence[Step], discount: float, gae_lambda: float | None) -> list[Samples]:
     """Each step's samples, with generalised advantage estimates, worked out backwards in time.
 
-    Without a critic every value is 0 and lambda is 1, which leaves the plain discounted return.
+    Without `gae_lambda` there is no critic: every value is 0, and an advantage is the plain return.
     """
-    critic = np.float32(learning.has_critic)
-    trace = learning.gae_lambda if learning.has_critic else 1.0
+    critic, trace = np.float32(gae_lambda is not None), 1.0 if gae_lambda is None else gae_lambda
     # An outcome is one more kind of reward, which comes once and is not discounted.
     kinds = steps[0].rewards.shape[2]
-    gamma = np.array([learning.gamma, *[1] * (kinds - 1)], np.float32)
+    gamma = np.array([discount, *[1] * (kinds - 1)], np.float32)
     # For each seat: the rewards since its decision, and its next decision's value and advantage.
     earned, next_value, next_advantage = np.zeros((3, *steps[0].rewards.shape), np.float32)
     by_slot = [each.reshape(-1, kinds) for each in (earned, next_value, next_advantage)]
     samples = []
     for step in reversed(steps):
         earned[step.stopped] = next_advantage[step.stopped] = 0
-        next_value[step.stopped] = critic * step.worth
+        next_value[step.stopped] = critic * step.bootstrap
         earned += step.rewards
         if step.choices is None:
             continue
-        slots, view, action, log_chance, value, _ = step.choices
+        slots, view, action, log_probability, value, _ = step.choices
         value = critic * value
         reward, later_value, later_advantage = (each.take(slots, 0) for each in by_slot)
         td_error = reward + gamma * later_value - value
         advantage = td_error + gamma * trace * later_advantage
         by_slot[0][slots], by_slot[1][slots], by_slot[2][slots] = 0, value, advantage
-        played = view.features, view.moves >= 0, action, log_chance
-        target, once = value + advantage, np.ones_like(log_chance)
-        samples.append(Samples(*played, advantage[:, 0], target[:, 0], target[:, 1:], once))
+        played = view.features, view.moves >= 0, action, log_probability
+        target, once = value + advantage, np.ones_like(log_probability)
+        outcome = target[:, 1 : kinds if critic else 1]
+        samples.append(Samples(*played, advantage[:, 0], target[:, 0], outcome, once))
     return samples[::-1]
 
 
@@ -116,18 +129,25 @@ def thinned(parts: Sequence[Samples], keep: float, rng: np.random.Generator) -> 
     kept, start = [], 0
     for part in parts:
         (rows,) = (~dropped[start : start + len(part.action)]).nonzero()
-        chosen = Samples._make(column.take(rows, 0) for column in part)
-        kept.append(chosen._replace(weight=1 / probability[start + rows]))
+        kept.append(taken(part, rows)._replace(weight=1 / probability[start + rows]))
         start += len(part.action)
     return kept
 
 
-def gather(
-    learner: Policy, lineup: Lineup, learning: Learning, job: tuple[Shard, np.random.Generator]
-) -> tuple[Shard, Harvest]:
-    """One shard's part of an iteration, and the shard as that leaves it."""
-    shard, rng = job
-    steps, endings, decisions = shard.play(learner, lineup, learning.horizon, rng)
-    chances = [step.choices.chances for step in steps if step.choices and learner.planner]
-    samples = thinned(samples_of(steps, learning), learning.keep, rng)
-    return shard, Harvest(samples, chances, endings, decisions)
+def advantage_targets(
+    learning: LearnSettings, steps: Sequence[Step], rng: np.random.Generator
+) -> list[Samples]:
+    """For REINFORCE, A2C and PPO."""
+    gae_lambda = learning.gae_lambda if learning.has_critic else None
+    return thinned(samples_of(steps, learning.gamma, gae_lambda), learning.keep, rng)
+
+
+def search_targets(
+    discount: float, value_lambda: float, steps: Sequence[Step], _: np.random.Generator
+) -> list[SearchTargets]:
+    """From steps in which the learner searched."""
+    policies = [step.choices.probabilities for step in steps if step.choices]
+    return [
+        SearchTargets(each.features, each.allowed, policy, each.value, each.outcome, each.weight)
+        for each, policy in zip(samples_of(steps, discount, value_lambda), policies, strict=True)
+    ]

@@ -1,83 +1,76 @@
-"""One iteration of any of the algorithms: play, work out the targets, update."""
+"""One iteration of REINFORCE, A2C or PPO: play, work out the targets, update."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.agents import Policy
 from snakeleague.games import Game
+from snakeleague.learn.columns import joined
 from snakeleague.learn.device import for_rollouts
 from snakeleague.learn.learner import Learner
-from snakeleague.learn.losses import Dials, Loss, loss
-from snakeleague.learn.rollout import LEARNER, Endings, Lineup, Shard
-from snakeleague.learn.settings import Learning, Moment, value_at
-from snakeleague.learn.targets import Harvest, Samples, gather
+from snakeleague.learn.losses import loss_named
+from snakeleague.learn.rollout import Actors, Episodes, Lineup, Rollout
+from snakeleague.learn.settings import Elapsed, LearnSettings, Scheduled
+from snakeleague.learn.targets import advantage_targets
 from snakeleague.model import Network
-from snakeleague.parallel import spread
-from snakeleague.play import Policy
+from snakeleague.workers import THREADS, Workers
 
 
 class Iteration(NamedTuple):
-    endings: Endings
+    episodes: Episodes
     metrics: dict[str, float]
 
     @classmethod
-    def of(
-        cls, harvests: Sequence[Harvest], samples: int, losses: dict[str, float], dials: Dials
-    ) -> Self:
-        counts = {"samples": samples, "decisions": sum(each.decisions for each in harvests)}
-        endings = Endings.join([each.endings for each in harvests])
-        return cls(endings, losses | dials._asdict() | counts)
+    def of(cls, rollout: Rollout[Any], losses: dict[str, float], scheduled: Scheduled) -> Self:
+        samples = sum(len(step.weight) for step in rollout.steps)
+        counts = {"samples": samples, "decisions": rollout.decisions}
+        return cls(rollout.episodes, losses | scheduled._asdict() | counts)
 
 
-class Trainer:
-    """A learner and the games that it is in the middle of."""
+class Phase(ABC):
+    """A learner, and the games that it is in the middle of."""
 
-    def __init__(self, game: Game, network: Network, learning: Learning, loss: Loss = loss) -> None:
-        self.learning, self._learner = learning, Learner(network, learning, loss)
-        parts = np.array_split(np.arange(learning.games), learning.shards)
-        self._shards = [Shard(game, len(part)) for part in parts]
+    learner: Learner
+    actors: Actors
 
     @property
     def network(self) -> Network:
-        return self._learner.network
+        return self.learner.network
 
-    def iterate(self, lineup: Lineup, moment: Moment, rng: np.random.Generator) -> Iteration:
-        learning = self.learning
-        scheduled = (float(value_at(each, moment)) for each in (learning.entropy, learning.epsilon))
-        dials = Dials(learning.rate_at(moment), *scheduled)
-        policy = Policy(for_rollouts(self.network), greedy=False, epsilon=dials.epsilon)
-        harvests, samples = self._play(policy, lineup, rng)
-        critic = {"explained_variance": samples.explained_variance()} if learning.has_critic else {}
-        samples = samples.normalized() if learning.normalize else samples
-        losses = self._learner.update(samples, dials, rng) | critic
-        return Iteration.of(harvests, len(samples.action), losses, dials)
-
-    def _play(
-        self, policy: Policy, lineup: Lineup, rng: np.random.Generator
-    ) -> tuple[Sequence[Harvest], Samples]:
-        """Each shard's harvest, and all their samples in the same order."""
-        jobs = list(zip(self._shards, rng.spawn(len(self._shards)), strict=True))
-        played = spread(functools.partial(gather, policy, lineup, self.learning), jobs)
-        self._shards, harvests = [shard for shard, _ in played], [each for _, each in played]
-        return harvests, Samples.join([part for each in harvests for part in each.samples])
-
-    def seated(self) -> set[int]:
-        """The opponents that sit in some game."""
-        numbers = np.concatenate([shard.seating.ravel() for shard in self._shards])
-        return set(np.unique(numbers).tolist()) - {LEARNER}
-
-    def _game_arrays(self) -> dict[str, NDArray[Any]]:
-        shards = enumerate(self._shards)
-        return {f"shard{i}/{name}": a for i, shard in shards for name, a in shard.arrays().items()}
+    @abstractmethod
+    def iterate(self, lineup: Lineup, elapsed: Elapsed, rng: np.random.Generator) -> Iteration: ...
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """Everything that `restore` needs to go on exactly as this trainer would."""
-        return self._learner.arrays() | self._game_arrays()
+        """Everything that `restore` needs to go on exactly as this one would."""
+        return self.learner.arrays() | self.actors.arrays()
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._learner.restore(arrays)
-        for name, array in self._game_arrays().items():
+        self.learner.restore(arrays)
+        for name, array in self.actors.arrays().items():
             array[...] = arrays[name]
+
+
+class Trainer(Phase):
+    def __init__(
+        self, game: Game, network: Network, learning: LearnSettings, workers: Workers = THREADS
+    ) -> None:
+        self.learner = Learner(network, learning, loss_named(learning.loss or learning.algorithm))
+        self.actors = Actors(game, learning.games, learning.shards, workers)
+
+    def iterate(self, lineup: Lineup, elapsed: Elapsed, rng: np.random.Generator) -> Iteration:
+        learning = self.learner.learning
+        scheduled = learning.at(elapsed)
+        network = self.network if self.actors.workers.remote else for_rollouts(self.network)
+        policy = Policy(network, greedy=False, epsilon=scheduled.epsilon)
+        targets = functools.partial(advantage_targets, learning)
+        rollout = self.actors.collect(policy, lineup, learning.horizon, targets, rng)
+        samples = joined(rollout.steps)
+        critic = {"explained_variance": samples.explained_variance()} if learning.has_critic else {}
+        samples = samples.normalized() if learning.normalize else samples
+        losses = self.learner.update(samples, scheduled, rng)
+        return Iteration.of(rollout, losses | critic, scheduled)

@@ -10,10 +10,10 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from snakeleague.errors import SnakeleagueError
-from snakeleague.files import write_whole
+from snakeleague.errors import SnakeleagueError, located
 from snakeleague.games import Encoding
 from snakeleague.model.network import Network, Shape
+from snakeleague.system.files import write_whole
 
 FORMAT_VERSION = 2
 """Version 1 had no `shape.outcomes` and no `gamma`."""
@@ -36,16 +36,28 @@ class _Description(msgspec.Struct):
     gamma: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
 
 
-def _digest(arrays: Arrays) -> str:
+def checksum(*several: Arrays) -> str:
     digest = hashlib.sha256()
-    for name in sorted(arrays):
-        digest.update(arrays[name].tobytes())
+    for arrays in several:
+        for name in sorted(arrays):
+            digest.update(arrays[name].tobytes())
     return digest.hexdigest()
+
+
+def stored_checksum(path: Path) -> str | None:
+    """That of a file's arrays, from its header alone; None if that cannot be read."""
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            return msgspec.json.decode(
+                (file.metadata() or {})["snakeleague"], type=_Envelope
+            ).sha256
+    except (OSError, KeyError, safetensors.SafetensorError, msgspec.DecodeError):
+        return None
 
 
 def write_arrays(path: Path, kind: str, version: int, header: object, arrays: Arrays) -> None:
     """Store arrays with a header, the name and version of their format, and a checksum."""
-    envelope = _Envelope(kind, version, _digest(arrays))
+    envelope = _Envelope(kind, version, checksum(arrays))
     text = msgspec.json.encode(msgspec.to_builtins(envelope) | msgspec.to_builtins(header)).decode()
     plain = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     write_whole(path, safetensors.numpy.save(plain, {"snakeleague": text}))
@@ -77,7 +89,7 @@ def read_arrays(
         described = msgspec.json.decode(text, type=header)
     except (safetensors.SafetensorError, msgspec.DecodeError, TypeError) as error:
         raise SnakeleagueError(f"{path} is damaged or not a {kind}: {error}") from error
-    if _digest(arrays) != envelope.sha256:
+    if checksum(arrays) != envelope.sha256:
         raise SnakeleagueError(f"{path} is damaged: its contents do not match its checksum")
     return described, arrays
 
@@ -98,7 +110,9 @@ def load_network(path: Path | str) -> Network:
     path = checkpoint_file(path)
     about, weights = read_arrays(path, "checkpoint", FORMAT_VERSION, _Description)
     expected = {}
-    for name, size in about.shape.layers(about.encoder).items():
+    with located(path):
+        layers = about.shape.layers(about.encoder)
+    for name, size in layers.items():
         expected[f"{name}.weight"], expected[f"{name}.bias"] = size, size[-1:]
     if {name: array.shape for name, array in weights.items()} != expected:
         raise SnakeleagueError(f"{path} is damaged: its weights do not fit the shape it states")

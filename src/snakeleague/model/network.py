@@ -1,20 +1,20 @@
-"""A network: an optional convolutional trunk, dense layers, and a head of logits and estimates."""
+"""A network: an optional trunk, dense layers, and a head of logits and estimates."""
 
 import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
-from snakeleague.model import conv
 from snakeleague.model.dense import MAX_WIDTH, DenseStack
 from snakeleague.model.outcomes import OUTCOMES
+from snakeleague.model.trunks import OwnTrunk, ResNet, Trunk, in_numpy
+from snakeleague.system import plugins
 
 Weights = Mapping[str, NDArray[np.float32]]
 """`LAYER.weight`, with the outputs on its last axis, and `LAYER.bias` for each layer."""
@@ -25,7 +25,8 @@ Width = Annotated[int, msgspec.Meta(ge=1, le=MAX_WIDTH)]
 class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The `[network]` table of a config."""
 
-    kind: Literal["mlp", "cnn"] = "mlp"
+    kind: str = "mlp"
+    """`mlp`, `cnn`, or the `module:name` of a `Trunk`."""
     hidden: Annotated[tuple[Width, ...], msgspec.Meta(max_length=8)] = (128, 64)
     channels: Annotated[int, msgspec.Meta(ge=1, le=256)] = 16
     """Of a CNN's trunk."""
@@ -33,6 +34,14 @@ class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     """Residual blocks in a CNN's trunk, of two 3x3 convolutions each."""
     outcomes: bool = False
     """Whether the head also has a logit for each of the `OUTCOMES`."""
+
+    def __post_init__(self) -> None:
+        plugins.check_name("kind", self.kind, ("mlp", "cnn"))
+
+    def trunk(self) -> Trunk | None:
+        if ":" in self.kind:
+            return OwnTrunk(plugins.find(self.kind, "network", "layers", "outputs", "forward"))
+        return ResNet(self.channels, self.blocks) if self.kind == "cnn" else None
 
     @property
     def estimates(self) -> int:
@@ -45,13 +54,9 @@ class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 
     def layers(self, encoding: Encoding) -> dict[str, tuple[int, ...]]:
         """Each layer's name and the shape of its weight."""
-        layers: dict[str, tuple[int, ...]] = {}
-        inputs = math.prod(encoding.shape)
-        if self.kind == "cnn":
-            if len(encoding.shape) != 3:
-                raise SnakeleagueError(f"a CNN needs planes, and {encoding.name} gives none")
-            layers = conv.layers(encoding.shape[0], self.channels, self.blocks)
-            inputs = conv.SQUEEZED * math.prod(encoding.shape[1:])
+        layers, inputs = {}, math.prod(encoding.shape)
+        if trunk := self.trunk():
+            layers, inputs = trunk.layers(encoding.shape), trunk.outputs(encoding.shape)
         for name, outputs in zip(
             self.dense_layers, [*self.hidden, encoding.actions + self.estimates], strict=True
         ):
@@ -76,8 +81,9 @@ class Network:
             array.flags.writeable = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It travels to a worker without what is cached."""
-        return Network, (self.shape, self.encoding, self.game, self.weights, self.gamma)
+        """It travels to a worker without what is cached, and with the plugins that it names."""
+        fields = self.shape, self.encoding, self.game, self.weights, self.gamma
+        return Network, fields, {"_plugins": plugins.named_in(repr(self))}
 
     @classmethod
     def untrained(
@@ -92,8 +98,12 @@ class Network:
         return cls(shape, encoding, game, weights)
 
     @functools.cached_property
+    def trunk(self) -> Trunk | None:
+        return self.shape.trunk()
+
+    @functools.cached_property
     def dense(self) -> DenseStack:
-        scale = self.encoding.scale if self.shape.kind == "mlp" else 1.0
+        scale = 1.0 if self.trunk else self.encoding.scale
         names = self.shape.dense_layers
         return DenseStack.pack(
             [(self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]) for name in names],
@@ -108,12 +118,18 @@ class Network:
             columns[1:] = odds / odds.sum(0)
         return columns.T
 
+    def outputs(self, features: NDArray[Any]) -> NDArray[np.float32]:
+        """`forward` into a new array, with all columns."""
+        outputs = np.empty((len(features), self.encoding.actions + self.shape.estimates), "f4")
+        self.forward(features, outputs)
+        return outputs
+
     def forward(self, features: NDArray[Any], outputs: NDArray[np.float32]) -> None:
         """Fill [N, actions + 1] with the logits and the value of [N, features].
 
         Further columns get the outcomes' logits, if the network has them.
         """
-        if self.shape.kind == "cnn":
-            planes = features.reshape(-1, *self.encoding.shape) * np.float32(self.encoding.scale)
-            features = conv.forward(self.weights, self.shape.blocks, planes)
+        if self.trunk:
+            x = features.reshape(-1, *self.encoding.shape) * np.float32(self.encoding.scale)
+            features = in_numpy(self.trunk, self.weights, x)
         self.dense.forward(features, outputs)

@@ -58,8 +58,8 @@ class Elo:
         self, a: Points, b: Points, score: Points | float, games_a: int = 0, games_b: int = 0
     ) -> tuple[Points, Points]:
         """Both new ratings after `a` scored 1, 0.5 or 0. Arrays are updated side by side."""
-        surprise = score - expected_score(a, b)
-        return a + self.k_after(games_a) * surprise, b - self.k_after(games_b) * surprise
+        residual = score - expected_score(a, b)
+        return a + self.k_after(games_a) * residual, b - self.k_after(games_b) * residual
 
     def play(self, a: str, b: str, score: float) -> None:
         """Record one game in which `a` scored 1, 0.5 or 0 against `b`."""

@@ -11,7 +11,7 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.elo import ELO_PER_LOGIT, Z95, Floats, Ints, expected_score
 from snakeleague.ratings.results import Results
 from snakeleague.ratings.solver import Solver
-from snakeleague.ratings.tally import Tally, tally
+from snakeleague.ratings.tally import Counts, tally
 
 DEFAULT_PRIOR = 1.0
 
@@ -59,7 +59,7 @@ def fit(results: Results, *, anchor: str | None = None, prior: float = DEFAULT_P
     return fit_tally(tally(results), anchor, prior)
 
 
-def fit_tally(games: Tally, anchor: str | None, prior: float) -> Ratings:
+def fit_tally(games: Counts, anchor: str | None, prior: float) -> Ratings:
     """`fit`, for results that are summed up already."""
     if not (prior == 0 or 1e-3 <= prior <= 1e6):
         raise SnakeleagueError(f"the prior must be 0, or from 0.001 to 1,000,000, not {prior}")
@@ -99,7 +99,7 @@ def fit_tally(games: Tally, anchor: str | None, prior: float) -> Ratings:
     return Ratings(tuple(players), unrated)
 
 
-def _dispersion(games: Tally, group: Ints, elo: Floats) -> Floats:
+def _dispersion(games: Counts, group: Ints, elo: Floats) -> Floats:
     """For each group, how many times more its duels stray from the ratings than luck explains.
 
     Where margins do not add up, a rating depends on who was met, and more of the same games do not
@@ -121,7 +121,7 @@ def _components(size: int, source: Ints, target: Ints, *, directed: bool) -> Int
     return connected_components(graph, directed, "strong")[1].astype(np.intp)
 
 
-def _groups(games: Tally, anchor: str | None) -> Ints:
+def _groups(games: Counts, anchor: str | None) -> Ints:
     """Number the groups that never met from 0: the anchor's first, and then by size."""
     label = _components(len(games.names), games.a, games.b, directed=False)
     members: list[list[str]] = [[] for _ in range(label.max() + 1)]
@@ -131,7 +131,7 @@ def _groups(games: Tally, anchor: str | None) -> Ints:
     return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[label]
 
 
-def _require_finite(games: Tally, group: Ints) -> None:
+def _require_finite(games: Counts, group: Ints) -> None:
     """Without a prior, ratings are finite only if no set of players is unbeaten by the rest."""
     wins, draws, losses = games.meetings
     scorer = np.concatenate([games.a[wins + draws > 0], games.b[losses + draws > 0]])

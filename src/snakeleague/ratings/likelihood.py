@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from snakeleague.ratings.elo import Floats
-from snakeleague.ratings.tally import Batch, Tally
+from snakeleague.ratings.tally import Counts, RankingGroup
 
 _PAIRS_AT_ONCE = 8192  # few enough to stay in the processor's cache
 
@@ -24,16 +24,16 @@ class Likelihood:
     information: Floats  # (pairs,) how firmly the games hold each pair's difference
 
 
-def likelihood(tally: Tally, strength: Floats, points: Floats, games: Floats) -> Likelihood:
+def likelihood(tally: Counts, strength: Floats, points: Floats, games: Floats) -> Likelihood:
     """Evaluate the larger games, and duels in which each pair's `a` took `points` of `games`."""
     size = len(strength)
-    value, surprise, information = 0.0, np.empty(len(games)), np.empty(len(games))
+    value, residual, information = 0.0, np.empty(len(games)), np.empty(len(games))
     for start in range(0, len(games), _PAIRS_AT_ONCE):
         some = slice(start, start + _PAIRS_AT_ONCE)
         lead = strength[tally.a[some]] - strength[tally.b[some]]
-        part, surprise[some], information[some] = _bradley_terry(lead, points[some], games[some])
+        part, residual[some], information[some] = _bradley_terry(lead, points[some], games[some])
         value += part
-    gradient = np.bincount(tally.a, surprise, size) - np.bincount(tally.b, surprise, size)
+    gradient = np.bincount(tally.a, residual, size) - np.bincount(tally.b, residual, size)
 
     if tally.batches:
         rivalry = np.zeros(size * size)
@@ -60,7 +60,7 @@ def _bradley_terry(lead: Floats, points: Floats, games: Floats) -> tuple[float, 
     return value, side * (underdog_points - expected), expected * (1 - upset)
 
 
-def _plackett_luce(batch: Batch, strength: Floats) -> tuple[float, Floats, Floats]:
+def _plackett_luce(batch: RankingGroup, strength: Floats) -> tuple[float, Floats, Floats]:
     """The log-likelihood, its gradient by seat, and the information by pair of seats.
 
     Ties follow Efron: m tied seats share m picks, and each pick takes away 1/m of each of them.
@@ -74,9 +74,9 @@ def _plackett_luce(batch: Batch, strength: Floats) -> tuple[float, Floats, Float
     seats = np.maximum(seats - seats.max(axis=1, keepdims=True), -600)
     weight = present[:, :-1] * np.exp(seats)[:, None]
     total = weight.sum(axis=2)
-    chance = weight / total[:, :, None]
+    probability = weight / total[:, :, None]
 
     value = batch.counts @ ((picked * seats).sum(axis=1) - np.log(total).sum(axis=1))
-    gradient = batch.counts[:, None] * (picked - chance.sum(axis=1))
-    information = batch.counts[:, None, None] * (chance.transpose(0, 2, 1) @ chance)
+    gradient = batch.counts[:, None] * (picked - probability.sum(axis=1))
+    information = batch.counts[:, None, None] * (probability.transpose(0, 2, 1) @ probability)
     return float(value), gradient, information

@@ -20,7 +20,7 @@ class EloDifference:
     elo: float
     low: float  # the 95% interval
     high: float
-    los: float  # likelihood of superiority: the chance that the true difference is above 0
+    los: float  # likelihood of superiority: the probability that the true difference is above 0
 
     @property
     def margin(self) -> float:
@@ -72,7 +72,7 @@ def elo_difference(wins: float, draws: float, losses: float) -> EloDifference:
 def _misfit(wins: float, draws: float, losses: float, score: float) -> float:
     """The log-likelihood given up by insisting that the true mean score is `score`.
 
-    The likeliest chances with that mean are the observed shares divided by 1 + t * (outcome -
+    The likeliest probabilities with that mean are the observed shares divided by 1 + t * (outcome -
     score), for the one multiplier t at which the slope below is zero. Bisection finds it.
     """
     terms = [(n, x - score) for n, x in ((wins, 1.0), (draws, 0.5), (losses, 0.0)) if n]
@@ -88,7 +88,7 @@ def _misfit(wins: float, draws: float, losses: float, score: float) -> float:
 class Sprt:
     """A sequential test of H0 "the difference is `low` Elo" against H1 "it is `high` Elo".
 
-    `alpha` is the chance of accepting H1 when H0 is true, and `beta` the reverse.
+    `alpha` is the probability of accepting H1 when H0 is true, and `beta` the reverse.
     """
 
     low: float

@@ -12,7 +12,7 @@ from snakeleague.ratings.elo import Floats, expected_score
 from snakeleague.ratings.joint import DEFAULT_PRIOR, Ratings, fit_tally
 from snakeleague.ratings.nash import MAX_NASH_PLAYERS, nash_mixture
 from snakeleague.ratings.results import Results
-from snakeleague.ratings.tally import Tally, tally
+from snakeleague.ratings.tally import Counts, tally
 
 _CYCLES_SHOWN = 5
 _FALSE_ALARMS = 0.01  # how often luck alone may pass for a cyclic share, or for a cycle
@@ -89,7 +89,7 @@ def _check_size(players: int | np.intp) -> None:
         )
 
 
-def _square(games: Tally, names: Sequence[str]) -> tuple[Floats, Floats]:
+def _square(games: Counts, names: Sequence[str]) -> tuple[Floats, Floats]:
     """The row's wins over the column, and their draws."""
     row = {name: i for i, name in enumerate(names)}
     position = np.array([row.get(name, -1) for name in games.names])

@@ -41,6 +41,21 @@ def nash_mixture(payoffs: ArrayLike) -> Floats:
     return normalised
 
 
+def equilibrium(payoffs: Floats) -> tuple[Floats, Floats]:
+    """The row's and the column's mixture in any zero-sum game, given what the row gains."""
+    if np.array_equal(payoffs, -payoffs.T):
+        return (mixture := nash_mixture(payoffs)), mixture
+    # Gale, Kuhn and Tucker: with positive payoffs, let rows beat columns by the table, columns
+    # beat one extra move, and that move beat rows. That game is symmetric, and its equilibrium
+    # holds one of the table.
+    rows, columns = payoffs.shape
+    wins = np.zeros((rows + columns + 1, rows + columns + 1))
+    wins[:rows, rows:-1] = 1 + (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1)
+    wins[rows:-1, -1] = wins[-1, :rows] = 1
+    row, column = np.split(nash_mixture(wins - wins.T)[:-1], [rows])
+    return row / row.sum(), column / column.sum()
+
+
 def _widest_equilibrium(table: Floats) -> Floats:
     """An equilibrium that uses every player whom any equilibrium uses.
 

@@ -17,15 +17,15 @@ def replay_elo(results: Results, rule: Elo) -> dict[str, float]:
     ratings = [rule.initial] * len(names)
     played = [0] * len(names)
     for game in in_order(results):
-        surprises: dict[int, float] = defaultdict(float)
+        residuals: dict[int, float] = defaultdict(float)
         for (a, place_a), (b, place_b) in combinations(zip(*game, strict=True), 2):
             if a != b:
                 score = 1.0 if place_a < place_b else 0.5  # seats come best first
-                surprise = score - expected_score(ratings[a], ratings[b])
-                surprises[a] += surprise
-                surprises[b] -= surprise
-        for player, surprise in surprises.items():
-            ratings[player] += rule.k_after(played[player]) * surprise / (len(game.players) - 1)
+                residual = score - expected_score(ratings[a], ratings[b])
+                residuals[a] += residual
+                residuals[b] -= residual
+        for player, residual in residuals.items():
+            ratings[player] += rule.k_after(played[player]) * residual / (len(game.players) - 1)
             played[player] += 1
     return dict(zip(names, ratings, strict=True))
 

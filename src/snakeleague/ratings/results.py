@@ -16,7 +16,7 @@ MAX_SEATS = 256
 MAX_COUNT = 1e9
 
 
-class Game(NamedTuple):
+class Ranking(NamedTuple):
     """A game of three or more seats, best first. Players are indices into `Results.names`."""
 
     players: tuple[int, ...]
@@ -48,7 +48,7 @@ class Results:
     def __init__(self) -> None:
         self._numbers = _Numbering()
         self._pairs = array("d")  # a, b, wins, draws, losses, row after row
-        self._games: list[Game] = []
+        self._games: list[Ranking] = []
         self._pairs_before: list[int] = []  # per game, to restore the order of play
 
     @property
@@ -99,7 +99,7 @@ class Results:
             return
         seats = sorted(zip(places, map(self._numbers.__getitem__, players), strict=True))
         ranked, numbers = zip(*seats, strict=True)
-        self._games.append(Game(numbers, ranked))
+        self._games.append(Ranking(numbers, ranked))
         self._pairs_before.append(len(self._pairs) // 5)
 
 
@@ -111,7 +111,7 @@ def pair_rows(results: Results) -> Floats:
     return np.frombuffer(results._pairs).reshape(-1, 5)
 
 
-def larger_games(results: Results) -> Sequence[Game]:
+def larger_games(results: Results) -> Sequence[Ranking]:
     """The games of three or more seats."""
     return results._games
 
@@ -136,7 +136,7 @@ def add_results(results: Results, more: Results, names: Sequence[str]) -> None:
     ]
 
 
-def in_order(results: Results) -> Iterator[Game]:
+def in_order(results: Results) -> Iterator[Ranking]:
     """Every single game in the order added, for the methods that depend on it."""
     start = 0
     rows = pair_rows(results).copy()
@@ -150,9 +150,9 @@ def in_order(results: Results) -> Iterator[Game]:
     ):
         for a, b, win, draw, loss in map(np.ndarray.tolist, rows[start:stop]):
             if win or draw:
-                yield Game((int(a), int(b)), (0, win))
+                yield Ranking((int(a), int(b)), (0, win))
             elif loss:
-                yield Game((int(b), int(a)), (0, 1))
+                yield Ranking((int(b), int(a)), (0, 1))
         if game is not None:
             yield game
         start = stop

@@ -6,7 +6,7 @@ from scipy.linalg import cho_solve, lapack
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.elo import ELO_PER_LOGIT, Floats, Ints, expected_score
 from snakeleague.ratings.likelihood import likelihood
-from snakeleague.ratings.tally import Tally
+from snakeleague.ratings.tally import Counts
 
 # Step sizes, in log-odds, at which to stop. The error left is about the last step squared.
 _ROUGH, _EXACT = 0.1, 1e-4
@@ -15,7 +15,7 @@ _ROUGH, _EXACT = 0.1, 1e-4
 class Solver:
     """Newton's method on the log-likelihood, and what its curvature says about errors."""
 
-    def __init__(self, games: Tally, group: Ints) -> None:
+    def __init__(self, games: Counts, group: Ints) -> None:
         self.games = games
         self.group = group
         self.strength: Floats = np.zeros(len(group))
@@ -145,8 +145,8 @@ class Solver:
         that rate from all the others.
         """
         elo = ELO_PER_LOGIT * self.strength
-        chance = expected_score(elo[self.games.a], elo[self.games.b])
-        variance = self.games.duels.sum(axis=0) * chance * (1 - chance)
+        probability = expected_score(elo[self.games.a], elo[self.games.b])
+        variance = self.games.duels.sum(axis=0) * probability * (1 - probability)
         saved = self.games.duels[1] / 4
         overall = saved.sum() / (variance.sum() + 1)
         steadied: Floats = variance * np.minimum((saved + 2 * overall) / (variance + 2), 0.99)

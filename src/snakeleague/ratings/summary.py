@@ -1,18 +1,18 @@
 """Everything that `snakeleague rate` reports, as plain data that is ready for JSON."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.ratings.elo import Elo
+from snakeleague.ratings.elo import Elo, Floats
 from snakeleague.ratings.joint import Ratings, fit
 from snakeleague.ratings.match import Sprt, elo_difference
 from snakeleague.ratings.matchups import HeadToHead, compare_payoffs, head_to_head
 from snakeleague.ratings.online import replay_elo, replay_weng_lin
-from snakeleague.ratings.read import Square
 from snakeleague.ratings.results import Results, pair_rows
 from snakeleague.ratings.tally import tally
 
@@ -90,16 +90,16 @@ def add_pairings(summary: Summary, results: Results) -> None:
     _add_table(summary, head_to_head(results))
 
 
-def summarise_payoffs(table: Square) -> Summary:
+def summarise_payoffs(listed: Sequence[str], payoffs: Floats) -> Summary:
     """Rank by mean payoff. Payoffs have no Elo scale, and the table does not count games."""
-    values = table.values.copy()
+    values = payoffs.copy()
     own = values.diagonal()
     # Among win rates, zeros down the diagonal stand for blanks too.
     if len(values) > 1 and (np.isnan(own).any() or not (own.any() or (values < 0).any())):
         np.fill_diagonal(values, np.nan)
     means = np.nansum(values, axis=1) / np.maximum((~np.isnan(values)).sum(axis=1), 1)
-    order = sorted(range(len(means)), key=lambda i: (-round(means[i], 9), table.names[i]))
-    names = [table.names[i] for i in order]
+    order = sorted(range(len(means)), key=lambda i: (-round(means[i], 9), listed[i]))
+    names = [listed[i] for i in order]
     blank = dict.fromkeys(["elo", "low", "high", "games"])
     players = [
         {"name": name, **blank, "group": 1, "mean_payoff": float(mean)}

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from snakeleague.ratings.elo import Floats, Ints
-from snakeleague.ratings.results import Game, Results, larger_games, pair_rows
+from snakeleague.ratings.results import Ranking, Results, larger_games, pair_rows
 
 _BATCH_CELLS = 1 << 16  # numbers handled at once, which bounds the memory used
 
 
 @dataclass(frozen=True)
-class Batch:
+class RankingGroup:
     """Distinct games with the same number of seats, three or more."""
 
     players: Ints  # (games, seats), best first
@@ -21,7 +21,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Counts:
     """One entry for each pair of players who met, and the larger games as they are."""
 
     names: list[str]
@@ -30,10 +30,10 @@ class Tally:
     b: Ints  # (pairs,)
     duels: Floats  # (3, pairs) a's wins, draws and losses in two-player games
     meetings: Floats  # (3, pairs) the same, also counting who outlasted whom in larger games
-    batches: list[Batch]
+    batches: list[RankingGroup]
 
 
-def tally(results: Results) -> Tally:
+def tally(results: Results) -> Counts:
     """Sum up `results`."""
     names = results.names
     size = len(names)
@@ -56,7 +56,7 @@ def tally(results: Results) -> Tally:
     a, b = a.copy(), b.copy()  # contiguous, which makes them faster to index with
     duels = np.array([ahead[a, b], level[a, b], ahead[b, a]])
     meetings = np.array([all_ahead[a, b], all_level[a, b], all_ahead[b, a]]) if batches else duels
-    return Tally(names, played, a, b, duels, meetings, batches)
+    return Counts(names, played, a, b, duels, meetings, batches)
 
 
 def _count_duels(rows: Floats, size: int) -> tuple[Floats, Floats]:
@@ -72,7 +72,7 @@ def _count_duels(rows: Floats, size: int) -> tuple[Floats, Floats]:
     return ahead.reshape(size, size), level.reshape(size, size)
 
 
-def _batches(counts: Counter[Game]) -> list[Batch]:
+def _batches(counts: Counter[Ranking]) -> list[RankingGroup]:
     by_seats = defaultdict(list)
     for game in counts:
         if len(set(game.players)) > 1:
@@ -84,5 +84,7 @@ def _batches(counts: Counter[Game]) -> list[Batch]:
             some = games[start : start + step]
             players = np.array([game.players for game in some], np.intp)
             places = np.array([game.places for game in some], float)
-            batches.append(Batch(players, places, np.array([counts[g] for g in some], float)))
+            batches.append(
+                RankingGroup(players, places, np.array([counts[g] for g in some], float))
+            )
     return batches

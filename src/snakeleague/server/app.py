@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from snakeleague.battlesnake import wire
 from snakeleague.errors import SnakeleagueError
-from snakeleague.server.snake import Snake
+from snakeleague.server.responder import Responder
 
 MAX_BODY_BYTES = 2**20
 
@@ -53,7 +53,7 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"error": str(error)}, 400)
 
 
-def create_app(snake: Snake, looks: Looks, record: Record | None = None) -> Starlette:
+def create_app(responder: Responder, looks: Looks, record: Record | None = None) -> Starlette:
     about = {"apiversion": "1", **asdict(looks), "version": version("snakeleague")}
 
     async def index(_: Request) -> JSONResponse:
@@ -64,17 +64,17 @@ def create_app(snake: Snake, looks: Looks, record: Record | None = None) -> Star
             record(body, answer)
 
     async def start(request: Request) -> JSONResponse:
-        snake.memories.forget(await _read(request))
+        responder.memories.forget(await _read(request))
         return JSONResponse({})
 
     async def end(request: Request) -> JSONResponse:
-        snake.memories.forget(body := await _read(request))
+        await responder.end(body := await _read(request))
         await keep(body, None)
         return JSONResponse({})
 
     async def move(request: Request) -> JSONResponse:
         arrived = time.perf_counter()
-        answer = await snake.move(body := await _read(request), arrived)
+        answer = await responder.move(body := await _read(request), arrived)
         return JSONResponse({"move": answer}, background=BackgroundTask(keep, body, answer))
 
     return Starlette(

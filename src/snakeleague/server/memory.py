@@ -5,12 +5,10 @@ from collections import OrderedDict
 from collections.abc import Callable
 
 from snakeleague.battlesnake import wire
-from snakeleague.battlesnake.player import Player
-from snakeleague.battlesnake.search import Tree
+from snakeleague.search.tree import Tree
 from snakeleague.server.clock import Clock
+from snakeleague.server.player import MAX_GAMES, Player, key_of
 
-MAX_GAMES = 2048
-"""Past this, the game that has been silent for longest is forgotten."""
 TREE_SECONDS = 2.0
 """How long a search tree waits for the next turn."""
 
@@ -41,18 +39,13 @@ class Memories:
     def __len__(self) -> int:
         return len(self._games)
 
-    @staticmethod
-    def _key(request: wire.Request) -> int:
-        """A hash, so that long ids take no memory."""
-        return hash((request.game.id, request.you and request.you.id))
-
     def recall(self, request: wire.Request) -> Memory:
-        key = self._key(request)
+        key = key_of(request)
         memory = self._games.pop(key, None) or Memory(self._newest(), request.game.timeout)
         self._games[key] = memory
         if len(self._games) > MAX_GAMES:
             self._games.popitem(last=False)
         return memory
 
-    def forget(self, request: wire.Request) -> None:
-        self._games.pop(self._key(request), None)
+    def forget(self, request: wire.Request) -> Memory | None:
+        return self._games.pop(key_of(request), None)

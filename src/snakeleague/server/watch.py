@@ -1,20 +1,23 @@
 """Following a checkpoint that a training run keeps replacing."""
 
 import logging
+from collections.abc import Callable
 
-from snakeleague.battlesnake.player import Player
+from snakeleague.agents import Policy
 from snakeleague.errors import SnakeleagueError
 from snakeleague.model.checkpoint import checkpoint_file
+from snakeleague.server.player import Player
 
 log = logging.getLogger(__name__)
 
 
 class Watch:
-    def __init__(self, model: str) -> None:
-        self._path = checkpoint_file(model)
-        if not self._path.is_file():
-            raise SnakeleagueError(f"--watch needs a checkpoint or a run folder, not {model!r}")
-        self._seen, self._player = self._version(), Player(self._path)
+    def __init__(self, load: Callable[[], Player]) -> None:
+        self._load, self._player = load, load()
+        source = self._player.entrant.identity.source
+        if not isinstance(self._player.entrant.agent, Policy):
+            raise SnakeleagueError(f"--watch needs a checkpoint or a run folder, not {source!r}")
+        self._path, self._seen = checkpoint_file(source), (0, 0)
 
     def _version(self) -> tuple[int, int]:
         status = self._path.stat()
@@ -24,7 +27,7 @@ class Watch:
         """The file as it is now, or as it last was whole."""
         try:
             if (version := self._version()) != self._seen:
-                self._seen, self._player = version, Player(self._path)
+                self._seen, self._player = version, self._load()
         except (OSError, SnakeleagueError) as error:
             log.warning("keeping the earlier model: %s", error)
         return self._player

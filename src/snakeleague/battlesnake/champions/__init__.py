@@ -4,19 +4,17 @@ import dataclasses
 import functools
 import math
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.agents import Policy, choose_moves
+from snakeleague.agents.protocol import Planner
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.settings import Rules, Settings
-from snakeleague.games import Batch
-from snakeleague.games.protocol import Indices, Moves
+from snakeleague.games import Batch, Indices, Moves
 from snakeleague.model import Network, load_network
-from snakeleague.play import Planner, Policy, choose_moves
-
-CHAMPION = "champion"
 
 
 class Champion(NamedTuple):
@@ -61,11 +59,6 @@ def champion_for(rules: Rules, snakes: int, hazards: bool = False) -> Champion:
     return min(champions(), key=difference)
 
 
-def checkpoint_of(player: str, game: Settings) -> str:
-    """The file that `champion` stands for in a game. Any other name stands for itself."""
-    return str(champion_for(game.rules, game.seats).path) if player == CHAMPION else player
-
-
 @dataclasses.dataclass(frozen=True)
 class Champions:
     """An agent that plays each position with the champion for it."""
@@ -73,14 +66,18 @@ class Champions:
     greedy: bool = True
     planner: Planner | None = None
 
+    def network_for(self, game: Any) -> Network:
+        """The one that starts the games of this `Battlesnake`."""
+        return champion_for(game.rules, game.seats).network
+
     def moves(
         self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
     ) -> Moves:
         rules, live = cast(Simulator, batch).rules, batch.status.live
-        living, spread = np.zeros(live.shape, np.int32), np.zeros(live.shape)
-        living[games, seats], spread[games, seats] = live[games].sum(1), noise
+        living, noises = np.zeros(live.shape, np.int32), np.zeros(live.shape)
+        living[games, seats], noises[games, seats] = live[games].sum(1), noise
         policies = {
             snakes: Policy(champion_for(rules, snakes).network, self.greedy, planner=self.planner)
             for snakes in set(living[games, seats].tolist())
         }
-        return choose_moves(batch, policies, living, spread)[0][games, seats]
+        return choose_moves(batch, policies, living, noises)[0][games, seats]

@@ -1,44 +1,120 @@
 """What a network sees of a board. Training, the arena and the server all come through here."""
 
-import functools
-import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from snakeleague.battlesnake.encoders import features, features2, planes
-from snakeleague.battlesnake.settings import Rules
-from snakeleague.battlesnake.state import MOVES, sized
+from snakeleague.battlesnake.encoders.observer import ONE
+from snakeleague.battlesnake.positions import Positions
+from snakeleague.battlesnake.state import MOVES
 from snakeleague.battlesnake.territory import ACTIONS
-from snakeleague.errors import SnakeleagueError
-from snakeleague.games import Encoding, View
+from snakeleague.games import Encoding, Indices, View
+from snakeleague.games.protocol import MAX_ACTIONS
 from snakeleague.jit.records import Array
+from snakeleague.system import plugins
 
-FEATURES_2, FEATURES, PLANES = ENCODERS = ("features-2", "features-1", "planes-1")
-KERNELS = {FEATURES_2: features2, FEATURES: features}
-"""The encoders that have one size on every board. Each has `FEATURES`, `Notes` and `encode`."""
-
-
-@functools.cache
-def encoding(encoder: str, width: int, height: int) -> Encoding:
-    """What an encoder produces on a board of this size."""
-    if encoder in KERNELS:
-        return Encoding(encoder, (KERNELS[encoder].FEATURES.itemsize,), ACTIONS, 1 / features.ONE)
-    if encoder == PLANES:
-        return Encoding(encoder, (planes.PLANES, height, width), len(MOVES), 1 / planes.ONE)
-    raise SnakeleagueError(f"unknown encoder {encoder!r}; there are {', '.join(ENCODERS)}")
+FEATURES_2, FEATURES, PLANES = "features-2", "features-1", "planes-1"
 
 
-def blank_notes(encoder: str, rules: Rules, count: int = 1) -> Array:
-    """Working memory for `encode`."""
-    return np.zeros(count, sized(KERNELS.get(encoder, features).Notes, rules.width, rules.height))
+class Encoder(Protocol):
+    """What `encoder` names. It may also have a `scale`, as in `Encoding`."""
+
+    @property
+    def actions(self) -> int: ...
+
+    def shape(self, width: int, height: int) -> tuple[int, ...]:
+        """Of one observation."""
+
+    def encode(self, positions: Positions, games: Indices, seats: Indices) -> View:
+        """What these living snakes see, as [N, *shape], and the move for each of their actions."""
 
 
-def encode(layout: Encoding, states: Array, notes: Array, rows: Array, count: int) -> View:
-    """`count` observations, that of seat s of game g being number `rows[g, s]`."""
-    values = np.zeros((count, *layout.shape), np.int8)
-    moves = np.empty((count, layout.actions), np.int8)
-    if kernels := KERNELS.get(layout.name):
-        kernels.encode(states, notes, rows, values.reshape(-1).view(kernels.FEATURES), moves)
+def _rows(positions: Positions, games: Indices, seats: Indices) -> Array:
+    """[G, S] the row in which each seat is to be described, or -1."""
+    rows = np.full((len(positions.states), positions.snakes), -1, np.int32)
+    rows[games, seats] = np.arange(len(games))
+    return rows
+
+
+@dataclass(frozen=True)
+class CompiledEncoder:
+    """One with the same size on every board, which the compiled search can call too."""
+
+    features: np.dtype[np.void]
+    notes: type
+    kernel: Callable[..., None]
+    actions: int = ACTIONS
+    scale: float = 1 / ONE
+
+    def shape(self, width: int, height: int) -> tuple[int, ...]:
+        return (self.features.itemsize,)
+
+    def encode(self, positions: Positions, games: Indices, seats: Indices) -> View:
+        values = np.zeros((len(games), self.features.itemsize), np.int8)
+        moves, rows = np.empty((len(games), ACTIONS), np.int8), _rows(positions, games, seats)
+        records = values.reshape(-1).view(self.features)
+        self.kernel(positions.states, positions.notes(self.notes), rows, records, moves)
         return View(values, moves)
-    planes.encode(states, rows, values, moves)
-    return View(values.reshape(count, math.prod(layout.shape)), moves)
+
+
+class _Planes:
+    actions, scale = len(MOVES), 1 / planes.ONE
+
+    def shape(self, width: int, height: int) -> tuple[int, ...]:
+        return planes.PLANES, height, width
+
+    def encode(self, positions: Positions, games: Indices, seats: Indices) -> View:
+        values = np.zeros((len(games), planes.PLANES, positions.height, positions.width), np.int8)
+        planes.encode(positions.states, _rows(positions, games, seats), values)
+        return View(values, np.maximum(positions.moves(games, seats), -1))
+
+
+class _OwnEncoder:
+    """The user's `Encoder`, with its results checked."""
+
+    def __init__(self, name: str) -> None:
+        self._plugin = plugin = plugins.find(name, "encoder", "actions", "shape", "encode")
+        self.actions, self.scale = plugin.part.actions, getattr(plugin.part, "scale", 1.0)
+        plugin.require(self.actions in range(1, MAX_ACTIONS + 1), "have a whole number of actions")
+
+    def shape(self, width: int, height: int) -> tuple[int, ...]:
+        shape = self._plugin.call("shape", width, height)
+        whole = isinstance(shape, tuple) and all(isinstance(n, int) and n > 0 for n in shape)
+        self._plugin.require(whole and shape, f"give its shape as a tuple of ints, not {shape!r}")
+        return tuple(shape)
+
+    def encode(self, positions: Positions, games: Indices, seats: Indices) -> View:
+        plugin, shape = self._plugin, (len(games), *self.shape(positions.width, positions.height))
+        if not len(games):
+            return View(np.zeros(shape, np.float32), np.zeros((0, self.actions), np.int8))
+        view = plugin.call("encode", positions, games, seats)
+        plugin.require(isinstance(view, tuple) and len(view) == 2, "give a View(features, moves)")
+        values, moves = view
+        plugin.require_shape(values, shape, "its features")
+        plugin.require_shape(moves, (len(games), self.actions), "its moves")
+        plugin.require(np.isfinite(values).all(), "give finite features")
+        playable = ((moves >= -4) & (moves < 4)).all() and (moves >= 0).any(1).all()
+        plugin.require(playable, "give moves from 0 to 3, or ~move to mask one, but not all")
+        return View(np.ascontiguousarray(values, np.float32), np.ascontiguousarray(moves, np.int8))
+
+
+COMPILED = {
+    FEATURES_2: CompiledEncoder(features2.FEATURES, features2.Notes2, features2.encode),
+    FEATURES: CompiledEncoder(features.FEATURES, features.Notes, features.encode),
+}
+ENCODERS: dict[str, Encoder] = {**COMPILED, PLANES: _Planes()}
+
+
+def encoder_named(name: str) -> Encoder:
+    plugins.check_name("the encoder", name, ENCODERS)
+    return ENCODERS.get(name) or _OwnEncoder(name)
+
+
+def encoding(name: str, width: int, height: int) -> Encoding:
+    """What an encoder produces on a board of this size."""
+    encoder = encoder_named(name)
+    scale = float(getattr(encoder, "scale", 1))
+    return Encoding(name, encoder.shape(width, height), int(encoder.actions), scale)

@@ -5,7 +5,7 @@ from typing import Any
 from numba.extending import overload
 from numba.np.numpy_support import as_dtype
 
-from snakeleague.battlesnake.encoders import KERNELS
+from snakeleague.battlesnake.encoders import COMPILED
 from snakeleague.jit import OPTIONS
 from snakeleague.jit.records import Array
 
@@ -18,5 +18,5 @@ def encode(states: Array, notes: Array, rows: Array, features: Array, moves: Arr
 @overload(encode, jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _encode(states: Any, notes: Any, rows: Any, features: Any, moves: Any) -> Any:
     size = as_dtype(features.dtype).itemsize
-    (own,) = (each.encode for each in KERNELS.values() if each.FEATURES.itemsize == size)
+    (own,) = (each.kernel for each in COMPILED.values() if each.features.itemsize == size)
     return lambda states, notes, rows, features, moves: own(states, notes, rows, features, moves)

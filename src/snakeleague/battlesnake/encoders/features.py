@@ -8,6 +8,25 @@ from typing import Annotated
 
 import numpy as np
 
+from snakeleague.battlesnake.encoders.observer import (
+    ONE,
+    REACH,
+    RIVALS,
+    SPAN,
+    WINDOW,
+    Observer,
+    PerAction,
+    PerCell,
+    PerRival,
+    PerSeen,
+    Value,
+    gap,
+    held,
+    note_game,
+    note_threats,
+    rank_rivals,
+    to_centre,
+)
 from snakeleague.battlesnake.maps import even_cells
 from snakeleague.battlesnake.rules import health_after
 from snakeleague.battlesnake.state import (
@@ -15,13 +34,11 @@ from snakeleague.battlesnake.state import (
     DY,
     FULL_HEALTH,
     Bitboard,
-    PerSnake,
     State,
     bits,
     cell_at,
     has,
     just,
-    nothing,
     segment,
     spread,
     tail,
@@ -32,7 +49,6 @@ from snakeleague.battlesnake.state import (
 from snakeleague.battlesnake.territory import (
     ACTIONS,
     UNREACHED,
-    Survey,
     area_size,
     facing,
     move_of,
@@ -44,19 +60,7 @@ from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array, record_type
 from snakeleague.jit.simd import any_bit, count_bits, store
 
-ONE = 32
-"""The stored value that a network reads as 1."""
-RIVALS = 3
-"""How many other snakes are described, nearest first. All of them shape the territory."""
-REACH = 4
-"""The window holds the cells within this many moves of the head."""
-
-_SPAN = range(-REACH, REACH + 1)
-WINDOW_OFFSETS = [(right, ahead) for ahead in _SPAN for right in _SPAN]
-WINDOW_OFFSETS = [
-    (right, ahead) for right, ahead in WINDOW_OFFSETS if 0 < abs(right) + abs(ahead) <= REACH
-]
-WINDOW = len(WINDOW_OFFSETS)
+WINDOW_OFFSETS = [(r, a) for a in SPAN for r in SPAN if 0 < abs(r) + abs(a) <= REACH]
 # [heading, window cell] its place in a square of board columns and rows centred on the head.
 _COLUMN = np.array(
     [[r * DY[h] + a * DX[h] + REACH for r, a in WINDOW_OFFSETS] for h in range(4)], "u1"
@@ -66,11 +70,7 @@ _ROW = np.array(
 )
 _NEARNESS = np.array([2 * ONE // (moves + 1) for moves in range(UNREACHED)] + [0], "i1")
 
-Value = Annotated[int, "i1"]
-PerAction = Annotated[Array, "i1", ACTIONS]
 PerActionAndSnake = Annotated[Array, "i1", ACTIONS, 1 + RIVALS]
-PerRival = Annotated[Array, "i1", RIVALS]
-PerCell = Annotated[Array, "i1", WINDOW]
 
 
 class Features:
@@ -111,10 +111,10 @@ class Features:
     """The lead in length again, one-hot from -3 to 3."""
     rival_exits: PerRival
 
-    health: Annotated[Array, "i1", 1 + RIVALS]
-    hungry: Annotated[Array, "i1", 1 + RIVALS]
-    growing: Annotated[Array, "i1", 1 + RIVALS]
-    on_edge: Annotated[Array, "i1", 1 + RIVALS]
+    health: PerSeen
+    hungry: PerSeen
+    growing: PerSeen
+    on_edge: PerSeen
     tail_offset: Annotated[Array, "i1", 1 + RIVALS, 2]
 
     length: Value
@@ -146,24 +146,15 @@ class Features:
 FEATURES = record_type(Features)
 
 
-class Notes(Survey):
+class Notes(Observer):
     """The survey, and what the encoder adds to it."""
 
-    even: Bitboard
     reachable: Bitboard
-    seen: PerSnake
-    """The observer, then its rivals by distance."""
-    distance: PerSnake
     columns: Annotated[Array, "u1", 2 * REACH + 1]
     rows: Annotated[Array, "u2", 2 * REACH + 1]
     wait: Annotated[Array, "i1", "cells"]
     owner: Annotated[Array, "i1", "cells"]
     """One more than the number of the snake on the cell, or 0."""
-
-
-@inline
-def _held(value: int) -> int:
-    return min(max(value, -127), 127)
 
 
 @inline
@@ -181,54 +172,25 @@ def note_board(g: State, w: Notes) -> None:
 
 
 @inline
-def _shortest(difference: int, size: int, wrapped: bool) -> int:
-    if wrapped and 2 * abs(difference) > size:
-        return difference - size if difference > 0 else difference + size
-    return difference
-
-
-@inline
-def _offset(g: State, source: int, target: int) -> tuple[int, int]:
-    dx = _shortest(x_of(target) - x_of(source), g.width, g.wrapped)
-    return dx, _shortest(y_of(target) - y_of(source), g.height, g.wrapped)
-
-
-@inline
 def _turned(out: Array, heading: int, dx: int, dy: int) -> None:
-    out[0] = _held(dx * DY[heading & 3] - dy * DX[heading & 3])
-    out[1] = _held(dx * DX[heading & 3] + dy * DY[heading & 3])
-
-
-@inline
-def _rank_rivals(g: State, w: Notes, me: int) -> None:
-    w.seen[0], w.distance[0] = me, -1
-    count = 1
-    for rank in range(w.living):
-        snake = w.by_length[rank]
-        if snake != me:
-            dx, dy = _offset(g, g.head[me], g.head[snake])
-            place = count
-            while w.distance[place - 1] > abs(dx) + abs(dy):
-                w.seen[place], w.distance[place] = w.seen[place - 1], w.distance[place - 1]
-                place -= 1
-            w.seen[place], w.distance[place] = snake, abs(dx) + abs(dy)
-            count += 1
+    out[0] = held(dx * DY[heading & 3] - dy * DX[heading & 3], 127)
+    out[1] = held(dx * DX[heading & 3] + dy * DY[heading & 3], 127)
 
 
 @inline
 def _describe_area(g: State, w: Notes, f: Features, action: int, slot: int) -> None:
     snake = w.seen[slot] & 7
     cells, size = bits(w.area[action, snake]), area_size(w, action, snake)
-    f.area[action, slot] = _held(size * 2 * ONE // (g.width * g.height))
+    f.area[action, slot] = held(size * 2 * ONE // (g.width * g.height), 127)
     f.cramped[action, slot] = 2 * max(16 - size, 0)
     if size < g.length[snake]:
         f.short_of_length[action, slot] = ONE - size * ONE // g.length[snake]
         late = wait_for_exit(g, w, action, snake) - size
         f.trapped[action, slot] = min(max(4 * late + 12, 0), ONE)
-    distance = w.food_distance[action, snake]
+    to_food = w.food_distance[action, snake]
     f.food_owned[action, slot] = min(8 * count_bits(cells & bits(g.food)), 2 * ONE)
-    f.food_nearness[action, slot] = _NEARNESS[distance & 127]
-    f.starving[action, slot] = min(max(min(distance, 20) + 8 - g.health[snake], 0) * 3, ONE)
+    f.food_nearness[action, slot] = _NEARNESS[to_food & 127]
+    f.starving[action, slot] = min(max(min(to_food, 20) + 8 - g.health[snake], 0) * 3, ONE)
     f.owns_tail[action, slot] = ONE * has(w.area[action, snake], tail(g, snake))
     f.bodies_in_area[action, slot] = min(2 * count_bits(cells & bits(w.bodies)), 2 * ONE)
     f.hazards_in_area[action, slot] = min(count_bits(cells & bits(g.hazardous)), 2 * ONE)
@@ -237,20 +199,9 @@ def _describe_area(g: State, w: Notes, f: Features, action: int, slot: int) -> N
 @inline
 def _describe_action(g: State, w: Notes, f: Features, action: int) -> None:
     me, target = w.seen[0], w.target[action]
-    f.safe[action] = ONE
-    threatened = nothing(g)
+    note_threats(g, w, f, action, target)
     for slot in range(1, w.living):
-        rival = w.seen[slot]
-        reach = spread(g, just(g, g.head[rival])) & bits(w.open[1])
-        lead = g.length[rival] - g.length[me]
-        if any_bit(reach & just(g, target)):
-            f.meets[action, min(max(lead, -1), 1) + 1] = ONE
-        if lead >= 0:
-            threatened |= spread(g, reach & ~just(g, target))
-        f.rival_tails[action] += ONE // 2 * has(w.area[action, me], tail(g, rival))
-    exits = spread(g, just(g, target)) & bits(w.open[min(2, w.horizon)])
-    f.exits[action] = 10 * count_bits(exits)
-    f.quiet_exits[action] = 10 * count_bits(exits & ~threatened)
+        f.rival_tails[action] += ONE // 2 * has(w.area[action, me], tail(g, w.seen[slot]))
     f.damage[action] = min(g.health[me] - 1 - health_after(g, me, target), ONE) * (
         not has(g.food, target)
     )
@@ -269,18 +220,18 @@ def _describe_snake(g: State, w: Notes, f: Features, slot: int) -> None:
     f.growing[slot] = ONE * tail_is_stacked(g, snake)
     on_edge = x == 0 or y == 0 or x == g.width - 1 or y == g.height - 1
     f.on_edge[slot] = ONE * (on_edge and not g.wrapped)
-    dx, dy = _offset(g, g.head[w.seen[0]], tail(g, snake))
+    dx, dy = gap(g, g.head[w.seen[0]], tail(g, snake))
     _turned(f.tail_offset[slot], w.heading, 4 * dx, 4 * dy)
 
 
 @inline
 def _describe_rival(g: State, w: Notes, f: Features, slot: int) -> None:
-    me, rival, distance = w.seen[0], w.seen[slot + 1], w.distance[slot + 1]
+    me, rival, apart = w.seen[0], w.seen[slot + 1], w.distances[slot + 1]
     f.present[slot] = ONE
-    dx, dy = _offset(g, g.head[me], g.head[rival])
+    dx, dy = gap(g, g.head[me], g.head[rival])
     _turned(f.offset[slot], w.heading, 5 * dx, 5 * dy)
-    f.nearness[slot] = _NEARNESS[distance]
-    f.same_colour[slot] = ONE * (1 - (distance & 1))
+    f.nearness[slot] = _NEARNESS[apart]
+    f.same_colour[slot] = ONE * (1 - (apart & 1))
     f.rival_heading[slot, (facing(g, rival) - w.heading) & 3] = ONE
     lead = g.length[me] - g.length[rival]
     f.lead[slot] = min(max(4 * lead, -2 * ONE), 2 * ONE)
@@ -290,23 +241,11 @@ def _describe_rival(g: State, w: Notes, f: Features, slot: int) -> None:
 
 @inline
 def _describe_game(g: State, w: Notes, f: Features) -> None:
-    me, cells = w.seen[0], g.width * g.height
-    f.length = _held(g.length[me])
+    note_game(g, w, f)
     f.rivals_left = 10 * (w.living - 1)
-    f.longest = ONE * (w.order[0] == me)
-    f.crowding = count_bits(bits(w.bodies)) * 2 * ONE // cells
-    f.board_size = g.width + g.height - 22
-    f.food = min(3 * count_bits(bits(g.food)), 2 * ONE)
-    if not g.wrapped or g.royale:
-        dx = g.width - 1 + g.safe[3] - g.safe[1] - 2 * x_of(g.head[me])
-        dy = g.height - 1 + g.safe[2] - g.safe[0] - 2 * y_of(g.head[me])
-        _turned(f.centre, w.heading, 3 * dx, 3 * dy)
-    if any_bit(bits(g.hazardous)):
-        f.hazard_share = count_bits(bits(g.hazardous)) * ONE // cells
-        f.hazard_damage = min(max(g.hazard_damage, -ONE), ONE)
-    if g.royale and g.shrink_every > 0:
-        f.shrink_soon = max(ONE - 4 * (g.shrink_every - 1 - g.turn % g.shrink_every), 0)
-    f.wrapped, f.constrictor, f.snail = ONE * g.wrapped, ONE * g.constrictor, ONE * g.snail
+    f.longest = ONE * (w.order[0] == w.seen[0])
+    dx, dy = to_centre(g, g.head[w.seen[0]])
+    _turned(f.centre, w.heading, 3 * dx, 3 * dy)
 
 
 @inline
@@ -344,7 +283,7 @@ def _describe_window(g: State, w: Notes, f: Features) -> None:
 @inline
 def describe(g: State, w: Notes, me: int, f: Features, moves: Array) -> None:
     survey_snake(g, w, me)
-    _rank_rivals(g, w, me)
+    rank_rivals(g, w, me)
     doomed = not (w.safe[0] or w.safe[1] or w.safe[2])
     for action in range(ACTIONS):
         moves[action] = move_of(w.heading, action) if w.safe[action] or doomed else -1

@@ -4,7 +4,8 @@ import numpy as np
 
 from snakeleague.battlesnake.encoders.features import FEATURES, WINDOW_OFFSETS
 from snakeleague.battlesnake.territory import ACTIONS
-from snakeleague.games.protocol import Indices, Mirror
+from snakeleague.games import Indices
+from snakeleague.games.protocol import Mirror
 
 
 def features_mirror() -> Mirror:

@@ -3,7 +3,6 @@
 Checkpoints depend on every value here, so this file's results must never change.
 """
 
-from snakeleague.battlesnake.rules import enterable, safe_moves
 from snakeleague.battlesnake.state import (
     FULL_HEALTH,
     State,
@@ -44,13 +43,10 @@ def _draw(g: State, me: int, planes: Array) -> None:
 
 
 @kernel
-def encode(states: Array, rows: Array, planes: Array, moves: Array) -> None:
-    """Draw seat s of game g in row `rows[g, s]` of the zeroed outputs, unless that is -1."""
+def encode(states: Array, rows: Array, planes: Array) -> None:
+    """Draw seat s of game g in row `rows[g, s]` of the zeroed planes, unless that is -1."""
     for game in range(len(states)):
         for seat in range(rows.shape[1]):
             row = rows[game, seat]
             if row >= 0:
                 _draw(states[game], seat, planes[row])
-                safe = safe_moves(states[game], seat, enterable(states[game]))
-                for move in range(4):
-                    moves[row, move] = move if safe == 0 or safe >> move & 1 else -1

@@ -1,4 +1,4 @@
-"""Thinking ahead before a move. `puct.py` has the algorithm."""
+"""Thinking ahead before a move. `puct.py` has the compiled search."""
 
 import time
 import weakref
@@ -7,14 +7,46 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.agents import Effort
+from snakeleague.agents.effort import AS_TRAINED, Goal
+from snakeleague.agents.protocol import SearchResult
 from snakeleague.battlesnake.batch import Simulator
-from snakeleague.battlesnake.search.effort import Effort, Job
-from snakeleague.battlesnake.search.tree import Tree, check_searchable
-from snakeleague.games import Batch
-from snakeleague.games.protocol import Indices
+from snakeleague.battlesnake.encoders import COMPILED
+from snakeleague.battlesnake.positions import copied
+from snakeleague.battlesnake.rewards import own_reward
+from snakeleague.battlesnake.search.objective import search_rewards, trained_on
+from snakeleague.battlesnake.search.tree import CompiledTree
+from snakeleague.battlesnake.settings import Rules
+from snakeleague.games import Batch, Indices
 from snakeleague.model import Network
+from snakeleague.search.generic import GenericTree
+from snakeleague.search.jobs import Job
+from snakeleague.search.node import root_policy
+from snakeleague.search.tree import Tree
 
-__all__ = ["Effort", "Job", "Search", "Tree", "check_searchable"]
+
+def new_tree(
+    network: Network,
+    rules: Rules,
+    position: NDArray[np.void],
+    room: int,
+    noise: float,
+    earlier: Tree | None = None,
+    goal: Goal = AS_TRAINED,
+) -> Tree:
+    """`position` is an array of one record, and `room` is for so many simulations.
+
+    `earlier` is the last turn's tree, of which a compiled one takes over what still applies.
+    """
+    root = copied(position)
+    # The game's own random stream would tell the search where a royale zone shrinks next.
+    root[0]["random"] = int(noise * 2**53)
+    extra = own_reward(trained_on(network).rewards)
+    if network.encoding.name in COMPILED and not (network.trunk or extra):
+        return CompiledTree(network, rules, root, room, earlier, goal)
+    table, gains = search_rewards(network, root, goal)
+    batch = Simulator(rules, root, rewards=table, extra=extra, spawn=False).resumed()
+    return GenericTree(batch, network, gains, room)
 
 
 class Search:
@@ -30,28 +62,22 @@ class Search:
     def __reduce__(self) -> tuple[type, tuple[Effort]]:
         return Search, (self.effort,)
 
-    def improve(
+    def search(
         self,
         network: Network,
         batch: Batch,
-        slots: tuple[Indices, Indices],
+        games: Indices,
+        seats: Indices,
         noise: NDArray[np.float64],
-        outputs: NDArray[np.float32],
-    ) -> None:
+    ) -> SearchResult:
         simulator, trees = cast(Simulator, batch), self._trees.setdefault(batch, {})
-        searched = None
-        for row, (game, seat) in enumerate(zip(*(part.tolist() for part in slots), strict=True)):
-            if game != searched:
+        policy = np.empty((len(games), network.encoding.actions), np.float32)
+        value, effort = np.empty(len(games), np.float32), self.effort
+        for row, (game, seat) in enumerate(zip(games.tolist(), seats.tolist(), strict=True)):
+            if not row or game != games[row - 1]:
                 began, position = time.perf_counter(), simulator.states[game : game + 1]
-                trees[game] = Tree(
-                    network,
-                    simulator.rules,
-                    position,
-                    self.effort.room,
-                    noise[row],
-                    trees.get(game),
-                    self.effort.goal,
-                )
-                Job(trees[game], self.effort, began).run()
-                searched = game
-            trees[game].read(seat, outputs[row])
+                terms = effort.room, noise[row], trees.get(game), effort.goal
+                trees[game] = new_tree(network, simulator.rules, position, *terms)
+                Job(trees[game], effort, began).run()
+            value[row] = root_policy(trees[game].edges(seat), policy[row])
+        return SearchResult(policy, value)

@@ -14,7 +14,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from snakeleague.battlesnake.encoders.compiled import encode
-from snakeleague.battlesnake.rewards import Pay, turn_reward
+from snakeleague.battlesnake.rewards import RewardTable, turn_reward
 from snakeleague.battlesnake.rules import decided, play_turn
 from snakeleague.battlesnake.state import MAX_SNAKES, State, alive, survivors
 from snakeleague.battlesnake.territory import ACTIONS
@@ -22,28 +22,11 @@ from snakeleague.jit import inline, kernel, paste
 from snakeleague.jit.atomic import fetch_add
 from snakeleague.jit.records import Array, Int, copy_record
 from snakeleague.model.dense import MAX_WIDTH, evaluate
+from snakeleague.search.node import back_up, exploration_at, open_edges, select
 
-CURIOSITY = 0.3
-"""PUCT's c: the weight of an action's prior against its mean value."""
-UNIFORM = 0.12
-"""The share of each prior that is spread evenly, so that no action is ruled out unseen."""
 MAX_DEPTH = 128
-MASKED = -1.0
 _DEAD = 3
 """A snake's two bits in a joint action, if it has none."""
-
-Real = Annotated[float, "f4"]
-
-
-class Edge:
-    """One action of one snake in one node."""
-
-    prior: Real
-    """Or MASKED."""
-    visits: Int
-    mean: Real
-    """Of the values that followed it; until it is tried, the network's value of the node."""
-    move: Int
 
 
 class Node:
@@ -68,18 +51,15 @@ class Nodes(NamedTuple):
     """[N, S, ACTIONS] Edge"""
 
 
-class Judge(NamedTuple):
+class Evaluator(NamedTuple):
     """A network, and the rewards that the search plays for."""
 
     weights: Array
     widths: Array
-    pay: Pay
-    snakes: int
-    """That the game began with, as far as the network knows."""
+    rewards: RewardTable
     gamma: float
     gains: Array
-    """[S, outcomes] what `pay` gives for each outcome beyond what training did. No columns if
-    the network knows no outcomes, or the two agree."""
+    """As from `search_rewards`."""
 
 
 class Walk:
@@ -113,22 +93,6 @@ class Scratch(NamedTuple):
 
 
 @inline
-def _open_edges(edges: Array, moves: Array, outputs: Array, value: float) -> None:
-    top, total, allowed = -math.inf, 0.0, 0
-    for action in range(ACTIONS):
-        if moves[action] >= 0:
-            top, allowed = max(top, outputs[action]), allowed + 1
-    for action in range(ACTIONS):
-        edges[action].prior = math.exp(outputs[action] - top) if moves[action] >= 0 else 0.0
-        total += edges[action].prior
-    for action in range(ACTIONS):
-        edge = edges[action]
-        prior = (1 - UNIFORM) * edge.prior / total + UNIFORM / allowed
-        edge.prior = prior if moves[action] >= 0 else MASKED
-        edge.visits, edge.mean, edge.move = 0, value, moves[action]
-
-
-@inline
 def _value(outputs: Array, gains: Array) -> float:
     """The critic's value, moved by what the predicted outcomes gain under the search's rewards."""
     gain, total, top = 0.0, 1e-30, -math.inf
@@ -141,7 +105,7 @@ def _value(outputs: Array, gains: Array) -> float:
 
 
 @paste
-def _expand(edges: Array, judge: Judge, scratch: Scratch, g: State) -> None:
+def _expand(edges: Array, evaluator: Evaluator, scratch: Scratch, g: State) -> None:
     """Ask the network for each living snake's priors and value."""
     w = scratch.walk[0]
     scratch.rows[0, :] = -1
@@ -151,34 +115,18 @@ def _expand(edges: Array, judge: Judge, scratch: Scratch, g: State) -> None:
     encode(scratch.state, scratch.notes, scratch.rows, scratch.features, scratch.moves)
     for snake in range(g.snakes):
         if alive(g, snake):
-            evaluate(judge.weights, judge.widths, scratch.inputs[snake], w.work, w.active)
-            w.values[snake] = _value(w.work[1], judge.gains[snake])
-            _open_edges(edges[snake], scratch.moves[snake], w.work[1], w.values[snake])
-
-
-@inline
-def _select(edges: Array, curiosity: np.float32) -> int:
-    """In single precision, and with no branch: a processor cannot guess the outcome."""
-    best, best_score = 0, np.float32(-math.inf)
-    for action in range(ACTIONS):
-        edge = edges[action]
-        score = edge.mean + curiosity * edge.prior / np.float32(1 + edge.visits)
-        score = score if edge.prior != MASKED else np.float32(-math.inf)
-        best += (action - best) * int(score > best_score)
-        best_score = max(best_score, score)
-    return best
+            evaluate(evaluator.weights, evaluator.widths, scratch.inputs[snake], w.work, w.active)
+            w.values[snake] = _value(w.work[1], evaluator.gains[snake])
+            open_edges(edges[snake], ACTIONS, scratch.moves[snake], w.work[1], w.values[snake])
 
 
 @inline
 def _choose(node: Node, edges: Array, g: State) -> int:
-    """The joint action. Its visit is counted at once, which steers other threads elsewhere."""
+    """The joint action."""
     node.visits += 1
-    joint, curiosity = 0, np.float32(CURIOSITY) * np.sqrt(np.float32(node.visits))
+    joint, exploration = 0, exploration_at(node.visits)
     for snake in range(g.snakes):
-        action = _DEAD
-        if alive(g, snake):
-            action = _select(edges[snake], curiosity)
-            edges[snake, action].visits += 1
+        action = select(edges[snake], ACTIONS, exploration) if alive(g, snake) else _DEAD
         joint |= action << (2 * snake)
     return joint
 
@@ -193,11 +141,11 @@ def play_joint(g: State, w: Walk, edges: Array, joint: int) -> None:
 
 
 @inline
-def _note_rewards(g: State, w: Walk, rewards: Array, pay: Pay, snakes: int, before: int) -> None:
+def _note_rewards(g: State, w: Walk, rewards: Array, table: RewardTable, before: int) -> None:
     after = survivors(g)
     for snake in range(g.snakes):
         grew = g.length[snake] > w.lengths[snake]
-        rewards[snake] = turn_reward(pay, g, snake, snakes, before, after, grew)
+        rewards[snake] = turn_reward(table, g, snake, before, after, grew)
 
 
 @inline
@@ -215,12 +163,11 @@ def _back_up(edges: Array, w: Walk, depth: int, gamma: float) -> None:
             action = (w.joints[level] >> (2 * snake)) & 3
             if action != _DEAD:
                 w.values[snake] = w.rewards[level, snake] + np.float32(gamma) * w.values[snake]
-                edge = edges[w.path[level], snake, action]
-                edge.mean += (w.values[snake] - edge.mean) / np.float32(edge.visits)
+                back_up(edges[w.path[level], snake, action], w.values[snake])
 
 
 @kernel
-def simulate(tree: Nodes, judge: Judge, scratch: Scratch, simulations: int) -> bool:
+def simulate(tree: Nodes, evaluator: Evaluator, scratch: Scratch, simulations: int) -> bool:
     """Grow the tree, and say whether it has room for more. One thread must make the root."""
     g, w = scratch.state[0], scratch.walk[0]
     for _ in range(simulations):
@@ -231,7 +178,7 @@ def simulate(tree: Nodes, judge: Judge, scratch: Scratch, simulations: int) -> b
             joint, before = _choose(tree.nodes[node], tree.edges[node], g), survivors(g)
             w.path[depth], w.joints[depth] = node, joint
             play_joint(g, w, tree.edges[node], joint)
-            _note_rewards(g, w, w.rewards[depth], judge.pay, judge.snakes, before)
+            _note_rewards(g, w, w.rewards[depth], evaluator.rewards, before)
             depth += 1
             child = _child(tree.nodes, node, joint)
             if not child:
@@ -241,12 +188,12 @@ def simulate(tree: Nodes, judge: Judge, scratch: Scratch, simulations: int) -> b
             leaf = fetch_add(tree.size, 1)
             if leaf >= len(tree.nodes):
                 return False
-            _expand(tree.edges[leaf], judge, scratch, g)
+            _expand(tree.edges[leaf], evaluator, scratch, g)
             new, parent = tree.nodes[leaf], tree.nodes[node]
             new.joint, new.visits, new.child = joint, 0, 0
             if 0 < depth < MAX_DEPTH:
                 new.sibling = parent.child
                 fetch_add(tree.size, 0)  # No thread sees the link before the node.
                 parent.child = leaf
-        _back_up(tree.edges, w, depth, judge.gamma)
+        _back_up(tree.edges, w, depth, evaluator.gamma)
     return True

@@ -7,6 +7,6 @@ Checkpoints depend on every value here, so this package's results must never cha
 
 from snakeleague.battlesnake.encoders.features2.describe import encode
 from snakeleague.battlesnake.encoders.features2.layout import FEATURES
-from snakeleague.battlesnake.encoders.features2.notes import Notes
+from snakeleague.battlesnake.encoders.features2.notes import Notes2
 
-__all__ = ["FEATURES", "Notes", "encode"]
+__all__ = ["FEATURES", "Notes2", "encode"]

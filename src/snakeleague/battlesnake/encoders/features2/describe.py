@@ -2,17 +2,11 @@
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders.features2.layout import (
-    OFFSETS,
-    REACH,
-    RIVALS,
-    WINDOW,
-    Features,
-)
+from snakeleague.battlesnake.encoders.features2.layout import OFFSETS, Features2
 from snakeleague.battlesnake.encoders.features2.notes import (
     MARGIN,
     WALL,
-    Notes,
+    Notes2,
     moves_to,
     note_board,
 )
@@ -21,14 +15,24 @@ from snakeleague.battlesnake.encoders.features2.prospects import (
     FAR,
     FOOD,
     NEARNESS,
-    ONE,
     SEALED,
     STATISTICS,
     TIGHT,
     TRAPPED,
     assess_pair,
-    distance,
+)
+from snakeleague.battlesnake.encoders.observer import (
+    ONE,
+    REACH,
+    RIVALS,
+    SPAN,
+    WINDOW,
     gap,
+    held,
+    note_game,
+    note_threats,
+    rank_rivals,
+    to_centre,
 )
 from snakeleague.battlesnake.rules import health_after
 from snakeleague.battlesnake.state import (
@@ -41,8 +45,6 @@ from snakeleague.battlesnake.state import (
     cell_at,
     has,
     just,
-    nothing,
-    spread,
     tail,
     tail_is_stacked,
     x_of,
@@ -51,11 +53,10 @@ from snakeleague.battlesnake.state import (
 from snakeleague.battlesnake.territory import ACTIONS, move_of
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
-from snakeleague.jit.simd import any_bit, count_bits, larger, load, smaller, store
+from snakeleague.jit.simd import any_bit, larger, load, smaller, store
 
-_SPAN = range(-REACH, REACH + 1)
 _PLACE = np.array(
-    [[OFFSETS.index((r, a)) if (r, a) in OFFSETS else 0 for a in _SPAN] for r in _SPAN], "u1"
+    [[OFFSETS.index((r, a)) if (r, a) in OFFSETS else 0 for a in SPAN] for r in SPAN], "u1"
 )
 # [whether mirrored, heading, window cell] its columns and rows from the head.
 _FRAMES = [[(hand, heading) for heading in range(4)] for hand in (1, -1)]
@@ -66,42 +67,19 @@ _SHARE_OF = np.array([2**16 * 2 * ONE // (cells + 8) for cells in range(1024)], 
 
 
 @inline
-def _held(value: int, limit: int) -> int:
-    return min(max(value, -limit), limit)
-
-
-@inline
-def _turned(w: Notes, dx: int, dy: int) -> tuple[int, int]:
+def _turned(w: Notes2, dx: int, dy: int) -> tuple[int, int]:
     """As (right, ahead) for the observer."""
     heading = w.facing[w.seen[0] & 7] & 3
     return w.hand * (dx * DY[heading] - dy * DX[heading]), dx * DX[heading] + dy * DY[heading]
 
 
 @inline
-def _to_centre(g: State, cell: int) -> tuple[int, int]:
-    """In half cells."""
-    if g.wrapped and not g.royale:
-        return 0, 0
-    dx = g.width - 1 + g.safe[3] - g.safe[1] - 2 * x_of(cell)
-    return dx, g.height - 1 + g.safe[2] - g.safe[0] - 2 * y_of(cell)
-
-
-@inline
-def _orient(g: State, w: Notes, me: int) -> None:
+def _orient(g: State, w: Notes2, me: int) -> None:
     """Rank the rivals by distance, and decide whether to mirror."""
-    w.seen[0], w.seen[1], w.distances[0], w.hand = me, me, -1, 1
-    count = 1
-    for rank in range(w.living):
-        snake = w.by_length[rank] & 7
-        if snake != me:
-            place, apart = count, distance(g, me, snake)
-            while w.distances[place - 1] > apart:
-                w.seen[place], w.distances[place] = w.seen[place - 1], w.distances[place - 1]
-                place -= 1
-            w.seen[place], w.distances[place] = snake, apart
-            count += 1
+    rank_rivals(g, w, me)
+    w.hand = 1
     dx, dy = gap(g, g.head[me], g.head[w.seen[1] & 7])
-    to_x, to_y = _to_centre(g, g.head[me])
+    to_x, to_y = to_centre(g, g.head[me])
     w.hand = -1 if (_turned(w, dx, dy)[0] or _turned(w, to_x, to_y)[0]) < 0 else 1
 
 
@@ -111,7 +89,7 @@ def _danger(prospect: Array) -> int:
 
 
 @inline
-def _describe_joint_actions(w: Notes, f: Features) -> None:
+def _describe_joint_actions(w: Notes2, f: Features2) -> None:
     me, rival = w.seen[0] & 7, w.seen[1] & 7
     its_options = w.options[rival] * (rival != me)
     f.summary[0], f.summary[1], f.summary[2], f.summary[3] = -2 * ONE, 2 * ONE, ONE, ONE
@@ -133,7 +111,7 @@ def _describe_joint_actions(w: Notes, f: Features) -> None:
             f.reply_lead[reply] = max(f.reply_lead[reply], lead)
             _widen(f.worst[action, 0], f.swing[action, 0], mine, first)
             if rival != me:
-                f.exact_lead[action, reply] = 4 * _held(room - its_room, 8) * (mine[SEALED] > 0)
+                f.exact_lead[action, reply] = 4 * held(room - its_room, 8) * (mine[SEALED] > 0)
                 f.food_lead[action, reply] = mine[FOOD] - its[FOOD]
                 f.rival_danger[action, reply] = _danger(its)
                 _widen(f.swing[action, 1], f.worst[action, 1], its, first)
@@ -161,34 +139,21 @@ def _widen(least: Array, most: Array, values: Array, first: bool) -> None:
 
 
 @inline
-def _describe_action(g: State, w: Notes, f: Features, action: int, target: int) -> None:
+def _describe_action(g: State, w: Notes2, f: Features2, action: int, target: int) -> None:
     me, cell = w.seen[0] & 7, just(g, target)
-    f.safe[action] = ONE
-    threatened = nothing(g)
-    for slot in range(1, w.living):
-        rival = w.seen[slot] & 7
-        if w.distances[slot] > 4:
-            break
-        reach = spread(g, just(g, g.head[rival])) & bits(w.open[1])
-        longer_by = g.length[rival] - g.length[me]
-        f.meets[action, _held(longer_by, 1) + 1] |= ONE * any_bit(reach & cell)
-        if longer_by >= 0:
-            threatened |= spread(g, reach & ~cell)
-    exits = spread(g, cell) & bits(w.open[min(2, w.horizon)])
-    f.exits[action] = 10 * count_bits(exits)
-    f.quiet_exits[action] = 10 * count_bits(exits & ~threatened)
+    note_threats(g, w, f, action, target)
     to_food = moves_to(w.to_food, w.food_steps, cell)
     f.food_nearness[action] = NEARNESS[to_food & 63]
     f.towards_food[action] = ONE * (to_food == w.food_moves[me] and to_food != FAR)
     if any_bit(bits(g.hazardous)):
-        f.damage[action] = _held(g.health[me] - 1 - health_after(g, me, target), 2 * ONE) * (
+        f.damage[action] = held(g.health[me] - 1 - health_after(g, me, target), 2 * ONE) * (
             not has(g.food, target)
         )
         f.to_shelter[action] = 8 * min(moves_to(w.to_shelter, w.shelter_steps, cell) - 1, 8)
 
 
 @inline
-def _describe_snake(g: State, w: Notes, f: Features, slot: int) -> None:
+def _describe_snake(g: State, w: Notes2, f: Features2, slot: int) -> None:
     snake = w.seen[slot] & 7
     x, y, health = x_of(g.head[snake]), y_of(g.head[snake]), g.health[snake]
     f.area[slot] = w.sizes[snake] * 2 * ONE // np.int32(g.width * g.height)
@@ -209,11 +174,11 @@ def _describe_snake(g: State, w: Notes, f: Features, slot: int) -> None:
     if slot < 2:
         dx, dy = gap(g, g.head[w.seen[0] & 7], tail(g, snake))
         right, ahead = _turned(w, dx, dy)
-        f.tail_offset[slot, 0], f.tail_offset[slot, 1] = 4 * _held(right, 12), 4 * _held(ahead, 12)
+        f.tail_offset[slot, 0], f.tail_offset[slot, 1] = 4 * held(right, 12), 4 * held(ahead, 12)
 
 
 @inline
-def _describe_rival(g: State, w: Notes, f: Features, slot: int) -> None:
+def _describe_rival(g: State, w: Notes2, f: Features2, slot: int) -> None:
     me, rival, apart = w.seen[0] & 7, w.seen[slot + 1] & 7, w.distances[slot + 1]
     dx, dy = gap(g, g.head[me], g.head[rival])
     right, ahead = _turned(w, dx, dy)
@@ -222,39 +187,29 @@ def _describe_rival(g: State, w: Notes, f: Features, slot: int) -> None:
         f.rival_head[_PLACE[right + REACH, ahead + REACH]] = -ONE if longer_by > 0 else ONE
     if slot < RIVALS:
         f.present[slot] = ONE
-        f.offset[slot, 0], f.offset[slot, 1] = 5 * _held(right, 12), 5 * _held(ahead, 12)
+        f.offset[slot, 0], f.offset[slot, 1] = 5 * held(right, 12), 5 * held(ahead, 12)
         f.nearness[slot] = NEARNESS[apart & 63]
         f.same_colour[slot] = ONE * (1 - (apart & 1))
         f.rival_heading[slot, w.hand * (w.facing[rival] - w.facing[me]) & 3] = ONE
-        f.longer_by[slot] = _held(4 * longer_by, 2 * ONE)
-        f.longer_by_step[slot, _held(longer_by, 3) + 3] = ONE
+        f.longer_by[slot] = held(4 * longer_by, 2 * ONE)
+        f.longer_by_step[slot, held(longer_by, 3) + 3] = ONE
         options = w.options[rival]
         f.rival_options[slot] = 10 * ((options & 1) + (options >> 1 & 1) + (options >> 2))
     f.outgrown_by += 10 * (longer_by <= 0)
 
 
 @inline
-def _describe_game(g: State, w: Notes, f: Features) -> None:
-    me, cells = w.seen[0] & 7, np.int32(g.width * g.height)
-    f.length = min(g.length[me], 127)
+def _describe_game(g: State, w: Notes2, f: Features2) -> None:
+    note_game(g, w, f)
     if w.living > 1:
         f.rivals_left[min(w.living - 1, RIVALS) - 1] = ONE + 4 * max(w.living - 1 - RIVALS, 0)
-    f.crowding = int(count_bits(bits(w.bodies)) * 2 * ONE // cells)
-    f.board_size = g.width + g.height - 22
-    f.food = min(3 * count_bits(bits(g.food)), 2 * ONE)
-    dx, dy = _to_centre(g, g.head[me])
+    dx, dy = to_centre(g, g.head[w.seen[0] & 7])
     right, ahead = _turned(w, dx, dy)
-    f.centre[0], f.centre[1] = 3 * _held(right, 20), 3 * _held(ahead, 20)
-    if any_bit(bits(g.hazardous)):
-        f.hazard_share = int(count_bits(bits(g.hazardous)) * ONE // cells)
-        f.hazard_damage = _held(g.hazard_damage, ONE)
-    if g.royale and g.shrink_every > 0:
-        f.shrink_soon = max(ONE - 4 * (g.shrink_every - 1 - g.turn % g.shrink_every), 0)
-    f.wrapped, f.constrictor, f.snail = ONE * g.wrapped, ONE * g.constrictor, ONE * g.snail
+    f.centre[0], f.centre[1] = 3 * held(right, 20), 3 * held(ahead, 20)
 
 
 @inline
-def _describe_window(g: State, w: Notes, f: Features) -> None:
+def _describe_window(g: State, w: Notes2, f: Features2) -> None:
     me = w.seen[0] & 7
     head, mirrored, heading = g.head[me], int(w.hand < 0), w.facing[me] & 3
     store(w.foreign_bodies, 0, bits(w.bodies) & ~bits(g.trunk[me]) & ~just(g, head))
@@ -270,11 +225,11 @@ def _describe_window(g: State, w: Notes, f: Features) -> None:
         f.rival_body[index] = ONE * has(w.foreign_bodies, cell)
         f.has_food[index] = ONE * has(g.food, cell)
         if hazards:
-            f.hazard[index] = _held(g.hazards[cell] * g.hazard_damage, 2 * ONE)
+            f.hazard[index] = held(g.hazards[cell] * g.hazard_damage, 2 * ONE)
 
 
 @inline
-def describe(g: State, w: Notes, me: int, f: Features, moves: Array) -> None:
+def describe(g: State, w: Notes2, me: int, f: Features2, moves: Array) -> None:
     """Fill a zeroed observation, and each action's move: m, or ~m if it is masked."""
     _orient(g, w, me)
     options = w.options[me]

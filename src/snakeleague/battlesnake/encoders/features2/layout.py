@@ -2,31 +2,27 @@
 
 from typing import Annotated
 
-from snakeleague.battlesnake.encoders.features2.prospects import (
-    STATISTICS,
+from snakeleague.battlesnake.encoders.features2.prospects import STATISTICS
+from snakeleague.battlesnake.encoders.observer import (
+    REACH,
+    RIVALS,
+    SPAN,
+    PerAction,
+    PerCell,
+    PerRival,
+    PerSeen,
+    Value,
 )
 from snakeleague.battlesnake.territory import ACTIONS
 from snakeleague.jit.records import Array, record_type
 
-RIVALS = 3
-"""How many other snakes are described, nearest first. All of them shape the territory."""
-REACH = 4
-"""The window holds the cells within this many moves of the head."""
+OFFSETS = [(r, a) for a in SPAN for r in SPAN if 0 < abs(r) + abs(a) <= REACH]
 
-_SPAN = range(-REACH, REACH + 1)
-OFFSETS = [(r, a) for a in _SPAN for r in _SPAN if 0 < abs(r) + abs(a) <= REACH]
-WINDOW = len(OFFSETS)
-
-Value = Annotated[int, "i1"]
-PerAction = Annotated[Array, "i1", ACTIONS]
 PerJointAction = Annotated[Array, "i1", ACTIONS, ACTIONS]
 PerActionAndSide = Annotated[Array, "i1", ACTIONS, 2, STATISTICS]
-PerSeen = Annotated[Array, "i1", 1 + RIVALS]
-PerRival = Annotated[Array, "i1", RIVALS]
-PerCell = Annotated[Array, "i1", WINDOW]
 
 
-class Features:
+class Features2:
     """One observation. Offsets are (right, ahead); snake 0 is the observer, then its rivals."""
 
     worst: PerActionAndSide
@@ -112,4 +108,4 @@ class Features:
     hazard: PerCell
 
 
-FEATURES = record_type(Features)
+FEATURES = record_type(Features2)

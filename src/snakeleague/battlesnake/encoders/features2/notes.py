@@ -2,13 +2,8 @@
 
 from typing import Annotated
 
-from snakeleague.battlesnake.encoders.features2.layout import REACH
-from snakeleague.battlesnake.encoders.features2.prospects import (
-    FAR,
-    ONE,
-    Prospects,
-    note_options,
-)
+from snakeleague.battlesnake.encoders.features2.prospects import FAR, Prospects, note_options
+from snakeleague.battlesnake.encoders.observer import ONE, REACH
 from snakeleague.battlesnake.state import (
     MAX_SNAKES,
     ROW,
@@ -29,7 +24,7 @@ MARGIN = REACH * ROW
 WALL = ONE + 8
 
 
-class Notes(Prospects):
+class Notes2(Prospects):
     """What is worked out once for a position, and then how one observer is turned."""
 
     wait: Annotated[Array, "i1", 1024 + 2 * MARGIN]
@@ -46,16 +41,13 @@ class Notes(Prospects):
     foods: PerSnake
     food_moves: PerSnake
 
-    seen: PerSnake
-    """The observer, then its rivals by distance."""
-    distances: PerSnake
     hand: Int
     """-1 if the observation is mirrored, else 1."""
     foreign_bodies: Annotated[Array, "row", "rows"]
 
 
 @inline
-def _note_waits(g: State, w: Notes) -> None:
+def _note_waits(g: State, w: Notes2) -> None:
     w.wait[: MARGIN + (g.height + 2 + REACH) * ROW] = WALL
     for y in range(g.height):
         first = MARGIN + cell_at(0, y)
@@ -68,7 +60,7 @@ def _note_waits(g: State, w: Notes) -> None:
 
 
 @inline
-def _note_distances(g: State, w: Notes, goals: Vector, within: Array) -> int:
+def _note_distances(g: State, w: Notes2, goals: Vector, within: Array) -> int:
     """Flood from the goals until every cell that a head can enter is met. Return the steps."""
     wanted = nothing(g)
     for rank in range(w.living):
@@ -93,7 +85,7 @@ def moves_to(within: Array, steps: int, cells: Vector) -> int:
 
 
 @inline
-def _note_areas(g: State, w: Notes) -> None:
+def _note_areas(g: State, w: Notes2) -> None:
     """Who reaches which cell first. The longer snake takes a contested cell, equals share it."""
     for rank in range(w.living):
         store(w.fronts[rank], 0, just(g, g.head[w.by_length[rank] & 7]))
@@ -119,7 +111,7 @@ def _note_areas(g: State, w: Notes) -> None:
 
 
 @inline
-def note_board(g: State, w: Notes) -> None:
+def note_board(g: State, w: Notes2) -> None:
     note_options(g, w)
     _note_waits(g, w)
     w.food_steps = _note_distances(g, w, bits(g.food), w.to_food)

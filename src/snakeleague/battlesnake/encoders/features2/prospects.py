@@ -7,11 +7,11 @@ from typing import Annotated
 
 import numpy as np
 
+from snakeleague.battlesnake.encoders.observer import ONE, Observer, distance
 from snakeleague.battlesnake.maps import even_cells
 from snakeleague.battlesnake.rules import health_after, safe_moves
 from snakeleague.battlesnake.state import (
     MAX_SNAKES,
-    Bitboard,
     PerSnake,
     State,
     bits,
@@ -21,16 +21,12 @@ from snakeleague.battlesnake.state import (
     nothing,
     spread,
     tail,
-    x_of,
-    y_of,
 )
-from snakeleague.battlesnake.territory import ACTIONS, Survey, facing, move_of, survey_board
+from snakeleague.battlesnake.territory import ACTIONS, facing, move_of, survey_board
 from snakeleague.jit import inline
 from snakeleague.jit.records import Array
 from snakeleague.jit.simd import Vector, any_bit, count_bits, slide_down, slide_up, splat, store
 
-ONE = 32
-"""The stored value that a network reads as 1."""
 FAR = 63
 """Moves to something that cannot be reached."""
 
@@ -46,10 +42,9 @@ NEARNESS = np.array([2 * ONE // (moves + 1) for moves in range(FAR)] + [0], "i1"
 PerPair = (MAX_SNAKES, MAX_SNAKES, ACTIONS, ACTIONS)
 
 
-class Prospects(Survey):
+class Prospects(Observer):
     """Working memory. An action here is the snake's own left, ahead or right."""
 
-    even: Bitboard
     facing: PerSnake
     options: PerSnake
     """Bit a is set if action a is not certain death."""
@@ -60,22 +55,6 @@ class Prospects(Survey):
     """[snake, rival, its action, the rival's action]"""
     room: Annotated[Array, "i2", *PerPair]
     """An upper bound on the moves that the snake can make in its area."""
-
-
-@inline
-def gap(g: State, source: int, target: int) -> tuple[int, int]:
-    """The shortest way from one cell to another, in columns and rows."""
-    dx, dy = x_of(target) - x_of(source), y_of(target) - y_of(source)
-    if g.wrapped:
-        dx -= g.width * ((2 * dx > g.width) - (2 * dx < -g.width))
-        dy -= g.height * ((2 * dy > g.height) - (2 * dy < -g.height))
-    return dx, dy
-
-
-@inline
-def distance(g: State, snake: int, other: int) -> int:
-    dx, dy = gap(g, g.head[snake], g.head[other])
-    return abs(dx) + abs(dy)
 
 
 @inline

@@ -1,0 +1,181 @@
+"""Making games differ where the game has little chance of its own, and knowing a repeat.
+
+Two greedy players of such a game would play the same game again and again. So it begins with a
+few random moves, which follow from its seed: the games that share a seed share their opening.
+"""
+
+import hashlib
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.games import Batch, Game, Moves, View, started
+from snakeleague.games.protocol import pick_unmasked
+
+_TRIALS, _TRIAL_STEPS = 64, 48
+"""The games that are played to get to know a game, and how far."""
+_VARIETY = 10_000
+"""An opening is no longer than it takes to have this many of them."""
+_DRAWS = 8
+"""How often an opening that puts a seat out is drawn, at most."""
+_known: dict[int, tuple[Game, int | None]] = {}
+"""By `id`, as a user's game need not be hashable. Holding the game keeps its id its own."""
+
+
+class Fingerprint(NamedTuple):
+    """Two digests of a finished game, whoever played it."""
+
+    start: int
+    """Of all that was shown and drawn before the players took over."""
+    course: int
+    """Of the position in which they took over, their moves, and the result."""
+
+
+def _digest(*parts: NDArray[Any]) -> int:
+    """48 bits, which suit any JSON."""
+    data = b"".join(part.tobytes() for part in parts)
+    return int.from_bytes(hashlib.blake2b(data, digest_size=6).digest())
+
+
+def _look(game: Game, batch: Batch) -> tuple[View, NDArray[np.int64]]:
+    """What the acting seats see, and [G, S] digests of it."""
+    acting = batch.status.acting
+    view, sights = batch.observe(game.encoders[0], *acting.nonzero()), np.zeros(acting.shape, int)
+    sights[acting] = [_digest(*row) for row in zip(*view, strict=True)]
+    return view, sights
+
+
+def _step_at_random(batch: Batch, view: View, noise: NDArray[np.float64]) -> Moves:
+    """Each acting seat takes the unmasked action that its [G, S] noise picks."""
+    acting = batch.status.acting
+    moves = np.zeros(acting.shape, np.int16)
+    moves[acting] = pick_unmasked(view, noise[acting])
+    batch.step(moves)
+    return moves
+
+
+def _has_chance(game: Game, batch: Batch) -> bool:
+    """Whether the same choices lead to another game on nearly every seed."""
+    batch.reset(np.arange(_TRIALS), np.arange(_TRIALS, dtype=np.uint64))
+    status, seen = batch.status, np.zeros(_TRIALS, int)
+    for noise in np.random.default_rng(0).random((_TRIAL_STEPS, game.seats)):
+        if status.over.all():
+            break
+        view, sights = _look(game, batch)
+        _step_at_random(batch, view, np.broadcast_to(noise, sights.shape))
+        # Sorted, as a start with the seats shuffled is no new start.
+        rows = zip(seen, np.sort(sights), np.sort(status.score), strict=True)
+        seen = np.array([_digest(*row) for row in rows])
+        if len(set(seen)) >= _TRIALS * 7 / 8:
+            return True
+    return False
+
+
+def _harmless_steps(game: Game, batch: Batch) -> int:
+    """Enough for variety, within a third of a random game, and seldom putting a seat out."""
+    batch.reset(np.arange(_TRIALS), np.arange(_TRIALS, dtype=np.uint64))
+    status, variety, steps, length = batch.status, 0.0, 0, 0
+    for noise in np.random.default_rng(0).random((_TRIAL_STEPS, _TRIALS, game.seats)):
+        if status.over.mean() > 1 / 2:
+            break
+        view, _ = _look(game, batch)
+        choices = np.log((view.moves >= 0).sum(1)).sum() / np.sum(~status.over)
+        _step_at_random(batch, view, noise)
+        length += 1
+        if variety < math.log(_VARIETY) and _undecided(batch).mean() >= 3 / 4:
+            variety, steps = variety + choices, length
+    return min(steps, length // 3)
+
+
+def _undecided(batch: Batch) -> NDArray[np.bool_]:
+    return np.asarray(batch.status.live.all(1) & ~batch.status.over)
+
+
+def opening_steps(game: Game) -> int | None:
+    """How many steps of this game are random. None if its own chance makes its games differ.
+
+    It is 0 for a game too short to spare a step. It depends on the game alone, so all of a game's
+    ratings are on one scale. A game that says whether it `has_chance` is believed: trials cannot
+    tell chance that matters from chance that is only seen.
+    """
+    if said := getattr(game, "has_chance", None):
+        return None
+    if id(game) not in _known:
+        batch = game.batch(_TRIALS)
+        varied = said is None and _has_chance(game, batch)
+        _known[id(game)] = game, None if varied else _harmless_steps(game, batch)
+    return _known[id(game)][1]
+
+
+class Opening:
+    """Resets all games of a batch to their seeds, and plays the first steps at random."""
+
+    def __init__(self, game: Game, batch: Batch, seeds: NDArray[np.uint64], steps: int) -> None:
+        self._batch = batch
+        self.moves: list[Moves] = []
+        """[G, S] for each step."""
+        streams = [np.random.default_rng(seed) for seed in seeds]
+        noise = np.array([rng.random((_DRAWS, steps, game.seats)) for rng in streams])
+        games, draw = np.arange(len(seeds)), np.zeros(len(seeds), np.intp)
+        for _ in range(_DRAWS):
+            batch.reset(games, seeds.copy())
+            view, first = _look(game, batch)
+            self.moves, last = [], first
+            for step in range(steps):
+                self.moves.append(_step_at_random(batch, view, noise[games, draw, step]))
+                if batch.status.over.all():
+                    break
+                view, last = _look(game, batch)
+            if not steps or _undecided(batch).all():
+                break
+            draw += ~_undecided(batch)
+        self._starts, self._positions = np.hstack([first, *self.moves]), last
+
+    def fingerprints(self, history: Sequence[Moves]) -> list[Fingerprint]:
+        """Of the batch's finished games. `history` is the [G, S] moves of each later step."""
+        status = self._batch.status
+        moves = np.array(history, np.int16).reshape(-1, *status.score.shape)
+        lengths = np.maximum(status.turn - len(self.moves), 0)
+        return [
+            Fingerprint(_digest(start), _digest(position, moves[:length, row], score))
+            for row, (start, position, length, score) in enumerate(
+                zip(self._starts, self._positions, lengths, status.score, strict=True)
+            )
+        ]
+
+
+def opened(
+    game: Game, seeds: NDArray[np.uint64], steps: int | None
+) -> tuple[Batch, Opening | None]:
+    """New games, after the random steps that `opening_steps` asks for."""
+    if steps is None:
+        return started(game, seeds), None
+    return (batch := game.batch(len(seeds))), Opening(game, batch, seeds, steps)
+
+
+class Repeats:
+    """Tells which games add nothing to those before them.
+
+    Players that once took one start two ways, in the same seats, play with chance. Their games
+    are independent draws even where two coincide, and leaving those out would favour rare games.
+    """
+
+    def __init__(self) -> None:
+        self._course_from: dict[Hashable, Hashable] = {}
+        self._courses: set[Hashable] = set()
+        self._by_chance: set[frozenset[Hashable]] = set()
+
+    def is_repeat(self, seating: Sequence[Hashable], start: Hashable, course: Hashable) -> bool:
+        """Note a game, given the player in each seat and its fingerprint."""
+        seats, players = tuple(seating), frozenset(seating)
+        if players in self._by_chance:
+            return False
+        if self._course_from.setdefault((seats, start), course) != course:
+            self._by_chance.add(players)
+            return False
+        known = (seats, course) in self._courses
+        self._courses.add((seats, course))
+        return known

@@ -1,0 +1,226 @@
+"""From what the user gave to a player: `[NAME=]SOURCE[,OPTION]...`, a path or a callable.
+
+Every command and every part of the API comes through here. Any game has its bots and checkpoints.
+It adds further kinds by listing them as its `player_kinds`.
+"""
+
+import dataclasses
+import os
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, cast
+
+import msgspec
+
+from snakeleague.agents.effort import AS_TRAINED, Effort
+from snakeleague.agents.protocol import Agent, Bot, Policy, searchable
+from snakeleague.errors import SnakeleagueError, check_range, located
+from snakeleague.games import Game
+from snakeleague.games.protocol import encoding_of
+from snakeleague.model import Network, load_network
+from snakeleague.model.checkpoint import checksum
+from snakeleague.system.text import tidy
+
+MAX_ENTRANTS, MAX_LABEL = 100, 200
+_OPTIONS = re.compile(r"(?:,sample|,(?:think-ms|simulations|threads|objective|draw)=[^,/=]*)*\Z")
+_OPTION_NAMES = ",sample ,think-ms=N ,simulations=N ,threads=N ,objective=NAME and ,draw=X"
+
+Source = str | os.PathLike[str] | Callable[..., Any]
+
+
+class Identity(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A player as an arena folder describes it."""
+
+    name: str
+    kind: Literal["bot", "network", "url", "function"]
+    source: str
+    sha256: str = ""
+    """Of a network's weights or a function's file, so that a changed one cannot resume."""
+    play: Literal["greedy", "sampled", "searched"] | None = None
+    """How a network picks its moves."""
+    effort: Effort | None = None
+    """Of its search."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player that is ready to be seated."""
+
+    identity: Identity
+    agent: Agent | None = None
+    """For one that plays inside a batch. The others are sent requests."""
+    networks: Sequence[Network] = ()
+    """Of a `Policy` its own. Any other agent with networks has a `network_for(game)`."""
+    address: str | Callable[..., Any] = ""
+    """Of the others: a whole URL, password included, `file.py:function`, or the callable."""
+    options: str = ""
+    """Those that it was given after commas."""
+
+    def _clone_it(self, lack: str) -> SnakeleagueError:
+        source = self.identity.source
+        named = "FILE.py:FUNCTION" if callable(self.address) else shlex.quote(source)
+        return SnakeleagueError(
+            f"{source} {lack}. Make a checkpoint of it first: "
+            f"snakeleague imitate {named} --out clone.safetensors"
+        )
+
+    def agent_for(self, game: Game) -> Agent:
+        """The agent, if it can play this game inside a batch."""
+        if self.agent is None:
+            raise self._clone_it("answers one request at a time, too slowly to train against")
+        if isinstance(self.agent, Policy):
+            _check_fit(self.agent.network, game, self.identity.source)
+        return self.agent
+
+    def network_for(self, game: Game) -> Network:
+        """The one network that stands for it in this game."""
+        if not self.networks:
+            raise self._clone_it("has no weights for a run to keep or to start from")
+        agent: Any = self.agent_for(game)
+        return cast(
+            Network, agent.network if isinstance(agent, Policy) else agent.network_for(game)
+        )
+
+
+class PlayerKind(NamedTuple):
+    """A way to name a player that only some game knows."""
+
+    example: str
+    load: Callable[[Any], Entrant | None]
+    """Gives None for a source of another kind."""
+
+
+def _check_fit(network: Network, game: Game, label: str) -> None:
+    theirs, ours = network.game.get("name"), game.describe()["name"]
+    if theirs != ours:
+        raise SnakeleagueError(f"{label} plays {theirs}, not {ours}")
+    with located(label):
+        offered = encoding_of(game, network.encoding.name)
+    if offered != network.encoding:
+        raise SnakeleagueError(
+            f"{label} reads observations of shape {network.encoding.shape}, "
+            f"and this game's have shape {offered.shape}"
+        )
+
+
+def of_networks(source: str, agent: Agent, networks: Sequence[Network]) -> Entrant:
+    """`agent` is a dataclass with the fields `greedy` and `planner`."""
+    digest = checksum(*(network.weights for network in networks))
+    return Entrant(Identity(source, "network", source, digest, "greedy"), agent, networks)
+
+
+def _load(source: Any, game: Game) -> Entrant:
+    if source in game.bots:
+        return Entrant(Identity(source, "bot", source), Bot(source))
+    kinds: Sequence[PlayerKind] = getattr(game, "player_kinds", ())
+    for kind in kinds:
+        if entrant := kind.load(source):
+            return entrant
+    if not (isinstance(source, str) and source and Path(source).exists()):
+        known = ", ".join([*game.bots, *(kind.example for kind in kinds)])
+        raise SnakeleagueError(
+            f"{source!r} is not a player of {game.describe()['name']}: give {known}, or a "
+            f"checkpoint or run folder that exists. Only networks take options, which are "
+            f"{_OPTION_NAMES}"
+        )
+    network = load_network(source)
+    return of_networks(source, Policy(network), [network])
+
+
+def _split(text: str) -> tuple[str | None, str, str]:
+    """The label, the source and the options. A `=` in a URL or a path starts no label."""
+    whole = _OPTIONS.sub("", text)
+    label, equals, source = whole.partition("=")
+    if not equals or "://" in label or Path(re.sub(r":\w+\Z", "", whole)).exists():
+        return None, whole, text[len(whole) :]
+    if not 1 <= len(tidy(label)) <= MAX_LABEL:
+        raise SnakeleagueError(f"the NAME in NAME=PLAYER must have 1 to {MAX_LABEL} characters")
+    return tidy(label), source, text[len(whole) :]
+
+
+def _parse_options(options: str) -> tuple[bool, Effort]:
+    """Whether it samples, and how it searches, from a text like `,think-ms=5,threads=2`."""
+    own = dict(part.replace("think-", "think_").partition("=")[::2] for part in options.split(","))
+    try:
+        effort = msgspec.convert(own, Effort, strict=False)
+    except msgspec.ValidationError as error:
+        raise SnakeleagueError(f"bad options {options!r}: {error}") from None
+    if not effort and effort.goal != AS_TRAINED:
+        raise SnakeleagueError(f"{options}: an objective needs think-ms or simulations to act on")
+    return "sample" in own, effort
+
+
+def _playing(entrant: Entrant, game: Game, sample: bool, effort: Effort) -> Entrant:
+    """A network that picks its moves in this way."""
+    agent: Any = entrant.agent
+    if sample and effort:
+        raise SnakeleagueError(f"{entrant.identity.name} can sample or search, but not both")
+    by_place = effort.objective in ("win", "place")
+    if by_place and isinstance(agent, Policy) and not agent.network.shape.outcomes:
+        raise SnakeleagueError(
+            f"the objective {effort.objective} needs a network trained with network.outcomes"
+        )
+    planner = searchable(game).planner(effort) if effort else None
+    play = "searched" if effort else "sampled" if sample else "greedy"
+    identity = msgspec.structs.replace(entrant.identity, play=play, effort=effort or None)
+    agent = dataclasses.replace(agent, greedy=not sample, planner=planner)
+    return dataclasses.replace(entrant, identity=identity, agent=agent)
+
+
+def _named(entrant: Entrant, name: str) -> Entrant:
+    return dataclasses.replace(
+        entrant, identity=msgspec.structs.replace(entrant.identity, name=name)
+    )
+
+
+def _parts(given: Source) -> tuple[str | None, Any, str]:
+    return _split(os.fspath(given)) if isinstance(given, str | os.PathLike) else (None, given, "")
+
+
+def resolve_player(
+    given: Source, game: Game, *, sample: bool = False, effort: Effort | None = None
+) -> Entrant:
+    """`sample` and `effort` are for a network that brings no options of its own.
+
+    Any rules of the game will do. `Entrant.agent_for` checks the fit to those that are played.
+    """
+    label, source, options = _parts(given)
+    entrant = dataclasses.replace(_load(source, game), options=options)
+    entrant = _named(entrant, label or tidy(entrant.identity.name + options))
+    if entrant.networks:
+        way = (
+            _parse_options(options) if options else (sample, Effort() if effort is None else effort)
+        )
+        return _playing(entrant, game, *way)
+    if options:
+        raise SnakeleagueError(f"{entrant.identity.source} is no network, so it takes no {options}")
+    return entrant
+
+
+def resolve_players(
+    given: Sequence[Source], game: Game, *, sample: bool = False, effort: Effort | None = None
+) -> list[Entrant]:
+    """Several, under distinct names: one that is repeated gains #2, #3 and so on."""
+    check_range("the number of players", len(given), 1, MAX_ENTRANTS)
+    for text in map(str, given):
+        if text.encode(errors="replace").decode() != text:
+            raise SnakeleagueError(f"the player {text!r} is not UTF-8 text")
+    labels = [_parts(each)[0] for each in given]
+    taken = [label for label in labels if label]
+    if twice := [label for label in taken if taken.count(label) > 1]:
+        raise SnakeleagueError(f"two players are named {twice[0]!r}")
+    entrants = [resolve_player(each, game, sample=sample, effort=effort) for each in given]
+    if (sample or effort) and not any(entrant.networks for entrant in entrants):
+        raise SnakeleagueError("only networks sample or search, and no player is one")
+    for index, entrant in enumerate(entrants):
+        if labels[index] is None:
+            name, copy = entrant.identity.name, 1
+            while name in taken:
+                copy += 1
+                name = f"{entrant.identity.name}#{copy}"
+            taken.append(name)
+            entrants[index] = _named(entrant, name)
+    return entrants

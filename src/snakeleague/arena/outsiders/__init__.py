@@ -1,0 +1,1 @@
+"""Players that are sent requests: servers, Python files and Python callables."""

@@ -1,0 +1,60 @@
+"""The kinds of player that Battlesnake adds to bots and checkpoints."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from snakeleague.agents import Entrant, Policy
+from snakeleague.agents.resolver import Identity, PlayerKind, of_networks
+from snakeleague.battlesnake.champions import Champions, champions
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.errors import SnakeleagueError
+from snakeleague.system import plugins
+
+CHAMPION = "champion"
+
+
+def _champion(source: Any) -> Entrant | None:
+    if source != CHAMPION:
+        return None
+    return of_networks(CHAMPION, Champions(), [each.network for each in champions()])
+
+
+def _url(source: Any) -> Entrant | None:
+    if not (isinstance(source, str) and source.lower().startswith(("http://", "https://"))):
+        return None
+    try:
+        parts = urlsplit(source)
+        if not parts.hostname or parts.port == 0:
+            raise ValueError("it has no host or port")
+    except ValueError as error:
+        raise SnakeleagueError(f"{source!r} is not a valid URL: {error}") from None
+    public = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return Entrant(Identity(public, "url", public), address=source)
+
+
+def _function(source: Any) -> Entrant | None:
+    if callable(source):
+        name = plugins.name_of(source)
+        return Entrant(Identity(name, "function", name), address=source)
+    if not (parts := re.fullmatch(r"(.+\.py)(?::(\w+))?", str(source), re.DOTALL)):
+        return None
+    if not (file := Path(parts[1])).is_file():
+        raise SnakeleagueError(f"{file}: there is no such Python file")
+    identity = Identity(source, "function", source, hashlib.sha256(file.read_bytes()).hexdigest())
+    return Entrant(identity, address=f"{file}:{parts[2] or 'move'}")
+
+
+PLAYER_KINDS = (
+    PlayerKind(CHAMPION, _champion),
+    PlayerKind("an http(s):// URL", _url),
+    PlayerKind("file.py:function", _function),
+)
+
+
+def home_game(*entrants: Entrant) -> Settings:
+    """The game that the first checkpoint among them was trained on, or else the standard one."""
+    networks = [each.agent.network for each in entrants if isinstance(each.agent, Policy)]
+    return Settings.of_checkpoint(networks[0].game) if networks else Settings()

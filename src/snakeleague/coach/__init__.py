@@ -1,0 +1,1 @@
+"""What happened in a game, and which moves decided it."""

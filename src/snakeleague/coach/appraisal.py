@@ -1,0 +1,43 @@
+"""What the champions' search makes of one position, as win probabilities."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from snakeleague.agents.effort import Goal
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.champions import champion_for
+from snakeleague.battlesnake.search import new_tree
+from snakeleague.battlesnake.state import MOVES
+from snakeleague.coach.position import alive
+
+WinProbabilities = dict[str, float]
+"""By the id of each living snake."""
+
+
+class Appraisal(NamedTuple):
+    probabilities: WinProbabilities
+    favourites: dict[str, str]
+    """The move that the search would play for each snake, unless the game is over."""
+
+
+def appraise(board: Board, simulations: int, solo: bool) -> Appraisal:
+    """A snake that is `solo` cannot win, and has its probability of living on instead."""
+    living = alive(board)
+    if len(living) <= (not solo):
+        return Appraisal(dict.fromkeys(living, 1.0), {})
+    champion = champion_for(board.rules, len(living), bool(board.hazards))
+    position, goal = board.simulator().states, Goal("win", draw=0.0)
+    tree = new_tree(champion.network, board.rules, position, simulations, 0.5, goal=goal)
+    tree.grow(simulations)
+    best = {s: tree.best(board.seat(s)) for s in living}
+    values = np.array([option.value for option in best.values()])
+    # The snakes share a fixed sum, so a value counts by how far it is from their mean.
+    span = 1 if solo else 2  # from a sure loss to a sure win
+    even = 1.0 if solo else 1 / len(living) - values.mean() / span
+    probabilities = np.clip(even + values / span, 0, 1)
+    total = 1 if solo else probabilities.sum()
+    return Appraisal(
+        dict(zip(living, (probabilities / total).tolist(), strict=True)),
+        {snake: MOVES[option.move] for snake, option in best.items()},
+    )

@@ -1,0 +1,134 @@
+"""Training: from a user's settings and a folder to a running league."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from snakeleague.agents import Entrant, resolve_player
+from snakeleague.errors import SnakeleagueError
+from snakeleague.league.loop import League
+from snakeleague.league.meter import Progress
+from snakeleague.league.verdict import verdict
+from snakeleague.model import Network
+from snakeleague.ratings import Ratings
+from snakeleague.recipes import config as configs
+from snakeleague.recipes.config import Config, Tree
+from snakeleague.recipes.start import first_network
+from snakeleague.records import PLAN_FILE
+from snakeleague.records.run import BEST, CONFIG, FINAL, RunFolder, RunState
+from snakeleague.system import plugins
+from snakeleague.system.files import locked, write_whole
+from snakeleague.views.report.build import write_report
+from snakeleague.workers import THREADS, Workers
+from snakeleague.workers.cluster import workers_at
+
+_CONVERGED = 0.9
+"""A run that is made longer after this share of it goes on as fine-tuning."""
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A finished run."""
+
+    best: Path
+    """The last checkpoint to pass the gate."""
+    best_name: str
+    """Its name in `ratings`."""
+    final: Path
+    ratings: Ratings
+    """Of all snapshots, with the game's first bot at 0."""
+    report: Path
+    anchor: str
+    """That bot's name."""
+    game: str | None
+    """The factory of a game other than Battlesnake."""
+    verdict: str
+    """Whether the model got better, in words."""
+    plugins: list[str]
+    """The user's code that its checkpoints need."""
+
+
+def _start(overrides: Tree, workers: Workers) -> tuple[Config, Network, list[Entrant]]:
+    """A new run's config, its first network, and the players that it names as members."""
+    config, network = first_network(overrides, workers)
+    game = config.playable()
+    members = [resolve_player(member, game) for member in config.league.members]
+    for member in members:
+        member.agent_for(game)
+    return config, network, members
+
+
+def _open(folder: RunFolder, overrides: Tree, workers: Workers) -> League:
+    """The league in a folder: the one that is there, or else a new one."""
+    path, saved = folder.path / CONFIG, folder.load()
+    if saved is None:
+        config, network, members = _start(overrides, workers)
+        tree = configs.as_tree(config)
+        league = League(config.playable(), config, folder, RunState(tree), network, workers)
+        league.begin(members)
+        write_whole(path, msgspec.toml.encode(tree))
+        return league
+    state, arrays = saved
+    edited = configs.with_plugins(folder.config())
+    config = configs.resolve(configs.layered(state.config, edited, overrides))
+    before, now = configs.resolve(state.config), (state.iteration, state.seconds)
+    configs.refuse_changes(before, config, f"the run in {folder.path}")
+    if before.elapsed(*now).fraction >= max(_CONVERGED, config.elapsed(*now).fraction + 1e-9):
+        state.extended_at, state.start = now, state.best
+    state.config = configs.as_tree(config)
+    league = League(config.playable(), config, folder, state, folder.network(state.best), workers)
+    league.resume(arrays)
+    write_whole(path, msgspec.toml.encode(state.config))
+    return league
+
+
+def train(
+    out: Path | str,
+    *,
+    mode: str | None = None,
+    game: str | None = None,
+    minutes: float | None = None,
+    iterations: int | None = None,
+    seed: int | None = None,
+    preset: str | None = None,
+    config: Path | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    ray: str | None = None,
+) -> Trained:
+    """Train into the folder `out`, or resume the run that is there.
+
+    `settings` takes any key of a config, such as `{"learn.gamma": 0.99}`. It overrides the
+    `config` file, which overrides the `preset`. `progress` is called after each iteration.
+    """
+    named = {
+        "game": game,
+        "game.mode": mode,
+        "minutes": minutes,
+        "iterations": iterations,
+        "seed": seed,
+    }
+    given = {**(settings or {}), **{key: x for key, x in named.items() if x is not None}}
+    overrides, out = configs.overrides_of(preset, config, given), Path(out)
+    if (out / PLAN_FILE).exists():
+        raise SnakeleagueError(f"{out} holds an arena's games; train into another folder")
+    if not out.exists():
+        _start(overrides, THREADS)  # Bad settings should leave no folder behind.
+    with (
+        workers_at(ray) as workers,
+        locked(out, f"{out} is in use: another trainer is running on it"),
+    ):
+        league = _open(folder := RunFolder(out), overrides, workers)
+        for report in league.train():
+            if progress:
+                progress(report)
+        page = write_report([out], force=True)
+        source, ratings = league.state.config["game"], league.final_ratings()
+        other = source if isinstance(source, str) else None
+        best, anchor = league.state.best, league.game.bots[0]
+        words = verdict(folder, league.state, ratings, anchor)
+        needed = [plugin.name for plugin in plugins.named_in(repr(league.trainer.network))]
+        return Trained(out / BEST, best, out / FINAL, ratings, page, anchor, other, words, needed)

@@ -1,0 +1,1 @@
+"""An arena folder: its `plan`, its `games`, their files, and their `replay`."""

@@ -1,0 +1,59 @@
+"""An arena's games as evidence of strength, alike for its own standings and for `rate`."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from snakeleague.agents.resolver import Identity
+from snakeleague.ratings.evidence import Evidence
+from snakeleague.records.arena.games import Record
+from snakeleague.records.arena.plan import Plan
+from snakeleague.system.text import tidy
+
+
+class Comparison(NamedTuple):
+    """One game, or all players' solo games on one seed."""
+
+    records: list[Record]
+    players: list[int]
+    places: list[int]
+
+    def course(self, who: Sequence[Hashable]) -> tuple[Hashable, str]:
+        """How it went and, if that is known, how it began. `who` tells the players apart."""
+        start, _, course = self.records[0].trace.rpartition("-")
+        seats = (
+            (who[seat.player], record.turns, seat.place, seat.cause, seat.moves.lower())
+            for record in self.records
+            for seat in record.seats
+        )
+        return (course, frozenset(seats)), start
+
+
+class Comparisons:
+    """Takes a plan's records in order."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._size = len(plan.players) if plan.played.seats == 1 else 1
+        self._records: list[Record] = []
+
+    def add(self, record: Record) -> Comparison | None:
+        """The comparison that this record completes, if it does."""
+        self._records.append(record)
+        if len(self._records) < self._size:
+            return None
+        records, self._records = self._records, []
+        seats = [seat for each in records for seat in each.seats]
+        places = [seat.place for seat in seats]
+        if len(record.seats) == 1:
+            lived = [each.turns + (not each.seats[0].cause) for each in records]
+            places = [1 + sum(other > own for other in lived) for own in lived]
+        return Comparison(records, [seat.player for seat in seats], places)
+
+
+def evidence_among(players: Iterable[Identity]) -> Evidence:
+    return Evidence(
+        [
+            tidy(player.name)
+            for player in players
+            if player.play == "sampled" or (player.kind, player.source) == ("bot", "random")
+        ]
+    )

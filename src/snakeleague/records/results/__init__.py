@@ -1,0 +1,109 @@
+"""Reading results from files and folders. A file's kind is told from its content, not its name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.ratings.results import add_results
+from snakeleague.records import DATABASE, GAMES_FILE, PLAN_FILE
+from snakeleague.records.lines import MAX_LINE
+from snakeleague.records.results.delimited import read_delimited
+from snakeleague.records.results.folders import Folder, name_players
+from snakeleague.records.results.json_lines import read_json, starts_json
+from snakeleague.records.results.matrix import Square, add_wins, read_square
+from snakeleague.records.results.reading import Reading
+from snakeleague.records.results.spellings import settle_spellings
+
+__all__ = ["Reading", "read_matches", "read_payoffs", "read_wins", "settle_spellings"]
+
+_PGN_TAG = re.compile(r'\s*\[\s*\w+\s*"')
+
+
+def read_matches(paths: Path | Sequence[Path], reading: Reading) -> None:
+    """Add the games in match files, game files and our folders, in the order given."""
+    paths = [_own_file(path) for path in ([paths] if isinstance(paths, Path) else paths)]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise SnakeleagueError("a file or folder is named twice")
+    ours = [path for path in paths if path.name in (DATABASE, PLAN_FILE) and path.is_file()]
+    folders = _read_folders(ours, reading, among_files=len(ours) < len(paths)) if ours else {}
+    names = name_players(folders, reading)
+    for path in paths:
+        with reading.of_file(path):
+            if path in folders:
+                add_results(reading.results, folders[path].results, names[path])
+            else:
+                _read_file(path, reading)
+    reading.count_watched()
+    if reading.served:
+        from snakeleague.records.results.served import add_served
+
+        add_served(reading)
+
+
+def _read_folders(paths: Sequence[Path], reading: Reading, among_files: bool) -> dict[Path, Folder]:
+    """Their readers load Numba, so they are imported only now."""
+    from snakeleague.records.results.arenas import note_endings, read_arena
+    from snakeleague.records.results.runs import read_run
+
+    folders = {}
+    for path in paths:
+        reading.source = str(path.parent)
+        folders[path] = (read_run if path.name == DATABASE else read_arena)(path.parent, reading)
+        if among_files and path.name == PLAN_FILE:
+            note_endings(path.parent, reading)
+    return folders
+
+
+def _own_file(path: Path) -> Path:
+    """For one of our folders, or an arena's games, the file that the folder is known by."""
+    if path.name == GAMES_FILE and path.with_name(PLAN_FILE).is_file():
+        return path.with_name(PLAN_FILE)
+    if not path.is_dir():
+        return path
+    held = [path / name for name in (DATABASE, PLAN_FILE) if (path / name).is_file()]
+    if len(held) > 1:
+        raise SnakeleagueError(f"{path} holds a run and an arena; name {held[0]} or {held[1]}")
+    if not held:
+        raise SnakeleagueError(
+            f"{path}: this folder holds no {DATABASE} or {PLAN_FILE}; to rate the files in "
+            f"it, name them, as in {path / '*.jsonl'}"
+        )
+    return held[0]
+
+
+def _read_file(path: Path, reading: Reading) -> None:
+    lines, head = _lines(path), []
+    for line in lines:
+        head.append(line)
+        if line.strip() and not line.startswith(("%", ";")):  # comments may open a PGN file
+            break
+    if not any(map(str.strip, head)):
+        raise SnakeleagueError("the file is empty")
+    if _PGN_TAG.match(line):
+        from snakeleague.records.results.pgn import read_pgn  # its library is slow to load
+
+        read_pgn(chain(head, lines), reading)
+    else:
+        (read_json if starts_json(line) else read_delimited)(chain(head, lines), reading)
+
+
+def read_wins(path: Path, reading: Reading) -> None:
+    """Add a square table of each row's wins over each column."""
+    with reading.of_file(path):
+        add_wins(read_square(_lines(path), reading, blank_is_zero=True), reading)
+
+
+def read_payoffs(path: Path, reading: Reading) -> Square:
+    """Read a square table of what each row gains against each column."""
+    with reading.of_file(path):
+        return read_square(_lines(path), reading, blank_is_zero=False)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        while line := file.readline(MAX_LINE):
+            if len(line) == MAX_LINE:
+                raise SnakeleagueError(f"a line is past the limit of {MAX_LINE:,} characters")
+            yield line

@@ -1,0 +1,70 @@
+"""Portable Game Notation, of which only the tags matter."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from types import SimpleNamespace
+
+from pgn_read.core.tagpair_parser import PGNTagPair, TagPairGame  # type: ignore[import-untyped]
+
+from snakeleague.errors import SnakeleagueError, located
+from snakeleague.records.results.cells import player_name, quoted
+from snakeleague.records.results.outcomes import DRAW, LOSS, WIN, is_unfinished
+from snakeleague.records.results.reading import Reading
+
+_BLOCK = 10_000  # lines
+_RESULTS = {"1-0": WIN, "1/2-1/2": DRAW, "0-1": LOSS}
+
+
+class _Game(TagPairGame):  # type: ignore[misc]
+    """It keeps the result that ends the moves, which the library passes over."""
+
+    state = None  # no move is an error: a game ends at its result, and nowhere else
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marker: str | None = None
+
+    def append_game_termination(self, match: re.Match[str]) -> None:
+        self.marker = match[0]
+
+    def append_start_tag(self, match: re.Match[str]) -> None:
+        if match[1] in self.pgn_tags:
+            raise SnakeleagueError(f"it has two {match[1]} tags; is its end missing?")
+        super().append_start_tag(match)
+        self.pgn_text.append(match[0])  # or a last game that is cut off would be passed over
+
+    def append_token_and_set_error(self, match: re.Match[str]) -> None:
+        """A comment that never closes would swallow the games after it."""
+        if match[0].startswith(("{", "<")) and re.search(r'\n\[\w+ "', match[0]):
+            raise SnakeleagueError("it has a comment that is never closed")
+
+    append_token = append_reserved = append_token_and_set_error
+
+    def tag(self, name: str) -> str:
+        return re.sub(r'\\(["\\])', r"\1", self.pgn_tags.get(name, ""))
+
+
+def _add(game: _Game, reading: Reading) -> None:
+    result = game.tag("Result").strip() or game.marker or "*"
+    marker = game.marker or result
+    if {result, marker} <= {"*", "0-0"} or is_unfinished(game.tag("Termination")):
+        reading.leave_out("unfinished")
+        return
+    if marker != result or result not in _RESULTS:
+        raise SnakeleagueError(f"its Result is {quoted(result)}, and its moves end in {marker}")
+    white, black = (player_name(game.tag(side)) for side in ("White", "Black"))
+    if "?" in (white, black):
+        raise SnakeleagueError("a player is unknown ('?')")
+    reading.results.add_pair(white, black, *_RESULTS[result][:3])
+
+
+def read_pgn(lines: Iterator[str], reading: Reading) -> None:
+    """Add the games in a PGN file."""
+    number = 1
+    file = SimpleNamespace(read=lambda _: "".join(islice(lines, _BLOCK)), close=lambda: None)
+    with located(f"game {number}"):
+        for game in PGNTagPair(_Game).read_games(file):
+            if game.pgn_tags:
+                _add(game, reading)
+                number += 1

@@ -1,0 +1,264 @@
+"""Games that `serve --record` keeps: a header, then a line for each request and our answer.
+
+A server sees only the turns on which it is asked, so a record may start late, have gaps, and stop
+before the game does. After our snake's death it sees nothing until /end.
+"""
+
+import hashlib
+import logging
+import re
+import tempfile
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from snakeleague.battlesnake import corpses, wire
+from snakeleague.battlesnake.coordinates import points_of
+from snakeleague.errors import SnakeleagueError, located
+from snakeleague.records.lines import decode, lines_of
+from snakeleague.records.recorded import SeenGame, can_be_won, move_between
+
+FORMAT, VERSION = "served-game", 1
+MAX_BYTES = 2**26
+"""A record that has reached this size gains no more lines."""
+_CUT = "The rest of the record is cut off after turn {}."
+_NO_END = "The record stops on turn {}, before the game's end."
+_LINE_START = b'{"request":'
+_ARENA_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-5[0-9a-f]{3}-.{17}")
+"""Our arena's games have UUIDs of version 5, and the official CLI's of version 4."""
+
+log = logging.getLogger(__name__)
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Line(msgspec.Struct):
+    request: wire.Request
+    move: Literal["up", "down", "left", "right"] | None = None
+    """None for /end."""
+
+
+class Recorder:
+    """Writes a file for each of our snakes in each game."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise SnakeleagueError(f"cannot record games in {folder}: {error.strerror}") from error
+        self._folder = folder
+
+    def note(self, request: wire.Request, move: str | None) -> None:
+        """A full disk costs the record, and not the game."""
+        digest = hashlib.sha256(repr((request.game.id, request.you and request.you.id)).encode())
+        stem = re.sub(r"[^a-zA-Z0-9-]", "", request.game.id)[:36]
+        path = self._folder / f"game-{stem}-{digest.hexdigest()[:8]}.jsonl"
+        try:
+            if move or path.exists():
+                with path.open("ab") as file:
+                    if not file.tell():
+                        file.write(msgspec.json.encode(_Header(FORMAT, VERSION)) + b"\n")
+                    if file.tell() < MAX_BYTES:
+                        file.write(msgspec.json.encode({"request": request, "move": move}) + b"\n")
+        except OSError as error:
+            log.error("cannot record the game: %s", error)
+
+
+def _as_decided(end: wire.Request) -> wire.Request:
+    """The official CLI notices the end a turn late. It asks the winner again, and moves nobody."""
+    if end.game.ruleset.version != "cli" or _ARENA_ID.fullmatch(end.game.id):
+        return end
+    winners = [replace(snake, latency="0") for snake in end.board.snakes]
+    you = next((snake for snake in winners if end.you and snake.id == end.you.id), end.you)
+    return replace(end.with_snakes(winners), turn=end.turn - 1, you=you)
+
+
+def _left_after_gap(end: wire.Request) -> list[wire.SnakeBody] | None:
+    """Who lives at the end of turns that we did not see. None if the ladder's corpses hide it."""
+    snakes = end.board.snakes
+    if len(snakes) < 2 or all(snake.id != end.asked().id for snake in snakes):
+        return snakes
+    heard = [snake for snake in snakes if snake.milliseconds]
+    if left := corpses.survivors(end, heard):
+        return left
+    return None if any(corpses.may_live(end, s) for s in snakes if s not in heard) else []
+
+
+class ServedGame(SeenGame):
+    """Snakes that live when the record stops share the first place.
+
+    Those that die unseen after ours share a place too, between ours and the winner's.
+    """
+
+    id = ""
+    ended = False
+    """The record shows how the game ended, and so `places` are final."""
+
+    @property
+    def _decided(self) -> bool:
+        return len(self._turns[-1].board.snakes) <= can_be_won(self.rules, len(self.names))
+
+    def _note_moves(self, request: wire.Request) -> list[wire.SnakeBody]:
+        """Of the snakes that are one move on from the last position, which it returns."""
+        board, moves = self._turns[-1]
+        self._note_latencies(request)
+        you, movers = request.you, []
+        for snake in {s.id: s for s in [you, *request.board.snakes] if s}.values():
+            if move := self._next_move(snake):
+                movers.append(snake)
+                if moves.get(snake.id, move) != move:  # Our answer did not arrive.
+                    self._note_timeout(snake)
+                moves[snake.id] = move
+        for lapsed in self.remarks.lapses.get(board.turn, ()):
+            moves.pop(lapsed, None)
+        return movers
+
+    def see(self, request: wire.Request, move: str, later: wire.Request | None) -> None:
+        """A request for a move, our answer, and the next such request."""
+        corpses.check_listed(request)
+        self.id, you, movers = request.game.id, request.asked(), None
+        self.remarks.ours = you.id
+        frozen = set(map(corpses.pose, later.board.snakes)) if later else set()
+        snakes = [
+            s for s in request.board.snakes if s.id == you.id or corpses.pose(s) not in frozen
+        ]
+        if self._turns:
+            last = self._turns[-1].board
+            gone = self.names.keys() - {snake.id for snake in last.snakes}
+            snakes = [snake for snake in snakes if snake.id not in gone]
+            if request.turn == last.turn + 1:
+                movers = self._note_moves(request)
+        self._add(request.with_snakes(corpses.living(request.with_snakes(snakes), movers)))
+        self.ended = self._decided
+        if not self.ended and any(snake.id == you.id for snake in snakes):
+            self._turns[-1].moves[you.id] = move
+
+    def _note_doomed(self, dead: list[wire.SnakeBody]) -> None:
+        """They died of the last moves that we saw. An equal next to a fatal head may have too."""
+        last = self._turns[-1].board
+        ids = self.remarks.doomed[last.turn] = {snake.id for snake in dead}
+        heads = {points_of(s.body)[0]: len(last.snakes[last.seat(s.id)].body) for s in dead}
+        for snake in last.snakes if dead else ():
+            met = any(
+                length == len(snake.body) and move_between(self.rules, snake.body[0], head)
+                for head, length in heads.items()
+            )
+            self._last_seen[snake.id] += not (met or snake.id in ids)
+
+    def end(self, request: wire.Request) -> None:
+        corpses.check_listed(request)
+        last = self._turns[-1].board
+        if self.ended or request.turn <= last.turn:
+            return
+        if request.turn > last.turn + 1:
+            request = _as_decided(request)
+        movers = self._note_moves(request)
+        if request.turn == last.turn + 1:
+            if not movers and request.board.snakes:  # A winner that we saw only after its win.
+                return
+            left = corpses.survivors(request, (s for s in request.board.snakes if s in movers))
+        else:
+            self._note_doomed(movers)
+            known = {snake.id for snake in last.snakes} - self.remarks.doomed[last.turn]
+            if (listed := _left_after_gap(request)) is None:
+                self.remarks.stop = "The record does not show who won: it stops on turn {}."
+                return
+            left = [snake for snake in listed if snake.id in known]
+        self._add(request.with_snakes(left))
+        self.remarks.stop, self.ended = "Stopped undecided on turn {}.", True
+
+
+def is_served(path: Path) -> bool:
+    first = list(islice(lines_of(path), 2))
+    if not first:
+        return False
+    line, text = first[0]
+    try:
+        with located(f"{path}: line {line}"):
+            return decode(text).get("format") == FORMAT
+    except SnakeleagueError:
+        if (
+            len(first) > 1
+            and text.rstrip().endswith((b"{", b"[", b","))
+            and re.match(rb"\W*[{[]", text)
+        ):
+            raise SnakeleagueError(
+                f"{path} is indented JSON, and so not a game as `battlesnake play --output` or "
+                "`serve --record` writes it, with one whole JSON object on each line"
+            ) from None
+        raise
+
+
+def _is_cut(text: bytes) -> bool:
+    """It begins as our lines do, and does not reach their last key and line break."""
+    begun = _LINE_START.startswith(text[: len(_LINE_START)].rstrip(b"\0\r\n"))
+    return begun and not (b'"move":' in text and text.endswith(b"\n"))
+
+
+def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
+    """By line number. None stands for a last line that was never finished."""
+    entry = None
+    for (line, text), (following, _) in pairwise(chain(lines_of(path), [(0, b"")])):
+        if entry:  # If the disk had room again, a whole line follows the cut one without a break.
+            text = text[max(text.rfind(_LINE_START), 0) :]
+        with located(f"{path}: line {line}"):
+            try:
+                fields = decode(text)
+            except SnakeleagueError:
+                if following or not entry or not _is_cut(text):
+                    raise
+                yield line, None
+                return
+            kind: type[_Header | _Line] = _Line if entry and "format" not in fields else _Header
+            try:
+                entry = msgspec.convert(fields, kind)
+            except msgspec.ValidationError as error:
+                raise SnakeleagueError(f"not a line from `serve --record`: {error}") from None
+            if isinstance(entry, _Header) and entry.version > VERSION:
+                raise SnakeleagueError(
+                    f"format version {entry.version}, and this snakeleague reads up to {VERSION}: "
+                    "upgrade it"
+                )
+        yield line, entry
+
+
+def _game_of(path: Path, lines: dict[int | None, tuple[int, _Line]], cut: bool) -> ServedGame:
+    """`lines` are by turn, with /end under None. A slow answer may have been written late."""
+    game = ServedGame()
+    game.remarks.stop = _CUT if cut else _NO_END
+    asked = [lines[turn] for turn in sorted(turn for turn in lines if turn is not None)]
+    for index, (line, entry) in enumerate(asked, 1):
+        later = asked[index][1].request if index < len(asked) else None
+        with located(f"{path}: line {line}"):
+            game.see(entry.request, entry.move or "", later)
+    if None in lines:
+        with located(f"{path}: line {lines[None][0]}"):
+            game.end(lines[None][1].request)
+    return game
+
+
+def read_served(path: Path) -> Iterator[ServedGame]:
+    """There are several games if files were joined, or if an engine used a game's id again."""
+    games: list[dict[int | None, tuple[int, _Line]]] = []
+    entry = None
+    for line, entry in _entries(path):
+        if isinstance(entry, _Header):
+            games.append({})
+        elif entry:
+            turn = entry.request.turn if entry.move else None
+            if turn == 0 and (None in games[-1] or (0 in games[-1] and len(games[-1]) > 1)):
+                games.append({})
+            games[-1].setdefault(turn, (line, entry))
+    games = [lines for lines in games if lines.keys() - {None}]
+    if not games:
+        raise SnakeleagueError(f"{path}: line 1: the game is cut off before its first move")
+    for lines in games:
+        yield _game_of(path, lines, cut=entry is None and lines is games[-1])

@@ -1,0 +1,173 @@
+"""Any player as something that answers /move bodies."""
+
+import contextlib
+import dataclasses
+import random
+import time
+import weakref
+from pathlib import Path
+from typing import Any, cast
+
+import msgspec
+import numpy as np
+
+from snakeleague.agents import Agent, Effort, Policy, choose_moves, resolve_player
+from snakeleague.agents.effort import Objective
+from snakeleague.agents.resolver import Source
+from snakeleague.arena.outsiders.agent import TIMEOUT, Remote
+from snakeleague.arena.outsiders.connections import connected
+from snakeleague.battlesnake import encoders, wire
+from snakeleague.battlesnake.batch import Simulator
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.champions import Champions, champion_for
+from snakeleague.battlesnake.corpses import for_a_move
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.players import CHAMPION, home_game
+from snakeleague.battlesnake.search import new_tree
+from snakeleague.battlesnake.settings import MAX_SIZE
+from snakeleague.battlesnake.state import MOVES, UP
+from snakeleague.errors import SnakeleagueError
+from snakeleague.search.jobs import Job
+from snakeleague.search.tree import Tree
+
+MAX_GAMES = 2048
+"""Past this, the game that has been silent for longest is forgotten."""
+
+
+def key_of(request: wire.Request) -> int:
+    """Of one of our snakes in one game. A hash, so that long ids take no memory."""
+    return hash((request.game.id, request.you and request.you.id))
+
+
+class BoardSizeError(SnakeleagueError):
+    """A network on planes was asked about a board of another size than its own."""
+
+
+class Decision:
+    """One snake's choice in one position. It has an answer at any time."""
+
+    def __init__(self, simulator: Simulator, seat: int, agent: Agent) -> None:
+        self._simulator, self._seat, self._agent = simulator, seat, agent
+        self._safe = simulator.safe_moves(0, seat)
+        # The same position gets the same answer, but from a network that samples.
+        sampling = isinstance(agent, Policy) and not agent.greedy
+        self._noise = (
+            random.random() if sampling else int(simulator.status.turn[0]) * 0.6180339887 % 1
+        )
+        self.tree: Tree | None = None
+
+    def plan(self, effort: Effort, began: float, room: int, earlier: Tree | None) -> Job | None:
+        """The search that would improve the answer, if there can be one."""
+        simulator, agent = self._simulator, self._agent
+        if not (isinstance(agent, Policy) and simulator.status.live[0, self._seat]):
+            return None
+        rules, position = simulator.rules, simulator.states
+        self.tree = new_tree(
+            agent.network, rules, position, room, self._noise, earlier, effort.goal
+        )
+        return Job(self.tree, effort, began)
+
+    def move(self) -> str:
+        """The best move as things stand."""
+        if self.tree:
+            return self.safe_move(self.tree.best(self._seat).move)
+        seating = np.zeros(self._simulator.status.live.shape, np.int32)
+        seating[0, self._seat] = 1
+        noise = np.full(seating.shape, self._noise)
+        moves, _ = choose_moves(self._simulator, {1: self._agent}, seating, noise)
+        return self.safe_move(int(moves[0, self._seat]))
+
+    def safe_move(self, wanted: int = UP) -> str:
+        """The wanted move, unless that is certain death and another is not."""
+        return MOVES[wanted if wanted in self._safe or not self._safe else self._safe[0]]
+
+
+class Player:
+    """Plays a champion, a checkpoint, a run folder, a bot, a Python file, a callable or a URL.
+
+    A network plays its likeliest move, or searches if it is given time or simulations.
+    """
+
+    def __init__(
+        self,
+        model: Source = CHAMPION,
+        *,
+        think_ms: float = 0,
+        simulations: int = 0,
+        threads: int = 1,
+        objective: Objective = "trained",
+        draw: float | None = None,
+    ) -> None:
+        effort = Effort(think_ms, simulations, threads, objective, draw)
+        self.entrant = entrant = resolve_player(model, Battlesnake(), effort=effort)
+        self.effort = (entrant.identity.effort or Effort()) if entrant.options else effort
+        if self.effort and not entrant.networks:
+            raise SnakeleagueError(f"{entrant.identity.source} cannot search: only networks can")
+        self._home = home_game(entrant).for_matches(1)
+        self._agent = entrant.agent and entrant.agent_for(Battlesnake(self._home))
+        self._remote = None
+        if not entrant.agent:
+            stack = contextlib.ExitStack()
+            self._remote = Remote(stack.enter_context(connected([entrant])), MAX_GAMES)
+            weakref.finalize(self, stack.close).atexit = False
+
+    def _fits(self, width: int, height: int) -> bool:
+        if not isinstance(self._agent, Policy):
+            return True
+        encoding = self._agent.network.encoding
+        return encoders.encoding(encoding.name, width, height) == encoding
+
+    def _agent_for(self, request: wire.Request) -> Agent:
+        board, home = request.board, self._home.rules
+        if isinstance(self._agent, Champions):
+            champion = champion_for(request.rules, len(board.snakes), bool(board.hazards))
+            return Policy(champion.network, self._agent.greedy)
+        if not self._fits(board.width, board.height):
+            name = Path(self.entrant.identity.source).name
+            raise BoardSizeError(
+                f"{name} plays only on {home.width}x{home.height}, "
+                f"and this board is {board.width}x{board.height}"
+            )
+        # A decision runs its own search, so that the server can cut it short.
+        agent = cast(Agent, self._agent)
+        return dataclasses.replace(agent, planner=None) if isinstance(agent, Policy) else agent
+
+    def decision(self, request: wire.Request) -> Decision:
+        request = for_a_move(request)
+        board = Board.from_request(request, seed=0)
+        return Decision(board.simulator(), board.seat(request.asked().id), self._agent_for(request))
+
+    def move(self, body: dict[str, Any] | wire.Request) -> str:
+        """The move of the snake `you`: "up", "down", "left" or "right"."""
+        began = time.perf_counter()
+        request = body if isinstance(body, wire.Request) else wire.parse_request(body)
+        if self._remote:
+            text, timeout = msgspec.json.encode(request), request.game.timeout or TIMEOUT
+            if (line := self._remote.move(key_of(request), text, timeout)).fault:
+                raise SnakeleagueError(f"{self.entrant.identity.name} gave no move: {line.fault}")
+            return MOVES[line.move]
+        decision = self.decision(request)
+        if self.effort and (job := decision.plan(self.effort, began, self.effort.room, None)):
+            job.run()
+        return decision.move()
+
+    def end(self, request: wire.Request) -> None:
+        """Pass on /end, if the player is sent requests."""
+        if self._remote:
+            self._remote.end(key_of(request), msgspec.json.encode(request))
+
+    def _rehearse(self, width: int, height: int, search: bool) -> None:
+        board = Board.new("duel", size=(width, height), seed=0)
+        decision = self.decision(wire.parse_request(board.to_request(board.snakes[0].id)))
+        for _ in range(2 if search or self.effort else 0):  # The second reuses the first.
+            if decision.plan(self.effort, 0, 1, decision.tree) and decision.tree:
+                decision.tree.grow(1)
+        decision.move()
+
+    def warm_up(self, *, search: bool = False) -> None:
+        """Compile all that any board will need, so that no move has to wait for it."""
+        if self._agent:
+            self._rehearse(self._home.rules.width, self._home.rules.height, search)
+            for side in 3, MAX_SIZE:
+                with contextlib.suppress(SnakeleagueError):  # It need not play every size.
+                    self._rehearse(side, side, search)

@@ -1,0 +1,86 @@
+"""Answering a move on time, however many are asked for at once."""
+
+import asyncio
+import dataclasses
+import logging
+import time
+from collections.abc import Callable
+
+from snakeleague.agents import Effort
+from snakeleague.agents.effort import MAX_THINK_MS
+from snakeleague.battlesnake import wire
+from snakeleague.errors import SnakeleagueError
+from snakeleague.server.memory import Memories, Memory
+from snakeleague.server.player import BoardSizeError, Decision, Player
+
+_CROWD_FADE = 0.25
+"""With each move."""
+
+log = logging.getLogger(__name__)
+
+
+class Responder:
+    """`most` is the effort for a move that has time to spare."""
+
+    def __init__(self, newest: Callable[[], Player], most: Effort) -> None:
+        self.memories, self._most, self._thinking = Memories(newest), most, 0
+        self._crowd = 0.0
+        """The most searches at once lately. The first move of a wave finds none in flight yet."""
+
+    async def _think(
+        self, decision: Decision, memory: Memory, request: wire.Request, arrived: float
+    ) -> None:
+        """Searches take turns on the threads. The answer does not wait for a search's turn."""
+        if not (self._most and memory.player.entrant.networks):
+            return
+        self._crowd = max(self._thinking, self._crowd - _CROWD_FADE)
+        effort = self._most.within(memory.clock.allowance(request, self._crowd))
+        room = effort.simulations or effort.room // (self._thinking + 1) + 1
+        if job := decision.plan(effort, arrived, room, memory.take_tree(request.turn - 1)):
+            self._thinking += 1
+            try:
+                left = arrived + effort.think_ms / 1000 - time.perf_counter()
+                await asyncio.wait_for(asyncio.wrap_future(job.start()), left)
+            except TimeoutError:
+                pass
+            finally:
+                self._thinking -= 1
+        if decision.tree:
+            memory.keep_tree(request.turn, decision.tree)
+
+    async def move(self, request: wire.Request, arrived: float) -> str:
+        """`arrived` is the request's time by `time.perf_counter`."""
+        memory = self.memories.recall(request)
+        if memory.player.entrant.agent is None:
+            try:
+                return await asyncio.to_thread(memory.player.move, request)
+            except SnakeleagueError as error:
+                log.error("turn %d: %s", request.turn, error)
+                raise
+        try:
+            decision = memory.player.decision(request)
+        except BoardSizeError as error:
+            if not memory.refused:
+                log.error("refusing a game: %s", error)
+            memory.refused = True
+            raise
+        try:
+            await self._think(decision, memory, request, arrived)
+            move = decision.move()
+        except Exception as error:
+            log.error("turn %d: the search failed with %r; the policy moves", request.turn, error)
+            decision.tree = None
+            move = decision.move()
+        memory.clock.note(request.turn, 1000 * (time.perf_counter() - arrived))
+        return move
+
+    async def end(self, request: wire.Request) -> None:
+        if (memory := self.memories.forget(request)) and memory.player.entrant.agent is None:
+            await asyncio.to_thread(memory.player.end, request)
+
+
+def most_effort(player: Player, think_ms: float | None) -> Effort:
+    """Unless it was told how long, a network thinks for as long as the clock allows."""
+    if think_ms is None and player.entrant.networks and not player.entrant.options:
+        return dataclasses.replace(player.effort, think_ms=MAX_THINK_MS)
+    return player.effort

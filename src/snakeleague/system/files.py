@@ -1,0 +1,71 @@
+"""Writing a file so that a crash or a full disk leaves the old one whole; and locking one."""
+
+import contextlib
+import errno
+import os
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from snakeleague.errors import SnakeleagueError
+
+_WINDOWS = sys.platform == "win32"
+_PAUSES = [0.01 * 2**doubling for doubling in range(10)]
+"""Seconds between tries to replace a file that is being read: ten in all."""
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the folder's new names outlast a power cut, where the system has a way to."""
+    if _WINDOWS:
+        return
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.EACCES):
+            raise
+
+
+def _replace(new: Path, old: Path) -> None:
+    """Windows refuses while any program has the old file open, so there the reader is awaited."""
+    for pause in _PAUSES if _WINDOWS else ():
+        with contextlib.suppress(PermissionError):
+            new.replace(old)
+            return
+        time.sleep(pause)
+    new.replace(old)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace `path` with `content`, entirely or not at all."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(partial, path)
+        sync_folder(path.parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+@contextlib.contextmanager
+def locked(folder: Path, refusal: str) -> Iterator[None]:
+    """The folder, made if need be, for this process alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(folder / ".lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise SnakeleagueError(refusal) from None
+    with lock:
+        yield

@@ -1,0 +1,76 @@
+"""A game as an animated picture."""
+
+import io
+from itertools import pairwise
+
+from PIL import Image, ImageDraw
+
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.coordinates import XY
+from snakeleague.coach.position import alive
+from snakeleague.coach.story import Role, Story
+from snakeleague.errors import SnakeleagueError
+from snakeleague.views.pages import mark
+
+MAX_FRAMES = 2_000
+_SIDE, _BAR, _FINE = 330, 8, 2
+"""In pixels: the board's longer side and a health bar. It is drawn finer, and then reduced."""
+_PAPER, _CELL, _HAZARD, _FOOD, _EYE = "#15191e", "#232a32", "#4a3a52", "#ff5c75", "#ffffff"
+
+
+def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
+    unit, bar = _FINE * (_SIDE // max(board.width, board.height)), _FINE * _BAR
+    width, height = unit * board.width, unit * board.height
+    image = Image.new("RGB", (width, height + 2 * bar), _PAPER)
+    pen = ImageDraw.Draw(image)
+
+    def box(one: XY, other: XY, size: float) -> tuple[float, float, float, float]:
+        left, right = sorted((x + 0.5) * unit for x, _ in (one, other))
+        top, bottom = sorted(height - (y + 0.5) * unit for _, y in (one, other))
+        reach = size * unit / 2
+        return left - reach, top - reach, right + reach, bottom + reach
+
+    hazards = set(board.hazards)
+    for cell in ((x, y) for x in range(board.width) for y in range(board.height)):
+        pen.rectangle(box(cell, cell, 0.9), _HAZARD if cell in hazards else _CELL)
+    for cell in board.food:
+        pen.ellipse(box(cell, cell, 0.42), _FOOD)
+    for snake in alive(board).values():
+        color, head = cast[snake.id].color, snake.body[0]
+        for one, other in pairwise([*snake.body, snake.body[-1]]):
+            joined = abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
+            pen.rounded_rectangle(box(one, other if joined else one, 0.66), unit * 0.3, color)
+        pen.ellipse(box(head, head, 0.88), color)
+        pen.ellipse(box(head, head, 0.3), _EYE)
+        room = width / len(cast)
+        left = room * list(cast).index(snake.id) + bar / 2
+        right = left + (room - bar) * snake.health / 100
+        pen.rounded_rectangle((left, height + bar / 2, right, height + bar * 1.5), bar / 2, color)
+    return image.reduce(_FINE)
+
+
+def gif(story: Story, turns_per_second: float, subject: str = "") -> bytes:
+    if len(story.positions) > MAX_FRAMES:
+        raise SnakeleagueError(f"a GIF holds up to {MAX_FRAMES:,} turns; choose some with --turns")
+    first = picture(story.positions[0].board, story.cast)
+    # One palette for all frames, or colours would flicker. Hazards may not show in the first.
+    swatch = first.copy()
+    for index, color in enumerate((_HAZARD, _FOOD, *(role.color for role in story.cast.values()))):
+        swatch.paste(color, (20 * index, 0, 20 * index + 20, 20))
+    palette = swatch.quantize(64, Image.Quantize.MAXCOVERAGE)
+    frames = (
+        picture(position.board, story.cast).quantize(palette=palette, dither=Image.Dither.NONE)
+        for position in story.positions
+    )
+    durations = [max(1000 / turns_per_second, 20)] * (len(story.positions) - 1) + [1500]
+    file = io.BytesIO()
+    next(frames).save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=frames,
+        duration=durations,
+        loop=0,
+        comment=mark(subject),
+    )
+    return file.getvalue()

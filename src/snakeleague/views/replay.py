@@ -1,0 +1,55 @@
+"""A game and its analysis, as the pages' scripts take them."""
+
+from typing import Any
+
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.coordinates import XY
+from snakeleague.coach.analysis import Analysis
+from snakeleague.coach.position import alive
+from snakeleague.coach.story import MAX_TEXT, Role, Story
+
+
+def frame_of(board: Board, cast: dict[str, Role]) -> dict[str, Any]:
+    """A position as the pages draw it. A cell is y * width + x."""
+
+    def cells(points: list[XY]) -> list[int]:
+        return [y * board.width + x for x, y in points if y < board.height]
+
+    snakes = {
+        snake.id: {"health": snake.health, "body": cells(snake.body)}
+        | ({"shout": entrant.shout[:MAX_TEXT]} if entrant.shout else {})
+        for snake, entrant in zip(board.snakes, board.entrants, strict=True)
+        if not snake.cause
+    }
+    return {
+        "turn": board.turn,
+        "snakes": [snakes.get(snake) for snake in cast],
+        "food": cells(board.food),
+        "hazards": cells(list(dict.fromkeys(board.hazards))),
+    }
+
+
+def story_data(story: Story) -> dict[str, Any]:
+    """As `assets/viewer.js` takes it."""
+    rules, seats = story.positions[0].board.rules, list(story.cast)
+    return {
+        "width": rules.width,
+        "height": rules.height,
+        "wrapped": rules.wrapped,
+        "growing": rules.constrictor,
+        "cast": [role._asdict() for role in story.cast.values()],
+        "frames": [frame_of(position.board, story.cast) for position in story.positions],
+        "deaths": [d._asdict() | {"snake": seats.index(d.snake)} for d in story.deaths],
+        "outcome": story.outcome,
+        "summary": story.summary,
+    }
+
+
+def analysis_data(analysis: Analysis) -> dict[str, Any]:
+    """As `assets/replay.js` takes it."""
+    boards = [position.board for position in analysis.story.positions]
+    requests = [
+        board.to_request(next(iter(alive(board)))) if alive(board) else None for board in boards
+    ]
+    found = analysis.document() | {"requests": [r and r | {"you": None} for r in requests]}
+    return {"story": story_data(analysis.story), "analysis": found}

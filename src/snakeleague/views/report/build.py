@@ -1,0 +1,82 @@
+"""A report as a file, and as a page that follows its folders."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from snakeleague.errors import SnakeleagueError
+from snakeleague.records import GAMES_FILE, PLAN_FILE
+from snakeleague.records.run import STATE
+from snakeleague.views import pages
+from snakeleague.views.report.run import describe_run
+from snakeleague.views.report.tournament import describe_tournament
+
+MAX_RUNS = 8
+
+
+def _describe(folders: Sequence[Path]) -> list[dict[str, Any]]:
+    if len(folders) > MAX_RUNS:
+        raise SnakeleagueError(f"a report takes up to {MAX_RUNS} runs, not {len(folders)}")
+    labels, described = [pages.label(folder) for folder in folders], []
+    for number, (folder, label) in enumerate(zip(folders, labels, strict=True), 1):
+        if (folder / STATE).exists():
+            found = describe_run(folder)
+        elif not (folder / PLAN_FILE).exists():
+            raise SnakeleagueError(
+                f"{folder} is neither a run, with a {STATE}, nor a tournament, with an {PLAN_FILE}"
+            )
+        elif len(folders) > 1:
+            raise SnakeleagueError(
+                f"{folder} is a tournament; only runs can be laid over each other"
+            )
+        else:
+            found = describe_tournament(folder)
+        described.append(
+            found | {"name": f"{label} ({number})" if labels.count(label) > 1 else label}
+        )
+    return described
+
+
+def _title(folders: Sequence[Path]) -> str:
+    return ", ".join(map(pages.label, folders))
+
+
+def _usual_place(folders: Sequence[Path]) -> Path:
+    """In the first folder, under a name that neither its own report nor a user's file has."""
+    others = "-".join(map(pages.label, folders[1:])).encode()[:150].decode(errors="ignore")
+    stem = f"report-with-{others}" if folders[1:] else "report"
+    for copy in count(1):
+        path = folders[0] / f"{stem}{f'-{copy}' if copy > 1 else ''}.html"
+        with suppress(SnakeleagueError):
+            pages.check_replaceable(path)
+            break
+    return path
+
+
+def write_report(folders: Sequence[Path], out: Path | None = None, force: bool = False) -> Path:
+    """Return where it is. Only an `out` that is given can be forced."""
+    out = out or _usual_place(folders)
+    pages.check_replaceable(out, force)
+    pages.save(out, pages.page("report", _title(folders), {"subjects": _describe(folders)}), force)
+    return out
+
+
+class LiveReport:
+    """The page asks for `news` with the stamp of what it shows."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._folders = folders
+        self._latest: dict[str, Any] = {"stamp": None}
+        self.page = pages.page("report", _title(folders), {"live": True})
+
+    def news(self, shown: str) -> dict[str, Any] | None:
+        files = (folder / name for folder in self._folders for name in (STATE, GAMES_FILE))
+        stamp = str(hash(tuple(file.stat().st_mtime_ns for file in files if file.exists())))
+        if stamp != self._latest["stamp"]:
+            try:
+                self._latest = {"stamp": stamp, "subjects": _describe(self._folders)}
+            except SnakeleagueError as error:
+                return {"stamp": "", "waiting": str(error)}
+        return None if stamp == shown else self._latest

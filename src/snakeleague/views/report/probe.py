@@ -1,0 +1,71 @@
+"""Fresh games for some of a run's snapshots, from which the report learns how they play."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.agents import Agent, play_out
+from snakeleague.agents.playout import noise_from
+from snakeleague.agents.resolver import Identity
+from snakeleague.battlesnake.batch import Simulator
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.games import Moves, started
+from snakeleague.jit.records import Array
+from snakeleague.records.arena.games import records_of
+from snakeleague.records.arena.plan import Fixtures, Plan
+from snakeleague.records.arena.replay import ArenaGame
+
+GAMES, TURN_LIMIT = 32, 500
+_POSITIONS, _EVERY = 5000, 8
+
+
+def probe_games(settings: Settings, players: int) -> tuple[Simulator, NDArray[np.int32]]:
+    """GAMES new games for each player, on the same seeds; and a seating with it in all seats."""
+    batch = started(Battlesnake(_shortened(settings)), _seeds(players))
+    owners = np.arange(players, dtype=np.int32).repeat(GAMES)
+    return cast(Simulator, batch), np.tile(owners[:, None], settings.seats)
+
+
+def _shortened(settings: Settings) -> Settings:
+    return settings.for_matches(min(settings.turn_limit, TURN_LIMIT)).resolved()
+
+
+def _seeds(players: int) -> NDArray[np.uint64]:
+    return np.tile(np.arange(1, GAMES + 1, dtype=np.uint64), players)
+
+
+class SelfPlay(NamedTuple):
+    games: dict[str, list[ArenaGame]]
+    """By player."""
+    positions: Array
+    """[N] a sample from all of those games."""
+    origins: NDArray[np.intp]
+    """[N] the game that each is from."""
+
+
+def self_play(settings: Settings, players: Mapping[str, Agent]) -> SelfPlay:
+    batch, seating = probe_games(settings, len(players))
+    rng, seeds = np.random.default_rng(1), _seeds(len(players))
+    noise = noise_from(np.random.default_rng(0), seating)
+    history: list[Moves] = []
+    positions, origins = [], []
+    for moves in play_out(batch, dict(enumerate(players.values())), seating, noise):
+        due = (np.arange(len(moves)) + len(history)) % _EVERY == 0
+        origins.append(np.flatnonzero(due & ~batch.status.over))
+        positions.append(batch.states.view(np.uint8).reshape(len(moves), -1)[origins[-1]])
+        history.append(moves)
+    plan = Plan(
+        players=tuple(Identity(name, "network", name) for name in players),
+        game=_shortened(settings),
+    )
+    fixtures = Fixtures(list(range(len(seating))), seeds, seating, seeds)
+    games = [ArenaGame(plan, r, "a sample") for r in records_of(fixtures, batch, np.stack(history))]
+    kept = np.sort(rng.permutation(sum(map(len, origins)))[:_POSITIONS])
+    return SelfPlay(
+        {name: games[i * GAMES : (i + 1) * GAMES] for i, name in enumerate(players)},
+        np.concatenate(positions)[kept].view(batch.states.dtype).ravel(),
+        np.concatenate(origins)[kept],
+    )

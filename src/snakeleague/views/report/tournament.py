@@ -1,0 +1,64 @@
+"""What an arena folder has to show."""
+
+import contextlib
+from array import array
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from snakeleague.arena.standings import Standings
+from snakeleague.coach.story import Story
+from snakeleague.errors import SnakeleagueError
+from snakeleague.records.arena.folder import CutOffError, read_plan, read_records
+from snakeleague.records.arena.replay import ArenaGame
+from snakeleague.views.replay import story_data
+from snakeleague.views.report.behaviour import death_shares
+from snakeleague.views.report.pairings import heat_map
+from snakeleague.views.report.probe import TURN_LIMIT
+
+_BINS = 30
+
+
+def describe_tournament(path: Path) -> dict[str, Any]:
+    """Of the games so far. A last line that is still being written is left out."""
+    plan, turns = read_plan(path), array("i")
+    standings, kept = Standings(plan), []
+    with contextlib.suppress(CutOffError):
+        for record in read_records(path, plan):
+            standings.add(record)
+            if record.down:
+                continue
+            turns.append(record.turns)
+            if len(turns) % (1 << len(turns).bit_length() >> 4 or 1) == 0:  # ever more thinly
+                kept.append((len(turns), record))
+            last = record
+    if not turns:
+        raise SnakeleagueError(f"{path} holds no game yet")
+    middle = min(kept, key=lambda each: abs(each[0] - len(turns) / 2))[1]
+    samples = {record.number: record for record in (kept[0][1], middle, last)}
+    result = standings.describe()
+    players = sorted(result["players"], key=lambda player: -(player["elo"] or 0))
+    counts, edges = np.histogram(turns, min(_BINS, max(turns) - min(turns) + 1))
+    return result | {
+        "kind": "tournament",
+        "game": plan.played.caption,
+        "players": players,
+        "pairings": heat_map(standings.results(), [p["name"] for p in players])
+        if any(p["elo"] is not None for p in players)
+        else None,
+        "deaths": death_shares([player["deaths"] for player in players]),
+        "lengths": {"turns": ((edges[1:] + edges[:-1]) / 2).tolist(), "games": counts.tolist()},
+        "samples": [
+            {
+                "label": f"Game {number:,}",
+                "story": story_data(
+                    Story.of(ArenaGame(plan, record, f"{path}: game {number}")).between(
+                        0, 2 * TURN_LIMIT
+                    )
+                ),
+            }
+            for number, record in samples.items()
+            if not plan.other
+        ],
+    }

@@ -1,0 +1,69 @@
+"""Running work on all cores. Kernels release the GIL, so threads are enough."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_ROOT = Path("/")
+
+
+@functools.cache
+def _quotas(root: Path) -> list[int]:
+    """The whole cores' worth of time that our control groups, and those above them, allow."""
+    quotas = []
+    with contextlib.suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, name = line.split(":", 2)
+            if not controllers:  # version 2
+                mount, files = root / "sys/fs/cgroup", ["cpu.max"]
+            elif "cpu" in controllers.split(","):
+                mount, files = root / "sys/fs/cgroup/cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+            else:
+                continue
+            # A container may see its own group at the top, whatever the name says.
+            for group in (own := Path(name.lstrip("/"))), *own.parents:
+                with contextlib.suppress(OSError):
+                    quota, period = " ".join((mount / group / f).read_text() for f in files).split()
+                    if quota.isdigit():  # "max" and -1 mean no limit
+                        quotas.append(max(int(quota) // int(period), 1))
+    return quotas
+
+
+def cores() -> int:
+    """How many cores this process may keep busy. Past a container's quota, all threads stall."""
+    seen = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([seen or 1, *_quotas(_ROOT)])
+
+
+class Workers(Protocol):
+    @property
+    def remote(self) -> bool:
+        """Whether they are sent copies, so that work must return all that it changes."""
+
+    @property
+    def cores(self) -> int: ...
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """`work` applied to each item, in the items' order."""
+
+
+class Threads:
+    remote = False
+    cores = property(lambda _: cores())
+
+    @functools.cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(cores(), thread_name_prefix="snakeleague")
+
+    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        return [work(items[0])] if len(items) == 1 else list(self._pool.map(work, items))
+
+
+THREADS: Workers = Threads()

@@ -1,0 +1,127 @@
+"""One way to name a player, wherever a player is asked for."""
+
+import asyncio
+import json
+import time
+
+import pytest
+
+import snakeleague
+from boards import DATA
+from runs import TINY, query
+from snakeleague import Board, Player, SnakeleagueError, train
+from snakeleague.agents import Effort
+from snakeleague.arena.tournament import play_games
+from snakeleague.battlesnake import wire
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.server.responder import Responder, most_effort
+
+MODEL = DATA / "run-2"
+BODY = Board.new("duel", snakes=["a", "b"], seed=0).to_request("a")
+STARTER = """
+import os, pathlib
+games = set()
+def start(body): games.add(body["game"]["id"])
+def end(body): pathlib.Path(__file__).with_name("ended").touch()
+def move(body):
+    if body["turn"] == 9:
+        os._exit(3)
+    return "left" if body["game"]["id"] in games and body["turn"] < 5 else "sideways"
+"""
+
+
+@pytest.fixture
+def starter(tmp_path):
+    (tmp_path / "main.py").write_text(STARTER)
+    return tmp_path / "main.py"
+
+
+def test_a_file_is_served_and_outlives_a_crash(starter):
+    player = Player(starter)
+    responder = Responder(lambda: player, most_effort(player, None))
+
+    def move(turn):
+        return asyncio.run(
+            responder.move(wire.parse_request(BODY | {"turn": turn}), time.perf_counter())
+        )
+
+    assert move(0) == "left"
+    for turn, cause in (5, "gave no move: the move 'sideways'"), (9, "ended with code 3"):
+        with pytest.raises(SnakeleagueError, match=cause):
+            move(turn)
+    assert move(1) == "left"
+    asyncio.run(responder.end(wire.parse_request(BODY)))
+    assert starter.with_name("ended").exists()
+
+
+def test_a_callable_plays_in_the_api_the_environments_and_the_arena():
+    turns = []
+
+    def leftist(body):
+        turns.append(body["turn"])
+        return {"move": "left"}
+
+    assert Player(leftist).move(BODY) == "left"
+    env = snakeleague.gym_env("duel", opponents=leftist)
+    env.reset(seed=0)
+    env.step(1)
+    env.close()
+    (game,) = play_games([leftist], Settings(mode="wrapped", snakes=1, turn_limit=2), 1)
+    assert (turns, game.record.seats[0].moves) == ([0, 0, 0, 1], "ll")
+    with pytest.raises(SnakeleagueError, match=r"test_players.py:\d+: KeyError"):
+        Player(lambda body: body["me"]).move(BODY)
+
+
+def test_options_replace_the_arguments_as_they_do_the_arenas_flags():
+    player = Player(f"deep={MODEL},simulations=7", think_ms=50)
+    assert player.effort == most_effort(player, None) == Effort(simulations=7)
+    assert player.entrant.identity.name == "deep"
+    assert most_effort(Player(MODEL), None).think_ms > 500
+    sampler = Player(f"{MODEL},sample")
+    assert len({sampler.move(BODY) for _ in range(50)}) > 1
+
+
+def test_a_member_keeps_its_options_over_a_resume(tmp_path, monkeypatch):
+    members = [f"deep={MODEL},simulations=3", MODEL, "bot=random"]
+    settings = TINY | {"league.members": members, "league.self_play": 0}
+    train(tmp_path, iterations=5, settings=settings)
+    efforts, planner = set(), Battlesnake.planner
+    monkeypatch.setattr(
+        Battlesnake, "planner", lambda game, effort: efforts.add(effort) or planner(game, effort)
+    )
+    train(tmp_path, iterations=6)
+    assert efforts == {Effort(simulations=3)}
+    met = {name for (name,) in query(tmp_path, "SELECT name FROM opponents")}
+    assert met >= {"outside-1-deep_simulations_3", "outside-2-run-2", "random"}
+
+
+def test_an_exploiter_meets_the_search_that_is_named(command):
+    flags = "--iterations=1", "--games=2", "--set=learn.games=4", "--set=learn.horizon=2", "--json"
+    assert (
+        json.loads(command("exploit", f"{MODEL},simulations=2", *flags).out)["play"] == "searched"
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("train --member FILE", r"too slowly to train against.*imitate \S+main.py --out"),
+        ("train --member http://127.0.0.1:9", "too slowly to train against"),
+        ("exploit FILE", "too slowly to train against"),
+        ("train --init heuristic", "no weights.*snakeleague imitate heuristic"),
+        ("train --init champion,sample", "only weights, so leave out ,sample"),
+        ("train --member nobody", "'nobody' is not a player.*champion"),
+        ("imitate random,sample", "random is no network"),
+        ("train --game zoo:Guess --member champion", "not a player of guess: give random, or"),
+    ],
+)
+def test_where_a_player_cannot_work_the_error_says_what_to_do(words, cause, starter, command):
+    with pytest.raises(SnakeleagueError, match=cause):
+        command(*words.replace("FILE", str(starter)).split(), "--out", starter.with_name("out"))
+    assert not starter.with_name("out").exists()
+
+
+def test_a_callable_cannot_be_a_member(tmp_path):
+    with pytest.raises(SnakeleagueError, match="snakeleague imitate FILE"):
+        train(tmp_path / "run", settings={"league.members": [lambda body: "up"]})
