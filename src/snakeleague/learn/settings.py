@@ -145,8 +145,8 @@ class LearnSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
         )
 
     def for_exploiting(self, iterations: float) -> Self:
-        """A fixed opponent allows a third of the usual rate at once."""
-        return self.for_fine_tuning(max(iterations, _LONG_RUN / 9))
+        """A fixed opponent allows half the usual rate at once."""
+        return self.for_fine_tuning(max(iterations, _LONG_RUN / 4))
 
 
 class SearchSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

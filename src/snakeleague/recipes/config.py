@@ -35,12 +35,13 @@ _TUNED = {
         "optimizer": "muon",
         "games": 512,
         "keep": 0.4,
-        "gae_lambda": 0.8,
-        "entropy": {"start": 0.1, "end": 0.03},
+        "gae_lambda": 0.85,
+        "learning_rate": {"start": 2e-3},
+        "entropy": {"start": 0.08, "end": 0.012},
         "value_weight": 8.0,
-        "weight_decay": 0.05,
+        "weight_decay": 0.02,
     },
-    "league": {"snapshot_every": 200, "gate_games": 512},
+    "league": {"snapshot_every": 300, "gate_games": 512},
 }
 """What the trials in docs/benchmarks.md chose for PPO with an MLP in Battlesnake."""
 
