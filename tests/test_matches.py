@@ -5,12 +5,13 @@ import pytest
 
 from matrices import ROCK_PAPER_SCISSORS, Playable
 from snakeleague.agents import Bot, Tally, play_matches
-from snakeleague.agents.openings import Opening, Repeats, opening_steps
+from snakeleague.agents.openings import Opening, opening_steps
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.games import load_game
 from snakeleague.league.gate import challenge
 from snakeleague.league.settings import LeagueSettings
+from snakeleague.ratings.evidence import Evidence
 from zoo import FACTORIES
 
 
@@ -78,9 +79,12 @@ def test_games_that_coincide_by_chance_all_count():
 
 
 def test_two_openings_that_reach_one_position_give_one_game():
-    repeats = Repeats()
+    evidence, repeats = Evidence(), []
     games = [("ab", "1 2", "x"), ("ab", "2 1", "x"), ("ba", "1 2", "x"), ("ac", "1 2", "x")]
-    assert [repeats.is_repeat(*game) for game in games] == [False, True, False, False]
+    for seats, start, course in games:
+        evidence.add(seats, (1, 2), (seats, course), start)
+        repeats.append(evidence.repeats)
+    assert repeats == [0, 1, 1, 1]
 
 
 def test_a_game_for_one_counts_each_start_once():

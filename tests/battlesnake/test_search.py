@@ -14,7 +14,7 @@ from snakeleague.battlesnake.state import MOVES
 from snakeleague.model import Network, Shape, load_network, save_network
 from snakeleague.search.generic import GenericTree
 from snakeleague.search.jobs import Job
-from snakeleague.search.node import root_policy
+from snakeleague.search.node import MASKED, root_policy
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +66,15 @@ def test_it_takes_a_forced_win(blank):
     assert Player(blank, simulations=100).move(request(bodies)) == "down"
 
 
+def options(tree, seat):
+    edges = tree.edges(seat).tolist()
+    return [(move, visits + prior, mean) for prior, visits, mean, move in edges if prior != MASKED]
+
+
 def values(body, network, simulations, seat=0, **goal):
     tree = tree_of(Board.from_request(body), network, simulations, **goal)
     tree.grow(simulations)
-    return {MOVES[option.move]: option.value for option in tree.options(seat)}
+    return {MOVES[move]: value for move, _, value in options(tree, seat)}
 
 
 def test_it_counts_the_food_and_survival_that_training_paid():
@@ -148,7 +153,7 @@ def test_the_generic_tree_is_the_compiled_one(objective, monkeypatch):
     compiled.grow(300)
     generic.grow(300)
     for seat in range(4):
-        np.testing.assert_allclose(generic.options(seat), compiled.options(seat), atol=1e-4)
+        np.testing.assert_allclose(options(generic, seat), options(compiled, seat), atol=1e-4)
 
 
 def test_a_cnn_on_planes_searches_too():
@@ -176,7 +181,7 @@ def test_threads_share_a_tree_and_stop_when_it_is_full(blank):
     bodies = [[(10 - x, y) for x, y in body] for body in (POCKET, FAR_AWAY)]
     tree = tree_of(Board.from_request(request(bodies)), load_network(blank), 20_000)
     Job(tree, Effort(think_ms=60_000, threads=4), time.perf_counter()).run()
-    assert (tree.nodes, MOVES[tree.best(0).move]) == (20_001, "left")
+    assert (tree.nodes, MOVES[tree.best(0)[0]]) == (20_001, "left")
     assert np.isfinite(result_of(tree)).all()
 
 

@@ -221,6 +221,7 @@ def test_an_ambiguous_number_is_settled_by_the_user(read):
         (PGN.format("1-0").replace("e5 1-0", "e5 0-1"), "game 1: its Result is '1-0'"),
         (PGN.format("1-0").replace("}", "") + PGN.format("1-0"), "game 1: .* never closed"),
         (PGN.format("1-0").replace('"y"', '"?"'), "game 1: a player is unknown"),
+        (2 * PGN.format("1-0") + PGN.format("1-0").replace('"y"', '"?"'), "game 3: a player"),
         ("x" * 4_000_001, "past the limit"),
     ],
     ids=lambda value: ascii(value[-30:]),

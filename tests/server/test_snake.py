@@ -137,7 +137,7 @@ def test_games_that_never_end_are_forgotten():
     for game in range(MAX_GAMES + 50):
         memories.recall(parsed(game=str(game)))
         assert memories.recall(parsed()) is busy
-    assert len(memories) == MAX_GAMES
+    assert len(memories._games) == MAX_GAMES
 
 
 def test_a_failed_search_is_logged_and_the_models_own_policy_moves(monkeypatch, caplog):

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, get_args
 
-from snakeleague.errors import SnakeleagueError, check_range
+from snakeleague.errors import SnakeleagueError, check_between, check_range
 
 Objective = Literal["trained", "win", "place", "ladder"]
 MAX_SIMULATIONS, MAX_THINK_MS, MAX_THREADS = 1_000_000, 60_000, 256
@@ -38,16 +38,12 @@ class Effort:
     def __post_init__(self) -> None:
         check_range("the number of simulations", self.simulations, 0, MAX_SIMULATIONS)
         check_range("the number of threads", self.threads, 1, MAX_THREADS)
-        if not 0 <= self.think_ms <= MAX_THINK_MS:
-            raise SnakeleagueError(
-                f"think-ms must be from 0 to {MAX_THINK_MS}, not {self.think_ms}"
-            )
+        check_between("think-ms", self.think_ms, 0, MAX_THINK_MS)
         if self.objective not in (known := get_args(Objective)):
             raise SnakeleagueError(
                 f"the objective {self.objective!r} is none of {', '.join(known)}"
             )
-        if self.draw is not None and not -1 <= self.draw <= 1:
-            raise SnakeleagueError(f"a draw must be worth from -1 to 1, not {self.draw}")
+        check_between("a draw's worth", self.draw or 0, -1, 1)
 
     @property
     def goal(self) -> Goal:

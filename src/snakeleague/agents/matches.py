@@ -1,16 +1,18 @@
 """Two players against each other, in a game with any number of seats."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.agents.openings import Fingerprint, Repeats, opened, opening_steps
+from snakeleague.agents.openings import Fingerprint, opened, opening_steps
 from snakeleague.agents.playout import noise_from, play_out
 from snakeleague.agents.protocol import Agent
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Game
+from snakeleague.ratings.evidence import Evidence
 from snakeleague.workers import THREADS, Workers
 
 _BATCH = 128
@@ -33,9 +35,6 @@ class Tally(NamedTuple):
         """The share of points, a draw being half."""
         return (self.wins + self.draws / 2) / self.games
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(*(a + b for a, b in zip(self, other, strict=True)))
-
 
 def _scores(
     game: Game,
@@ -44,11 +43,13 @@ def _scores(
     seeds: NDArray[np.uint64],
     steps: int | None,
 ) -> tuple[NDArray[np.float32], list[Fingerprint]]:
-    """The final scores of some games and, if they may repeat, their fingerprints."""
+    """The final scores of some games and their fingerprints, for which a seed may do."""
     batch, opening = opened(game, seeds, steps)
     noise = noise_from(np.random.default_rng(seeds), seating)
     history = list(play_out(batch, dict(enumerate(agents)), seating, noise))
-    return batch.status.score, opening.fingerprints(history) if opening else []
+    if opening:
+        return batch.status.score, opening.fingerprints(history)
+    return batch.status.score, [Fingerprint(seed, seed) for seed in seeds.tolist()]
 
 
 def play_matches(
@@ -57,15 +58,15 @@ def play_matches(
     opponents: Sequence[tuple[Agent, int]],
     rng: np.random.Generator,
     workers: Workers = THREADS,
-    repeats: Repeats | None = None,
+    evidence: Evidence | None = None,
 ) -> list[Tally]:
     """The player's result against each (opponent, number of games).
 
     The two take alternate seats, and the one with the best-placed seat wins. Each seed is played
     twice with the seats swapped. In a game for one, both play it alone and compare scores.
 
-    A repeated game is left out, so a tally may hold fewer games than were asked for. Calls that
-    continue the same matches share `repeats`.
+    Repeats add nothing, so a tally may hold fewer games than were asked for. Calls that continue
+    the same matches share `evidence`, and each gives the tallies of all their games so far.
     """
     counts = [count for _, count in opponents]
     rival = np.repeat(np.arange(1, len(opponents) + 1, dtype=np.int32), counts)
@@ -85,17 +86,16 @@ def play_matches(
     if np.isnan(scores).any():
         raise SnakeleagueError("a game ended with a score that is not a number")
     ahead = np.sign(np.where(mine, scores, -np.inf).max(1) - np.where(mine, -np.inf, scores).max(1))
-    if steps is not None:
-        prints = np.concatenate([prints for _, prints in played]).reshape(len(rival), -1, 2)
-        if alone:  # who goes first means nothing
-            prints, sides = prints[number[:, None], sides.argsort(1)], np.sort(sides)
-        repeats = repeats or Repeats()
-        new = [
-            not repeats.is_repeat(seats, start.tobytes(), course.tobytes())
-            for seats, (start, course) in zip(sides.tolist(), prints.swapaxes(1, 2), strict=True)
-        ]
-        ahead, rival = ahead[new], rival[new]
+    prints = np.array([each for _, some in played for each in some], np.uint64)
+    prints = prints.reshape(len(rival), -1, 2)
+    if alone:  # who goes first means nothing
+        prints, sides = prints[number[:, None], sides.argsort(1)], np.sort(sides)
+    evidence = evidence or Evidence()
+    games = zip(sides.tolist(), ahead.tolist(), prints.swapaxes(1, 2).tolist(), strict=True)
+    for seats, lead, (start, course) in games:
+        places = [lead if seat else 0 for seat in seats]  # the opponent's, relative to the player's
+        evidence.add(list(map(str, seats)), places, (*seats, *course), str(start))
+    counted = Counter(max(zip(*outcome, strict=True)) for outcome in evidence.counted())
     return [
-        Tally(*(int(np.sum(ahead[rival == index + 1] == sign)) for sign in (1, 0, -1)))
-        for index in range(len(opponents))
+        Tally(*(counted[str(seat), lead] for lead in (1, 0, -1))) for seat in range(1, len(agents))
     ]

@@ -1,4 +1,4 @@
-"""Making games differ where the game has little chance of its own, and knowing a repeat.
+"""Making games differ where the game has little chance of its own, and telling them apart.
 
 Two greedy players of such a game would play the same game again and again. So it begins with a
 few random moves, which follow from its seed: the games that share a seed share their opening.
@@ -6,7 +6,7 @@ few random moves, which follow from its seed: the games that share a seed share 
 
 import hashlib
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -154,28 +154,3 @@ def opened(
     if steps is None:
         return started(game, seeds), None
     return (batch := game.batch(len(seeds))), Opening(game, batch, seeds, steps)
-
-
-class Repeats:
-    """Tells which games add nothing to those before them.
-
-    Players that once took one start two ways, in the same seats, play with chance. Their games
-    are independent draws even where two coincide, and leaving those out would favour rare games.
-    """
-
-    def __init__(self) -> None:
-        self._course_from: dict[Hashable, Hashable] = {}
-        self._courses: set[Hashable] = set()
-        self._by_chance: set[frozenset[Hashable]] = set()
-
-    def is_repeat(self, seating: Sequence[Hashable], start: Hashable, course: Hashable) -> bool:
-        """Note a game, given the player in each seat and its fingerprint."""
-        seats, players = tuple(seating), frozenset(seating)
-        if players in self._by_chance:
-            return False
-        if self._course_from.setdefault((seats, start), course) != course:
-            self._by_chance.add(players)
-            return False
-        known = (seats, course) in self._courses
-        self._courses.add((seats, course))
-        return known

@@ -28,6 +28,8 @@ MAX_ENTRANTS, MAX_LABEL = 100, 200
 _OPTIONS = re.compile(r"(?:,sample|,(?:think-ms|simulations|threads|objective|draw)=[^,/=]*)*\Z")
 _OPTION_NAMES = ",sample ,think-ms=N ,simulations=N ,threads=N ,objective=NAME and ,draw=X"
 
+_NO_SEARCH = Effort()
+
 Source = str | os.PathLike[str] | Callable[..., Any]
 
 
@@ -144,10 +146,8 @@ def _split(text: str) -> tuple[str | None, str, str]:
 def _parse_options(options: str) -> tuple[bool, Effort]:
     """Whether it samples, and how it searches, from a text like `,think-ms=5,threads=2`."""
     own = dict(part.replace("think-", "think_").partition("=")[::2] for part in options.split(","))
-    try:
+    with located(f"bad options {options!r}", msgspec.ValidationError):
         effort = msgspec.convert(own, Effort, strict=False)
-    except msgspec.ValidationError as error:
-        raise SnakeleagueError(f"bad options {options!r}: {error}") from None
     if not effort and effort.goal != AS_TRAINED:
         raise SnakeleagueError(f"{options}: an objective needs think-ms or simulations to act on")
     return "sample" in own, effort
@@ -181,7 +181,7 @@ def _parts(given: Source) -> tuple[str | None, Any, str]:
 
 
 def resolve_player(
-    given: Source, game: Game, *, sample: bool = False, effort: Effort | None = None
+    given: Source, game: Game, *, sample: bool = False, effort: Effort = _NO_SEARCH
 ) -> Entrant:
     """`sample` and `effort` are for a network that brings no options of its own.
 
@@ -191,9 +191,7 @@ def resolve_player(
     entrant = dataclasses.replace(_load(source, game), options=options)
     entrant = _named(entrant, label or tidy(entrant.identity.name + options))
     if entrant.networks:
-        way = (
-            _parse_options(options) if options else (sample, Effort() if effort is None else effort)
-        )
+        way = _parse_options(options) if options else (sample, effort)
         return _playing(entrant, game, *way)
     if options:
         raise SnakeleagueError(f"{entrant.identity.source} is no network, so it takes no {options}")
@@ -201,7 +199,7 @@ def resolve_player(
 
 
 def resolve_players(
-    given: Sequence[Source], game: Game, *, sample: bool = False, effort: Effort | None = None
+    given: Sequence[Source], game: Game, *, sample: bool = False, effort: Effort = _NO_SEARCH
 ) -> list[Entrant]:
     """Several, under distinct names: one that is repeated gains #2, #3 and so on."""
     check_range("the number of players", len(given), 1, MAX_ENTRANTS)

@@ -10,7 +10,7 @@ from snakeleague.agents import Entrant, Policy
 from snakeleague.agents.resolver import Identity, PlayerKind, of_networks
 from snakeleague.battlesnake.champions import Champions, champions
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, located
 from snakeleague.system import plugins
 
 CHAMPION = "champion"
@@ -25,12 +25,10 @@ def _champion(source: Any) -> Entrant | None:
 def _url(source: Any) -> Entrant | None:
     if not (isinstance(source, str) and source.lower().startswith(("http://", "https://"))):
         return None
-    try:
+    with located(f"{source!r} is not a valid URL", ValueError):
         parts = urlsplit(source)
         if not parts.hostname or parts.port == 0:
             raise ValueError("it has no host or port")
-    except ValueError as error:
-        raise SnakeleagueError(f"{source!r} is not a valid URL: {error}") from None
     public = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
     return Entrant(Identity(public, "url", public), address=source)
 

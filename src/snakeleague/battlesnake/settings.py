@@ -4,7 +4,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 import msgspec
 
-from snakeleague.errors import SnakeleagueError, check_range
+from snakeleague.errors import SnakeleagueError, check_range, located
 
 
 class Mode(NamedTuple):
@@ -174,7 +174,5 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         """The game that a checkpoint says it was trained on."""
         if game.get("name") != "battlesnake":
             raise SnakeleagueError(f"the model plays {game.get('name')!r}, not Battlesnake")
-        try:
+        with located("the model's game is damaged", msgspec.ValidationError):
             return msgspec.convert(game.get("settings"), cls)
-        except msgspec.ValidationError as error:
-            raise SnakeleagueError(f"the model's game is damaged: {error}") from error

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 import msgspec
 
 from snakeleague.battlesnake.settings import Rules
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, located
 
 _DEFAULTS = Rules()
 
@@ -143,9 +143,7 @@ def game_info(rules: Rules, game_id: str, timeout: int = 500) -> GameInfo:
 
 def parse_request(body: bytes | dict[str, Any]) -> Request:
     """A request from its JSON text or from the decoded object."""
-    try:
+    with located("not a Battlesnake request", msgspec.DecodeError, UnicodeError, RecursionError):
         if isinstance(body, bytes):
             return msgspec.json.decode(body, type=Request)
         return msgspec.convert(body, Request)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise SnakeleagueError(f"not a Battlesnake request: {error}") from error

@@ -53,17 +53,8 @@ def _root(
     """Learn Battlesnake by self-play, rate every player, and serve the result."""
 
 
-app.command()(train)
-app.command()(serve)
-app.command()(arena)
-app.command()(report)
-app.command()(replay)
-app.command()(analyse)
-app.command()(play)
-app.command()(export)
-app.command()(rate)
-app.command()(imitate)
-app.command()(exploit)
+for command in train, serve, arena, report, replay, analyse, play, export, rate, imitate, exploit:
+    app.command()(command)
 app.add_typer(lab, name="lab")
 
 

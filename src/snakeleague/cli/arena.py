@@ -78,10 +78,8 @@ def arena(
 
     if resume and not out:
         raise SnakeleagueError("--resume needs the --out DIR that holds the games so far")
-    own, effort = (
-        load_game(other) if other else Battlesnake(),
-        Effort(think_ms, simulations, threads),
-    )
+    own = load_game(other) if other else Battlesnake()
+    effort = Effort(think_ms, simulations, threads)
     entrants = resolve_players(players, own, sample=sample, effort=effort)
     chosen: Json = {
         "size": size,

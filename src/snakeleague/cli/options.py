@@ -15,16 +15,12 @@ PLAYER = (
 )
 
 
-def _load_plugins(names: list[str] | None) -> None:
-    use(*names or ())
-
-
 Plugins = Annotated[
     list[str] | None,
     typer.Option(
         "--plugin",
         metavar="MODULE:NAME",
-        callback=_load_plugins,
+        callback=lambda names: use(*names or ()),
         help="Code of yours that a checkpoint needs.",
     ),
 ]

@@ -69,7 +69,7 @@ def rate(
     ] = None,
 ) -> None:
     """Rate players from their results, with 95% intervals."""
-    from snakeleague.ratings import Elo, Sprt
+    from snakeleague.ratings import Elo, Sprt, head_to_head
     from snakeleague.ratings import summary as report
     from snakeleague.records import results as read
 
@@ -115,7 +115,7 @@ def rate(
             report.use_weng_lin(summary, results)
         report.add_match(summary, results, test)
         if pairings or len(summary.players) <= report.SMALL_FIELD:
-            report.add_pairings(summary, results)
+            report.add_pairings(summary, head_to_head(results))
 
     for warning in summary.warnings:
         warn(warning)

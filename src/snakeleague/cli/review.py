@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from snakeleague.cli import options
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, check_between
 from snakeleague.records import PLAN_FILE
 from snakeleague.views.console import print_json, print_table, printable
 
@@ -50,8 +50,7 @@ def replay(
     force: options.Force = False,
 ) -> None:
     """Watch a recorded game: as a page, as a GIF, or in the terminal."""
-    if not 0.1 <= speed <= 50:
-        raise SnakeleagueError(f"--speed must be from 0.1 to 50, not {speed}")
+    check_between("--speed", speed, 0.1, 50)
     if out and (terminal or out.suffix.lower() not in (".html", ".gif")):
         raise SnakeleagueError("give --out FILE.html, --out FILE.gif or --terminal")
     from snakeleague.views import pages

@@ -48,7 +48,7 @@ def serve(
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
         raise SnakeleagueError(f"--color must look like #2a9d8f, not {color!r}")
     from snakeleague.records.served import Recorder
-    from snakeleague.server.app import Looks, create_app, run
+    from snakeleague.server.app import create_app, run
     from snakeleague.server.player import Player
     from snakeleague.server.responder import Responder, most_effort
     from snakeleague.server.watch import Watch
@@ -70,11 +70,10 @@ def serve(
     most, keep = most_effort(player, think_ms), Recorder(record).note if record else None
     responder = Responder(Watch(load).newest if watch else lambda: player, most)
     player.warm_up(search=bool(most))
-    app = create_app(responder, Looks(author, color, head, tail), keep)
+    looks = {"author": author, "color": color, "head": head, "tail": tail}
+    app = create_app(responder, looks, keep)
     with listen(host, port) as socket:
         address = f"[{host}]" if ":" in host else host
-        print(
-            f"Serving {printable(player.entrant.identity.name)} on http://{address}:{socket.getsockname()[1]}",
-            flush=True,
-        )
+        name = printable(player.entrant.identity.name)
+        print(f"Serving {name} on http://{address}:{socket.getsockname()[1]}", flush=True)
         run(app, socket)

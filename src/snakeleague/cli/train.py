@@ -114,9 +114,7 @@ def train(
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
     purpose, command = "To play live games", ["serve", str(out)]
     if trained.game:
-        purpose, command = (
-            "To measure it",
-            ["arena", str(out), trained.anchor, "--game", trained.game],
-        )
+        purpose = "To measure it"
+        command = ["arena", str(out), trained.anchor, "--game", trained.game]
     command += [word for name in trained.plugins for word in ("--plugin", name)]
     print(f"{purpose}:\n\n    " + printable(shlex.join([program, *command])))

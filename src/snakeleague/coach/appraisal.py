@@ -31,7 +31,7 @@ def appraise(board: Board, simulations: int, solo: bool) -> Appraisal:
     tree = new_tree(champion.network, board.rules, position, simulations, 0.5, goal=goal)
     tree.grow(simulations)
     best = {s: tree.best(board.seat(s)) for s in living}
-    values = np.array([option.value for option in best.values()])
+    values = np.array([value for _, value in best.values()])
     # The snakes share a fixed sum, so a value counts by how far it is from their mean.
     span = 1 if solo else 2  # from a sure loss to a sure win
     even = 1.0 if solo else 1 / len(living) - values.mean() / span
@@ -39,5 +39,5 @@ def appraise(board: Board, simulations: int, solo: bool) -> Appraisal:
     total = 1 if solo else probabilities.sum()
     return Appraisal(
         dict(zip(living, (probabilities / total).tolist(), strict=True)),
-        {snake: MOVES[option.move] for snake, option in best.items()},
+        {snake: MOVES[move] for snake, (move, _) in best.items()},
     )

@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 from snakeleague.battlesnake.board import Board
 from snakeleague.coach.position import Position, alive, completed
 from snakeleague.errors import SnakeleagueError
+from snakeleague.records.archive import RecordedGame
 from snakeleague.records.arena.plan import MAX_TURNS
-from snakeleague.records.recorded import UNDECIDED, RecordedGame, can_be_won
+from snakeleague.records.recorded import UNDECIDED, can_be_won
 
 PALETTE = "#2a9d8f", "#e76f51", "#6c8ae4", "#e0a82e", "#b56bd6", "#58b849", "#e2679f", "#9a7b5b"
 MAX_TEXT = 256

@@ -15,7 +15,7 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.observing import Sight, look
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.coach.story import cast_of
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, located
 from snakeleague.games import Indices
 from snakeleague.system import plugins
 from snakeleague.views.diagram import diagram
@@ -32,14 +32,11 @@ class Boards:
             raise SnakeleagueError(f"render_mode is ansi or rgb_array, not {render_mode!r}")
         if isinstance(rewards := settings.get("rewards"), dict) and "extra" in rewards:
             settings = settings | {"rewards": rewards | {"extra": plugins.load(rewards["extra"])}}
-        try:
-            self.game = Battlesnake(msgspec.convert(settings, Settings))
-        except msgspec.ValidationError as error:
-            raise SnakeleagueError(f"bad setting: {error}") from None
-        self.batch, self._encoding = (
-            self.game.batch(games),
-            self.game.encoding(plugins.load(encoder)),
-        )
+        with located("bad setting", msgspec.ValidationError):
+            chosen = msgspec.convert(settings, Settings)
+        self.game = Battlesnake(chosen)
+        self.batch = self.game.batch(games)
+        self._encoding = self.game.encoding(plugins.load(encoder))
         self.names = [f"snake_{seat}" for seat in range(self.game.seats)]
         self._render_mode = render_mode
 

@@ -135,10 +135,8 @@ class BattlesnakeEnv(gymnasium.Env[Floats, Any]):
 
     def __init__(self, mode: str = "standard", **options: Any) -> None:
         self._one = one = BattlesnakeVectorEnv(1, mode, **options)
-        self.observation_space, self.action_space = (
-            one.single_observation_space,
-            one.single_action_space,
-        )
+        self.observation_space = one.single_observation_space
+        self.action_space = one.single_action_space
         self.render_mode, self._playing = one.render_mode, False
 
     def action_masks(self) -> Flags:

@@ -12,12 +12,8 @@ from snakeleague.system import plugins
 _MEMBERS = "seats", "encoders", "bots", "encoding", "describe", "batch"
 
 
-def is_pettingzoo(made: object) -> bool:
-    return any(base.__module__.startswith("pettingzoo.") for base in type(made).__mro__)
-
-
 def _as_game(factory: Callable[[], Any], made: Any, source: str) -> Game:
-    if is_pettingzoo(made):
+    if any(base.__module__.startswith("pettingzoo.") for base in type(made).__mro__):
         from snakeleague.games.zoo import ZooGame
 
         return ZooGame(factory, made, source)

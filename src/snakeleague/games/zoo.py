@@ -109,10 +109,8 @@ class ZooGame:
         batch, rng = self.batch(_TRIALS), np.random.default_rng(0)
         batch.reset(np.arange(_TRIALS), np.arange(_TRIALS, dtype=np.uint64))
         while not batch.status.over.all():
-            moves, (games, seats) = (
-                np.zeros((_TRIALS, self.seats), int),
-                batch.status.acting.nonzero(),
-            )
+            moves = np.zeros((_TRIALS, self.seats), int)
+            games, seats = batch.status.acting.nonzero()
             moves[games, seats] = batch.bot_moves("random", games, seats, rng.random(len(games)))
             batch.step(moves)
         return list(batch.ledgers.values())
@@ -156,12 +154,8 @@ class ZooBatch:
     def _advance(self, game: int) -> list[float]:
         """Play the moves that the history has for this turn, and return the rewards."""
         env, status, agents = self._envs[game], self.status, self._game.agents
-        row = zip(
-            agents,
-            self._history[game, status.turn[game]].tolist(),
-            status.acting[game],
-            strict=True,
-        )
+        moves = self._history[game, status.turn[game]].tolist()
+        row = zip(agents, moves, status.acting[game], strict=True)
         actions = {seat.agent: seat.first_action + move for seat, move, acts in row if acts}
         if isinstance(env, ParallelEnv):
             seen, rewards, terminations, _, infos = env.step(actions)

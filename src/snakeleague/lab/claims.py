@@ -5,14 +5,10 @@ from typing import Any
 from snakeleague.lab.check import Claim
 from snakeleague.lab.elo import EloStudy, run_elo_study
 from snakeleague.lab.estimates import Estimate
-from snakeleague.lab.measure import Outcome, run_study
+from snakeleague.lab.measure import run_study
 from snakeleague.lab.study import Study
 
 Rows = list[list[Estimate]]
-
-
-def _first_learners(**options: Any) -> list[Outcome]:
-    return [result.learners[0] for result in run_study(Study(**options)).results]
 
 
 def _moves(**options: Any) -> Rows:
@@ -23,13 +19,13 @@ def _moves(**options: Any) -> Rows:
 
 
 def _circling(**options: Any) -> Rows:
-    (each,) = _first_learners(**options)
+    each = run_study(Study(**options)).results[0].learners[0]
     figures = each.circling, each.swing, each.current.exploitability, each.average.exploitability
     return [[figure] for figure in figures]
 
 
 def _exploitability(**options: Any) -> Rows:
-    outcomes = _first_learners(**options)
+    outcomes = [result.learners[0] for result in run_study(Study(**options)).results]
     return [[each.current.exploitability, each.average.exploitability] for each in outcomes]
 
 

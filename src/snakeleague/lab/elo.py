@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from snakeleague.errors import check_between
 from snakeleague.lab import estimates
 from snakeleague.lab.estimates import Estimate
-from snakeleague.lab.limits import require, require_seed
 from snakeleague.ratings import Elo, expected_score
 from snakeleague.ratings.elo import Floats
 
@@ -26,14 +26,14 @@ TRACE_POINTS = 200
 
 
 def _rules(ks: Sequence[float]) -> list[Elo]:
-    require("the number of values of --k", len(ks), 1, MAX_K_VALUES)
+    check_between("the number of values of --k", len(ks), 1, MAX_K_VALUES)
     return [Elo(k) for k in ks]
 
 
 def one_game(a: float, b: float, ks: Sequence[float]) -> dict[str, Any]:
     """What `a` is expected to score against `b`, and both ratings after each result."""
     for rating in a, b:
-        require("a rating", rating, -MAX_RATING, MAX_RATING)
+        check_between("a rating", rating, -MAX_RATING, MAX_RATING)
     updates = [
         {"k": rule.k, "score": score} | dict(zip("ab", rule.update(a, b, score), strict=True))
         for rule in _rules(ks)
@@ -114,16 +114,16 @@ class EloStudy:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        require("the number of --strengths", len(self.strengths), 2, MAX_PLAYERS)
+        check_between("the number of --strengths", len(self.strengths), 2, MAX_PLAYERS)
         for strength in self.strengths:
-            require("each of --strengths", strength, -MAX_RATING, MAX_RATING)
-        require("the number of values of --games", len(self.games), 1, 20)
+            check_between("each of --strengths", strength, -MAX_RATING, MAX_RATING)
+        check_between("the number of values of --games", len(self.games), 1, 20)
         for games in self.games:
-            require("--games", games, 1, MAX_GAMES)
-        require("--runs", self.runs, 1, MAX_RUNS)
-        require_seed(self.seed)
+            check_between("--games", games, 1, MAX_GAMES)
+        check_between("--runs", self.runs, 1, MAX_RUNS)
+        check_between("--seed", self.seed, 0, 2**64 - 1)
         work = max(self.games) * self.runs * len(_rules(self.k))
-        require("games x runs x values of K", work, 1, MAX_WORK)
+        check_between("games x runs x values of K", work, 1, MAX_WORK)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, check_between
 from snakeleague.lab.contests import Contest
 from snakeleague.lab.elo import EloStudy, Ladder, one_game
-from snakeleague.lab.limits import require
 from snakeleague.lab.lists import numbers_in
 from snakeleague.lab.study import Study
 from snakeleague.ratings import Elo
@@ -56,8 +55,8 @@ class _Bench:
     def more(self, asked: More) -> dict[str, Any]:
         if (contest := self._contest) is None:
             raise SnakeleagueError("no contest has been started")
-        require("alpha", asked.alpha, 0, 100)
-        require("the number of rounds", contest.rounds + asked.rounds, 0, MAX_ROUNDS)
+        check_between("alpha", asked.alpha, 0, 100)
+        check_between("the number of rounds", contest.rounds + asked.rounds, 0, MAX_ROUNDS)
         for learner in contest.learners:
             learner.alpha = asked.alpha
         points = []

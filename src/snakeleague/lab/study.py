@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, check_between
 from snakeleague.lab.contests import AgainstEachOther, AgainstMix, AgainstPast, Contest
 from snakeleague.lab.learner import SoftmaxLearner
-from snakeleague.lab.limits import require, require_seed
 from snakeleague.lab.matrix import ROCK_PAPER_SCISSORS, MatrixGame
 from snakeleague.league.matchmaking import SCHEMES
 from snakeleague.ratings.elo import Floats
@@ -114,14 +113,14 @@ class Study:
 
     def _check_numbers(self) -> None:
         for alpha in self.alpha:
-            require("--alpha", alpha, 0, 100)
+            check_between("--alpha", alpha, 0, 100)
         for rounds in self.rounds:
-            require("--rounds", rounds, 1, MAX_ROUNDS)
+            check_between("--rounds", rounds, 1, MAX_ROUNDS)
         if len(self.rounds) not in (1, len(self.alpha)):
             raise SnakeleagueError("--rounds takes one number, or one for each --alpha")
-        require("--runs", self.runs, 1, MAX_RUNS)
-        require("--snapshot-every", self.snapshot_every, 1, MAX_ROUNDS)
-        require_seed(self.seed)
+        check_between("--runs", self.runs, 1, MAX_RUNS)
+        check_between("--snapshot-every", self.snapshot_every, 1, MAX_ROUNDS)
+        check_between("--seed", self.seed, 0, 2**64 - 1)
         if self.mix is not None:
             _probabilities("--mix", self.mix, self.game.moves[1])
         if (
@@ -134,7 +133,7 @@ class Study:
         opponents = len(self.against) + self.against.count("league") * (
             len(self.matchmaking or ["uniform"]) - 1
         )
-        require("the number of experiments", opponents * len(self.alpha), 1, MAX_EXPERIMENTS)
+        check_between("the number of experiments", opponents * len(self.alpha), 1, MAX_EXPERIMENTS)
         updates = sum(each.rounds * self._learners(each) for each in self.experiments)
         work = updates * max(self.game.payoffs.shape) * max(self.runs, FEWEST_RUNS_CHARGED)
         if work > MAX_WORK:
@@ -166,7 +165,7 @@ def _probabilities(option: str, shares: Sequence[float], moves: Sequence[str]) -
             f"{option} needs {len(moves)} probabilities, for {', '.join(moves)}; got {len(shares)}"
         )
     for share in shares:
-        require(f"each probability in {option}", share, 0, 100)
+        check_between(f"each probability in {option}", share, 0, 100)
     total = sum(shares)
     if not (0.985 <= total <= 1.015 or 98.5 <= total <= 101.5):
         raise SnakeleagueError(f"{option} must add up to 1 or to 100, not {total:g}")

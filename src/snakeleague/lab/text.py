@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from snakeleague.lab.elo import START, Findings
-from snakeleague.lab.estimates import Estimate
 from snakeleague.lab.measure import NEAR_NASH, WIDE_SWING, Outcome, Report
 from snakeleague.lab.study import Experiment
 
@@ -76,14 +75,11 @@ def _theory(report: Report) -> Iterator[str]:
 def _strategies(report: Report, number: int, outcome: Outcome) -> Iterator[Block]:
     now, average = outcome.current, outcome.average
 
-    def values(found: list[Estimate]) -> list[float]:
-        return [each.value for each in found]
-
     columns = {"run 1 now": now.first_run, "run 1 average": average.first_run}
     if report.study.runs > 1:
-        columns["median now"] = values(now.median)
-        columns["1st percentile now"] = values(now.first_percentile)
-        columns["median average"] = values(average.median)
+        columns["median now"] = [each.value for each in now.median]
+        columns["1st percentile now"] = [each.value for each in now.first_percentile]
+        columns["median average"] = [each.value for each in average.median]
     rows = [
         [move, *(f"{column[index]:.3f}" for column in columns.values())]
         for index, move in enumerate(report.study.game.moves[outcome.seat])

@@ -13,10 +13,6 @@ COLLAPSED = 0.05
 ENOUGH_GAMES = 20
 
 
-def _interval(member: Member) -> tuple[float, float]:
-    return score_interval(member.points, 0, max(member.games - member.points, 0))
-
-
 def warnings(members: Sequence[Member], outcomes: Tally, entropy: float) -> dict[str, str]:
     """Messages by kind, from training since the last snapshot. It also updates `Member.beaten`."""
     found = {}
@@ -46,7 +42,7 @@ def warnings(members: Sequence[Member], outcomes: Tally, entropy: float) -> dict
         )
     forgotten = []
     for member in members:
-        low, high = _interval(member)
+        low, high = score_interval(member.points, 0, max(member.games - member.points, 0))
         member.beaten |= low > 0.5
         if member.beaten and high < 0.5:
             forgotten.append(member.name)

@@ -17,16 +17,15 @@ from snakeleague.agents.resolver import Identity
 from snakeleague.games import Game
 from snakeleague.league import advice
 from snakeleague.league.exploit import best_response, check_exploitable
-from snakeleague.league.gate import challenge, last_challenge
+from snakeleague.league.gate import challenge
 from snakeleague.league.meter import Meter, Progress
 from snakeleague.league.pool import Pool
-from snakeleague.league.rated import RatedGames
+from snakeleague.league.rated import payoffs_of, ratings_of
 from snakeleague.league.settings import Budget, Recipe
 from snakeleague.learn.search_trainer import SearchTrainer
 from snakeleague.learn.settings import Elapsed
 from snakeleague.learn.trainer import Phase, Trainer
 from snakeleague.model import Network, save_network
-from snakeleague.ratings import Ratings
 from snakeleague.records.run import BEST, FINAL, Kind, MatchResult, Member, RunFolder, RunState
 from snakeleague.workers import THREADS, Workers
 
@@ -62,7 +61,7 @@ class League:
         self.settings, self.workers = recipe.league, workers
         self.trainer = self._trainer(network)
         self.pool = Pool(game, recipe.league)
-        self.rated = RatedGames(game.bots[0])
+        self._results: list[MatchResult] = []
         self._met_games: Counter[str] = Counter()
         self._met_points: dict[str, float] = {}
 
@@ -84,7 +83,7 @@ class League:
         return Elapsed(elapsed.iteration - before.iteration, spent)
 
     def _search_begins(self, elapsed: Elapsed) -> bool:
-        return self.recipe.search_is_due(elapsed) and not self.state.searching
+        return 1 - self.recipe.search.share <= elapsed.fraction < 1 and not self.state.searching
 
     def _rng(self, purpose: int) -> np.random.Generator:
         """Chance depends on the seed and the iteration alone, so a resumed run repeats it."""
@@ -98,7 +97,7 @@ class League:
             if entrant.identity.kind == "bot":
                 self.pool.members[self.game.bots.index(entrant.identity.source)].active = True
         for entrant in members:
-            if entrant.identity.kind != "bot":
+            if entrant.networks:
                 name = _outside_name(next(numbers), entrant)
                 self._admit(name, "outside", entrant.network_for(self.game), rng, entrant.identity)
         self._snapshot(rng)
@@ -112,7 +111,7 @@ class League:
         for member in self.state.members:
             if member.kind != "bot":
                 self.pool.networks[member.number] = self.folder.network(member.name)
-        self.rated.results = self.folder.results(self.state.iteration)
+        self._results = self.folder.results(self.state.iteration)
         self.folder.rewind(self.state.iteration)
         self._refit()
         self._publish_best()
@@ -150,11 +149,6 @@ class League:
             yield dataclasses.replace(progress, rating=rating, warnings=tuple(news))
         save_network(self.trainer.network, self.folder.path / FINAL)
 
-    def final_ratings(self) -> Ratings:
-        """One fit over every rated game of the run."""
-        results = self.folder.results(self.state.iteration)
-        return RatedGames(self.rated.anchor, results).ratings()
-
     def _review(self, progress: Progress) -> list[str]:
         """Record whom the learner met since the last snapshot, and return the new warnings."""
         for name, games in self._met_games.items():
@@ -176,16 +170,8 @@ class League:
         name, promoted = f"snapshot-{state.iteration:06d}", True
         if state.snapshots:
             rival = self._best() if self.settings.gate == "sprt" else self.pool.newest
-            candidate, holder = Policy(network), self.pool.agent(rival)
-            if last and self.settings.gate == "sprt":
-                games = self.settings.gate_games
-                promoted, tally = last_challenge(
-                    self.game, candidate, holder, games, rng, self.workers
-                )
-            else:
-                promoted, tally = challenge(
-                    self.game, candidate, holder, self.settings, rng, self.workers
-                )
+            pair = Policy(network), self.pool.agent(rival)
+            promoted, tally = challenge(self.game, *pair, self.settings, rng, self.workers, last)
             self._add_result(name, rival, tally)
         state.best = name if promoted else state.best
         self._admit(name, "snapshot", network, rng)
@@ -246,7 +232,7 @@ class League:
 
     def _add_result(self, name: str, rival: Member, tally: Tally) -> None:
         result = MatchResult(self.state.iteration, name, rival.name, *tally)
-        self.rated.results.append(result)
+        self._results.append(result)
         self.folder.add_row("results", **result._asdict())
 
     def _add_row(self, table: str, **row: object) -> None:
@@ -254,9 +240,10 @@ class League:
 
     def _refit(self) -> None:
         names = [member.name for member in self.pool.active]
-        self.rated.forget_all_but({*names, *self.state.recent})
-        self.ratings = self.rated.ratings()
-        self._payoffs = self.rated.payoffs(names, self.ratings)
+        kept = {*names, *self.state.recent, self.game.bots[0]}
+        self._results = [row for row in self._results if row.a in kept and row.b in kept]
+        self.ratings = ratings_of(self._results, self.game.bots[0])
+        self._payoffs = payoffs_of(self._results, names, self.ratings)
 
     def _best(self) -> Member:
         return next(member for member in self.pool.active if member.name == self.state.best)

@@ -51,9 +51,8 @@ class Pool:
         settings, active, now = self.settings, self.active, self.newest.snapshot
         age = np.array([now - m.snapshot if m.kind == "snapshot" else np.nan for m in active])
         scores = np.array([member.learner_score for member in active])
-        bounds = np.cumsum(probabilities(settings.matchmaking, PoolStats(age, scores, payoffs)))[
-            :-1
-        ]
+        stats = PoolStats(age, scores, payoffs)
+        bounds = probabilities(settings.matchmaking, stats).cumsum()[:-1]
         numbers = np.array([member.number for member in active], np.int32)
 
         def deal(rng: np.random.Generator, games: int) -> NDArray[np.int32]:

@@ -82,9 +82,6 @@ class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
     league: LeagueSettings = LeagueSettings()
     search: SearchSettings = SearchSettings()
 
-    def search_is_due(self, elapsed: Elapsed) -> bool:
-        return 1 - self.search.share <= elapsed.fraction < 1
-
     def within_phase(self, elapsed: Elapsed, searching: bool) -> Elapsed:
         """Each phase's schedules span that phase."""
         first = 1 - self.search.share

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.games import Indices
+from snakeleague.learn.columns import taken
 from snakeleague.learn.targets import SearchTargets
 
 _SHARPNESS, _CORRECTION = 0.6, 0.5
@@ -37,9 +38,7 @@ class ReplayBuffer:
         return rows
 
     def take(self, rows: Indices) -> SearchTargets:
-        return SearchTargets(
-            **{name: column.take(rows, 0) for name, column in self._columns.items()}
-        )
+        return taken(SearchTargets(**self._columns), rows)
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[Indices, SearchTargets]:
         """Rows by their priority, and their targets, weighted to offset part of that bias."""

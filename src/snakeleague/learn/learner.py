@@ -167,9 +167,8 @@ class Learner:
 
     def _tree(self) -> tuple[dict[str, Any], Any]:
         leaves, structure = jax.tree.flatten_with_path(self._state)
-        return {
-            jax.tree_util.keystr(p, simple=True, separator="/"): x for p, x in leaves
-        }, structure
+        named = {jax.tree_util.keystr(p, simple=True, separator="/"): x for p, x in leaves}
+        return named, structure
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """A copy of the weights and of the optimiser's state."""

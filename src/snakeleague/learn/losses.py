@@ -96,9 +96,8 @@ def diagnostics(
         terms = jax.scipy.special.xlogy(target, target) - target * prediction.log_policy
         return {"kl": jnp.sum(terms, 1)}
     if isinstance(samples, Samples):
-        change = jnp.expm1(
-            log_ratio := prediction.log_probability(samples) - samples.log_probability
-        )
+        log_ratio = prediction.log_probability(samples) - samples.log_probability
+        change = jnp.expm1(log_ratio)
         return {"kl": change - log_ratio, "clip_fraction": abs(change) > learning.clip}
     return {}
 

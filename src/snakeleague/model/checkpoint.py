@@ -10,7 +10,7 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from snakeleague.errors import SnakeleagueError, located
+from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.games import Encoding
 from snakeleague.model.network import Network, Shape
 from snakeleague.system.files import write_whole
@@ -80,11 +80,7 @@ def read_arrays(
             envelope = msgspec.json.decode(text, type=_Envelope) if text else None
             if envelope is None or envelope.format != kind:
                 raise SnakeleagueError(f"{path} is not a snakeleague {kind}")
-            if envelope.version > version:
-                raise SnakeleagueError(
-                    f"{path} has format version {envelope.version}, and this snakeleague reads "
-                    f"up to {version}: upgrade it"
-                )
+            check_version(path, envelope.version, version)
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         described = msgspec.json.decode(text, type=header)
     except (safetensors.SafetensorError, msgspec.DecodeError, TypeError) as error:

@@ -5,7 +5,7 @@ of some players hold only D different ones, they count as D games, in the propor
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 _Outcome = tuple[tuple[str, ...], tuple[int, ...]]
@@ -32,7 +32,7 @@ class Evidence:
     those in `by_chance`, and players that are seen to take one start two ways.
     """
 
-    def __init__(self, by_chance: Collection[str] = ()) -> None:
+    def __init__(self, by_chance: Iterable[str] = ()) -> None:
         self._by_chance = frozenset(by_chance)
         self._meetings: dict[frozenset[str], _Meeting] = defaultdict(_Meeting)
         self._outcomes: list[_Outcome] = []

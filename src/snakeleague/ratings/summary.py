@@ -11,7 +11,7 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.elo import Elo, Floats
 from snakeleague.ratings.joint import Ratings, fit
 from snakeleague.ratings.match import Sprt, elo_difference
-from snakeleague.ratings.matchups import HeadToHead, compare_payoffs, head_to_head
+from snakeleague.ratings.matchups import HeadToHead, compare_payoffs
 from snakeleague.ratings.online import replay_elo, replay_weng_lin
 from snakeleague.ratings.results import Results, pair_rows
 from snakeleague.ratings.tally import tally
@@ -85,11 +85,6 @@ def add_match(summary: Summary, results: Results, test: Sprt | None) -> None:
         summary.match["sprt"] = test.describe(wins, draws, losses)
 
 
-def add_pairings(summary: Summary, results: Results) -> None:
-    """Add the head-to-head table, its cycles and Nash averaging."""
-    _add_table(summary, head_to_head(results))
-
-
 def summarise_payoffs(listed: Sequence[str], payoffs: Floats) -> Summary:
     """Rank by mean payoff. Payoffs have no Elo scale, and the table does not count games."""
     values = payoffs.copy()
@@ -106,11 +101,12 @@ def summarise_payoffs(listed: Sequence[str], payoffs: Floats) -> Summary:
         for name, mean in zip(names, means[order], strict=True)
     ]
     summary = Summary(players, "payoffs")
-    _add_table(summary, compare_payoffs(names, values[np.ix_(order, order)]))
+    add_pairings(summary, compare_payoffs(names, values[np.ix_(order, order)]))
     return summary
 
 
-def _add_table(summary: Summary, table: HeadToHead) -> None:
+def add_pairings(summary: Summary, table: HeadToHead) -> None:
+    """Add the head-to-head table, its cycles and Nash averaging."""
     order = [table.names.index(player["name"]) for player in summary.players]
     for player, i in zip(summary.players, order, strict=True):
         player.update(nash=float(table.nash[i]), nash_average=float(table.nash_average[i]))

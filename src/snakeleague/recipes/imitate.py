@@ -23,8 +23,7 @@ from snakeleague.model import Network
 from snakeleague.recipes import config as configs
 from snakeleague.recipes.config import Tree
 from snakeleague.recipes.start import first_network
-from snakeleague.records.archive import read_games
-from snakeleague.records.recorded import RecordedGame
+from snakeleague.records.archive import RecordedGame, read_games
 from snakeleague.records.run import BEST
 
 MAX_LESSON_BYTES = 2**30
@@ -105,12 +104,9 @@ def imitate(
     recordings = [source for source in sources if _is_recording(source)]
     if player is not None and not recordings:
         raise SnakeleagueError("--player picks a snake in recorded games, and none were given")
-    if (
-        recordings
-        and "game" not in overrides
-        and (first := next(read_games(Path(recordings[0])), None))
-    ):
-        overrides = configs.layered({"game": _game_of(first)}, overrides)
+    if recordings and "game" not in overrides:
+        for first in itertools.islice(read_games(Path(recordings[0])), 1):
+            overrides = configs.layered({"game": _game_of(first)}, overrides)
     config, network = first_network(overrides)
     if isinstance(config.game, str):
         raise SnakeleagueError("imitation is for Battlesnake alone")

@@ -11,6 +11,7 @@ from snakeleague.agents import Entrant, resolve_player
 from snakeleague.errors import SnakeleagueError
 from snakeleague.league.loop import League
 from snakeleague.league.meter import Progress
+from snakeleague.league.rated import ratings_of
 from snakeleague.league.verdict import verdict
 from snakeleague.model import Network
 from snakeleague.ratings import Ratings
@@ -72,8 +73,14 @@ def _open(folder: RunFolder, overrides: Tree, workers: Workers) -> League:
         write_whole(path, msgspec.toml.encode(tree))
         return league
     state, arrays = saved
-    edited = configs.with_plugins(folder.config())
-    config = configs.resolve(configs.layered(state.config, edited, overrides))
+    named = configs.layered(configs.with_plugins(folder.config()), overrides)
+    # Resolving a config imports its game, and the user can read the saved state's nowhere.
+    if isinstance(game := state.config.get("game"), str) and named.get("game") != game:
+        raise SnakeleagueError(
+            f"the settings conflict with the run in {folder.path}: game is {game} there, and code "
+            f"is loaded only if you name it. If you trust it, add --game {game}"
+        )
+    config = configs.resolve(configs.layered(state.config, named))
     before, now = configs.resolve(state.config), (state.iteration, state.seconds)
     configs.refuse_changes(before, config, f"the run in {folder.path}")
     if before.elapsed(*now).fraction >= max(_CONVERGED, config.elapsed(*now).fraction + 1e-9):
@@ -126,9 +133,9 @@ def train(
             if progress:
                 progress(report)
         page = write_report([out], force=True)
-        source, ratings = league.state.config["game"], league.final_ratings()
-        other = source if isinstance(source, str) else None
+        other = source if isinstance(source := league.state.config["game"], str) else None
         best, anchor = league.state.best, league.game.bots[0]
+        ratings = ratings_of(folder.results(league.state.iteration), anchor)
         words = verdict(folder, league.state, ratings, anchor)
         needed = [plugin.name for plugin in plugins.named_in(repr(league.trainer.network))]
         return Trained(out / BEST, best, out / FINAL, ratings, page, anchor, other, words, needed)

@@ -10,10 +10,12 @@ from snakeleague.records.arena.folder import read_plan, read_records
 from snakeleague.records.arena.replay import ArenaGame
 from snakeleague.records.lines import decode, lines_of
 from snakeleague.records.official import read_official
-from snakeleague.records.recorded import OfficialGame, RecordedGame
+from snakeleague.records.recorded import OfficialGame, SeenGame
 from snakeleague.records.served import is_served, read_served
 from snakeleague.system.files import write_whole
 
+RecordedGame = ArenaGame | SeenGame
+"""Either has `rules`, `names`, `places`, `remarks` and `turns()`."""
 Found = TypeVar("Found")
 
 
@@ -38,16 +40,16 @@ def read_games(path: Path | str) -> Iterator[RecordedGame]:
     return read_served(path) if is_served(path) else _official_games(path)
 
 
+def _official_games(path: Path) -> Iterator[OfficialGame]:
+    with located(path):
+        yield from map(OfficialGame, read_official(_decoded(path)))
+
+
 def _decoded(path: Path) -> Iterator[tuple[int, object]]:
     for line, text in lines_of(path):
         with located(f"line {line}"):
             record = decode(text)
         yield line, record
-
-
-def _official_games(path: Path) -> Iterator[OfficialGame]:
-    with located(path):
-        yield from map(OfficialGame, read_official(_decoded(path)))
 
 
 def game_numbered(games: Iterable[Found], number: int, source: Path) -> Found:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.board import Board, Snake
@@ -60,38 +60,19 @@ class Turn(NamedTuple):
     """By snake id, only the moves that snakes are known to have chosen themselves."""
 
 
-class RecordedGame(Protocol):
-    """A game from an arena, from the official engine, or from our server."""
-
-    @property
-    def rules(self) -> Rules: ...
-
-    @property
-    def names(self) -> dict[str, str]:
-        """The player behind each snake id. A player may have several snakes."""
-
-    @property
-    def places(self) -> dict[str, int]:
-        """By snake id: 1 more than the number of snakes that are known to have outlived it."""
-
-    @property
-    def remarks(self) -> Remarks: ...
-
-    def turns(self) -> Iterator[Turn]:
-        """Every position that is known, in order."""
-
-
 class SeenGame:
-    """A `RecordedGame` that is given its positions one by one."""
+    """A game of the official engine or of our server, which is given its positions one by one."""
 
     def __init__(self) -> None:
         self.rules, self.remarks = Rules(), Remarks()
         self.names: dict[str, str] = {}
+        """The player behind each snake id. A player may have several snakes."""
         self._turns: list[Turn] = []
         self._last_seen: dict[str, int] = {}
 
     @property
     def places(self) -> dict[str, int]:
+        """By snake id: 1 more than the number of snakes that are known to have outlived it."""
         return places_by(self._last_seen)
 
     def turns(self) -> Iterator[Turn]:

@@ -15,7 +15,7 @@ import msgspec
 from numpy.typing import NDArray
 
 from snakeleague.agents import Effort
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.model import Network, load_network, save_network
 from snakeleague.model.checkpoint import read_arrays, write_arrays
 from snakeleague.records import DATABASE
@@ -117,11 +117,7 @@ def _select(path: Path, table: str, mode: str = "ro") -> tuple[list[str], list[A
     try:
         with contextlib.closing(sqlite3.connect(address, timeout=60, uri=True)) as database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                raise SnakeleagueError(
-                    f"{path} has format {version}, and this snakeleague reads up to "
-                    f"{FORMAT_VERSION}; upgrade snakeleague"
-                )
+            check_version(path, version, FORMAT_VERSION)
             if version < 1:
                 raise SnakeleagueError(f"{path} is not the database of a training run")
             cursor = database.execute(f"SELECT * FROM {table} ORDER BY rowid")
@@ -146,11 +142,10 @@ class RunFolder:
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
         path = self.path / DATABASE
-        try:
-            with contextlib.closing(sqlite3.connect(path, timeout=60)) as database, database:
+        with located(path, sqlite3.Error):
+            database = sqlite3.connect(path, timeout=60)
+            with contextlib.closing(database), database:
                 yield database
-        except sqlite3.Error as error:
-            raise SnakeleagueError(f"{path}: {error}") from error
 
     def checkpoint(self, name: str) -> Path:
         return self.path / "checkpoints" / f"{name}.safetensors"
@@ -181,10 +176,8 @@ class RunFolder:
         if not path.exists():
             raise SnakeleagueError(f"{path} is missing, and with it the ratings")
         for number, row in enumerate(_select(path, table)[1], 1):
-            try:
+            with located(f"{path}: row {number} of the {table}", msgspec.ValidationError):
                 results.append(msgspec.convert(row, MatchResult))
-            except msgspec.ValidationError as error:
-                raise SnakeleagueError(f"{path}: row {number} of the {table}: {error}") from None
         return [result for result in results if result.iteration <= iteration]
 
     def table(self, name: str, iteration: int) -> dict[str, list[Any]]:

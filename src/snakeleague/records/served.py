@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from snakeleague.battlesnake import corpses, wire
 from snakeleague.battlesnake.coordinates import points_of
-from snakeleague.errors import SnakeleagueError, located
+from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.records.lines import decode, lines_of
 from snakeleague.records.recorded import SeenGame, can_be_won, move_between
 
@@ -102,10 +102,6 @@ class ServedGame(SeenGame):
     ended = False
     """The record shows how the game ended, and so `places` are final."""
 
-    @property
-    def _decided(self) -> bool:
-        return len(self._turns[-1].board.snakes) <= can_be_won(self.rules, len(self.names))
-
     def _note_moves(self, request: wire.Request) -> list[wire.SnakeBody]:
         """Of the snakes that are one move on from the last position, which it returns."""
         board, moves = self._turns[-1]
@@ -137,7 +133,7 @@ class ServedGame(SeenGame):
             if request.turn == last.turn + 1:
                 movers = self._note_moves(request)
         self._add(request.with_snakes(corpses.living(request.with_snakes(snakes), movers)))
-        self.ended = self._decided
+        self.ended = len(self._turns[-1].board.snakes) <= can_be_won(self.rules, len(self.names))
         if not self.ended and any(snake.id == you.id for snake in snakes):
             self._turns[-1].moves[you.id] = move
 
@@ -218,15 +214,10 @@ def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
                 yield line, None
                 return
             kind: type[_Header | _Line] = _Line if entry and "format" not in fields else _Header
-            try:
+            with located("not a line from `serve --record`", msgspec.ValidationError):
                 entry = msgspec.convert(fields, kind)
-            except msgspec.ValidationError as error:
-                raise SnakeleagueError(f"not a line from `serve --record`: {error}") from None
-            if isinstance(entry, _Header) and entry.version > VERSION:
-                raise SnakeleagueError(
-                    f"format version {entry.version}, and this snakeleague reads up to {VERSION}: "
-                    "upgrade it"
-                )
+            if isinstance(entry, _Header):
+                check_version("the record", entry.version, VERSION)
         yield line, entry
 
 

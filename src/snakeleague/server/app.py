@@ -4,7 +4,6 @@ import gc
 import socket
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from importlib.metadata import version
 
 import uvicorn
@@ -25,16 +24,6 @@ Record = Callable[[wire.Request, str | None], None]
 """Keeps a request, and the move that answered it."""
 
 
-@dataclass(frozen=True)
-class Looks:
-    """How the snake appears in the game."""
-
-    author: str
-    color: str
-    head: str
-    tail: str
-
-
 async def _read(request: Request) -> wire.Request:
     too_large = HTTPException(413, f"a request may have at most {MAX_BODY_BYTES:,} bytes")
     if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
@@ -53,8 +42,9 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"error": str(error)}, 400)
 
 
-def create_app(responder: Responder, looks: Looks, record: Record | None = None) -> Starlette:
-    about = {"apiversion": "1", **asdict(looks), "version": version("snakeleague")}
+def create_app(responder: Responder, looks: dict[str, str], record: Record | None) -> Starlette:
+    """`looks` are the snake's author, color, head and tail."""
+    about = {"apiversion": "1", **looks, "version": version("snakeleague")}
 
     async def index(_: Request) -> JSONResponse:
         return JSONResponse(about)

@@ -36,9 +36,6 @@ class Memories:
         self._newest = newest
         self._games: OrderedDict[int, Memory] = OrderedDict()
 
-    def __len__(self) -> int:
-        return len(self._games)
-
     def recall(self, request: wire.Request) -> Memory:
         key = key_of(request)
         memory = self._games.pop(key, None) or Memory(self._newest(), request.game.timeout)

@@ -25,7 +25,7 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.players import CHAMPION, home_game
 from snakeleague.battlesnake.search import new_tree
 from snakeleague.battlesnake.settings import MAX_SIZE
-from snakeleague.battlesnake.state import MOVES, UP
+from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
 from snakeleague.search.jobs import Job
 from snakeleague.search.tree import Tree
@@ -68,17 +68,15 @@ class Decision:
         return Job(self.tree, effort, began)
 
     def move(self) -> str:
-        """The best move as things stand."""
+        """The best move as things stand, unless that is certain death and another is not."""
         if self.tree:
-            return self.safe_move(self.tree.best(self._seat).move)
-        seating = np.zeros(self._simulator.status.live.shape, np.int32)
-        seating[0, self._seat] = 1
-        noise = np.full(seating.shape, self._noise)
-        moves, _ = choose_moves(self._simulator, {1: self._agent}, seating, noise)
-        return self.safe_move(int(moves[0, self._seat]))
-
-    def safe_move(self, wanted: int = UP) -> str:
-        """The wanted move, unless that is certain death and another is not."""
+            wanted, _ = self.tree.best(self._seat)
+        else:
+            seating = np.zeros(self._simulator.status.live.shape, np.int32)
+            seating[0, self._seat] = 1
+            noise = np.full(seating.shape, self._noise)
+            moves, _ = choose_moves(self._simulator, {1: self._agent}, seating, noise)
+            wanted = int(moves[0, self._seat])
         return MOVES[wanted if wanted in self._safe or not self._safe else self._safe[0]]
 
 
@@ -111,26 +109,22 @@ class Player:
             self._remote = Remote(stack.enter_context(connected([entrant])), MAX_GAMES)
             weakref.finalize(self, stack.close).atexit = False
 
-    def _fits(self, width: int, height: int) -> bool:
-        if not isinstance(self._agent, Policy):
-            return True
-        encoding = self._agent.network.encoding
-        return encoders.encoding(encoding.name, width, height) == encoding
-
     def _agent_for(self, request: wire.Request) -> Agent:
         board, home = request.board, self._home.rules
         if isinstance(self._agent, Champions):
             champion = champion_for(request.rules, len(board.snakes), bool(board.hazards))
             return Policy(champion.network, self._agent.greedy)
-        if not self._fits(board.width, board.height):
+        if not isinstance(self._agent, Policy):
+            return cast(Agent, self._agent)
+        encoding = self._agent.network.encoding
+        if encoders.encoding(encoding.name, board.width, board.height) != encoding:
             name = Path(self.entrant.identity.source).name
             raise BoardSizeError(
                 f"{name} plays only on {home.width}x{home.height}, "
                 f"and this board is {board.width}x{board.height}"
             )
         # A decision runs its own search, so that the server can cut it short.
-        agent = cast(Agent, self._agent)
-        return dataclasses.replace(agent, planner=None) if isinstance(agent, Policy) else agent
+        return dataclasses.replace(self._agent, planner=None)
 
     def decision(self, request: wire.Request) -> Decision:
         request = for_a_move(request)

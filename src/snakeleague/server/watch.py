@@ -19,14 +19,11 @@ class Watch:
             raise SnakeleagueError(f"--watch needs a checkpoint or a run folder, not {source!r}")
         self._path, self._seen = checkpoint_file(source), (0, 0)
 
-    def _version(self) -> tuple[int, int]:
-        status = self._path.stat()
-        return status.st_ino, status.st_mtime_ns
-
     def newest(self) -> Player:
         """The file as it is now, or as it last was whole."""
         try:
-            if (version := self._version()) != self._seen:
+            status = self._path.stat()
+            if (version := (status.st_ino, status.st_mtime_ns)) != self._seen:
                 self._seen, self._player = version, self._load()
         except (OSError, SnakeleagueError) as error:
             log.warning("keeping the earlier model: %s", error)

@@ -51,9 +51,8 @@ class Match:
         seating = np.array([[-1] + [0] * (len(self._ids) - 1)], np.int32)
         noise = np.random.default_rng().random(seating.shape)
         played = choose_moves(board.simulator(), {0: self._opponent}, seating, noise)[0][0]
-        moves = {snake: MOVES[played[board.seat(snake)]] for snake in alive(board)} | {
-            YOU: step.move
-        }
+        moves = {snake: MOVES[played[board.seat(snake)]] for snake in alive(board)}
+        moves[YOU] = step.move
         after, cast = board.step(moves), self._story.cast
         deaths = self._story.deaths + deaths_in(completed(Position(board, moves), after), cast)
         self._story = Story(cast, [Position(after, {})], deaths)

@@ -6,6 +6,7 @@ lost task is simply played again, with the same result.
 
 import contextlib
 import logging
+import operator
 import os
 import site
 import socket
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, located
 from snakeleague.system.caches import cache_root
 from snakeleague.system.extras import need
 from snakeleague.workers.threads import THREADS, Workers, cores
@@ -24,15 +25,11 @@ _RETRIES = 8
 _CLIENT_PORT = 10001
 
 
-def _run(work: Callable[[Any], Any], item: Any) -> Any:
-    return work(item)
-
-
-class Cluster:
+class Cluster(Workers):
     remote = True
 
     def __init__(self, ray: Any) -> None:
-        self._ray, self._task = ray, ray.remote(max_retries=_RETRIES)(_run)
+        self._ray, self._task = ray, ray.remote(max_retries=_RETRIES)(operator.call)
 
     @property
     def cores(self) -> int:
@@ -85,10 +82,8 @@ def _knock(address: str) -> None:
         raise SnakeleagueError(
             f"a Ray address is local, auto, HOST:PORT or ray://HOST:PORT, not {address!r}"
         )
-    try:
+    with located(f"no Ray cluster answers at {address}", OSError):
         socket.create_connection((parts.hostname, port), timeout=10).close()
-    except OSError as error:
-        raise SnakeleagueError(f"no Ray cluster answers at {address}: {error}") from error
 
 
 def _reason(error: Exception, address: str) -> str:

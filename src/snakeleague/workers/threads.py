@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -42,28 +42,23 @@ def cores() -> int:
     return min([seen or 1, *_quotas(_ROOT)])
 
 
-class Workers(Protocol):
-    @property
-    def remote(self) -> bool:
-        """Whether they are sent copies, so that work must return all that it changes."""
+class Workers:
+    """This machine's threads. A `Cluster` can take their place."""
 
-    @property
-    def cores(self) -> int: ...
-
-    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        """`work` applied to each item, in the items' order."""
-
-
-class Threads:
     remote = False
-    cores = property(lambda _: cores())
+    """Whether they are sent copies, so that work must return all that it changes."""
+
+    @property
+    def cores(self) -> int:
+        return cores()
 
     @functools.cached_property
     def _pool(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(cores(), thread_name_prefix="snakeleague")
 
     def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """`work` applied to each item, in the items' order."""
         return [work(items[0])] if len(items) == 1 else list(self._pool.map(work, items))
 
 
-THREADS: Workers = Threads()
+THREADS = Workers()

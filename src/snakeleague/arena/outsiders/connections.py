@@ -36,11 +36,8 @@ class Connections:
 
     async def greet(self, number: int, entrant: Entrant) -> None:
         """Make sure that it is up."""
-        identity, address, served = (
-            entrant.identity,
-            entrant.address,
-            entrant.identity.kind == "url",
-        )
+        identity, address = entrant.identity, entrant.address
+        served = identity.kind == "url"
         if isinstance(address, str):
             self.outsiders[number] = (Server if served else Function)(address, identity.name)
         else:

@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from snakeleague.arena.outsiders.protocol import (
     BadAnswerError,
     Call,
     DownError,
+    Outsider,
 )
 from snakeleague.errors import SnakeleagueError
 from snakeleague.system import plugins
@@ -70,8 +71,8 @@ class _Worker:
         await self.process.communicate()
 
 
-class Function:
-    """An `Outsider` at `file.py:function`. A snake has a process to itself for a whole game."""
+class Function(Outsider):
+    """At `file.py:function`. A snake has a process for a whole game; one that hangs is replaced."""
 
     def __init__(self, address: str, name: str) -> None:
         self._arguments, self._name = address.rsplit(":", 1), name
@@ -106,9 +107,6 @@ class Function:
         self._idle.append(await self._launch())
         return self._greeting
 
-    async def check(self) -> None:
-        """A process that has ended is noticed at once, and one that hangs is replaced."""
-
     @asynccontextmanager
     async def seated(self, seed: int) -> AsyncIterator[Call]:
         try:
@@ -128,8 +126,8 @@ class Function:
             await worker.kill()
 
 
-class LocalFunction:
-    """An `Outsider` that is a callable of this process: untimed, and its errors are raised."""
+class LocalFunction(Outsider):
+    """A callable of this process: untimed, and its errors are raised."""
 
     def __init__(self, function: Callable[..., Any], name: str) -> None:
         self._function, self._name = function, name
@@ -138,13 +136,3 @@ class LocalFunction:
         with plugins.blaming(self._name):
             answer = self._function(json.loads(body)) if route == "move" else None
             return json.dumps({"move": answer} if isinstance(answer, str) else answer).encode()
-
-    async def greet(self) -> bytes:
-        return b"{}"
-
-    def seated(self, seed: int) -> AbstractAsyncContextManager[Call]:
-        return nullcontext(self._call)
-
-    async def check(self) -> None: ...
-
-    async def close(self) -> None: ...

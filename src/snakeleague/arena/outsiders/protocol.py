@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
-from typing import Any, Protocol
+from contextlib import AbstractAsyncContextManager, nullcontext
+from typing import Any
 
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.state import MOVES
@@ -28,17 +28,22 @@ class DownError(SnakeleagueError):
         super().__init__(f"{name} is down: {cause}")
 
 
-class Outsider(Protocol):
+class Outsider:
     """A server or a Python function."""
+
+    async def _call(self, route: str, body: bytes) -> bytes:
+        raise NotImplementedError
 
     async def greet(self) -> bytes:
         """Its answer to `GET /`."""
+        return b"{}"
 
     async def check(self) -> None:
         """After a game with late or bad answers, raise a `DownError` unless it is still up."""
 
     def seated(self, seed: int) -> AbstractAsyncContextManager[Call]:
         """The line to one of its snakes, for one game."""
+        return nullcontext(self._call)
 
     async def close(self) -> None: ...
 

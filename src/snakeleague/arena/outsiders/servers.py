@@ -5,11 +5,10 @@ import functools
 import ssl
 from base64 import b64encode
 from collections import defaultdict
-from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
 
-from snakeleague.arena.outsiders.protocol import BadAnswerError, Call, DownError, looks_in
+from snakeleague.arena.outsiders.protocol import BadAnswerError, DownError, Outsider, looks_in
 from snakeleague.arena.outsiders.responses import Response, UnansweredError, read_response
 
 _GREETING_SECONDS = 10
@@ -49,8 +48,8 @@ def _prepare(method: str, address: str) -> tuple[_Origin, bytes]:
     return _Origin(url.hostname, url.port or (443 if secure else 80), secure), head
 
 
-class Server:
-    """An `Outsider` at a URL. It has as many connections as it has requests to answer at once."""
+class Server(Outsider):
+    """A snake at a URL. It has as many connections as it has requests to answer at once."""
 
     def __init__(self, address: str, name: str) -> None:
         url, self._name = urlsplit(address), name
@@ -134,9 +133,6 @@ class Server:
             looks_in(await self._root(_REVIVAL_SECONDS))
         except BadAnswerError as error:
             raise DownError(self._name, f"GET /: {error}") from None
-
-    def seated(self, seed: int) -> AbstractAsyncContextManager[Call]:
-        return nullcontext(self._call)
 
     async def close(self) -> None:
         for connections in self._idle.values():

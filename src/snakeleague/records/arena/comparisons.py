@@ -51,9 +51,7 @@ class Comparisons:
 
 def evidence_among(players: Iterable[Identity]) -> Evidence:
     return Evidence(
-        [
-            tidy(player.name)
-            for player in players
-            if player.play == "sampled" or (player.kind, player.source) == ("bot", "random")
-        ]
+        tidy(player.name)
+        for player in players
+        if player.play == "sampled" or (player.kind, player.source) == ("bot", "random")
     )

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from snakeleague.battlesnake.state import CAUSES
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, check_version
 from snakeleague.records import GAMES_FILE, PLAN_FILE
 from snakeleague.records.arena.games import Record
 from snakeleague.records.arena.plan import Plan
@@ -42,11 +42,7 @@ def read_plan(folder: Path) -> Plan:
         stated = msgspec.json.decode(text, type=_Format)
         if stated.format != FORMAT or stated.version < 1:
             raise SnakeleagueError(f"{path} does not describe a snakeleague arena")
-        if stated.version > VERSION:
-            raise SnakeleagueError(
-                f"{folder} has format {stated.version}, and this snakeleague reads format "
-                f"{VERSION}; upgrade snakeleague"
-            )
+        check_version(folder, stated.version, VERSION)
         return msgspec.json.decode(text, type=Plan)
     except _UNREADABLE as error:
         raise SnakeleagueError(f"{path} is damaged: {error}") from None
@@ -106,17 +102,6 @@ def with_stored_opening(folder: Path | None, plan: Plan) -> Plan:
     return plan
 
 
-def _check_unchanged(folder: Path, plan: Plan) -> None:
-    """What answers at a URL, or what a function reads and imports, leaves no checksum."""
-    outsiders = [player.name for player in plan.players if player.kind in ("url", "function")]
-    games = folder / GAMES_FILE
-    if outsiders and games.exists() and games.stat().st_size:
-        raise SnakeleagueError(
-            f"{folder} holds games of {', '.join(outsiders)}, which may have changed since. Give "
-            "another --out to test it as it is now or, if it is unchanged, --resume to go on"
-        )
-
-
 def _begin_or_check(folder: Path, plan: Plan, unchanged: bool) -> None:
     if (folder / PLAN_FILE).exists():
         stored = _terms(read_plan(folder))
@@ -126,8 +111,15 @@ def _begin_or_check(folder: Path, plan: Plan, unchanged: bool) -> None:
                     f"{folder} holds another tournament. It has {term}: {stored.get(term)}, and "
                     f"this one has {value}. Repeat its command to resume it, or change --out"
                 )
-        if not unchanged:
-            _check_unchanged(folder, plan)
+        # What answers at a URL, or what a function reads and imports, leaves no checksum.
+        outsiders = [player.name for player in plan.players if player.kind in ("url", "function")]
+        games = folder / GAMES_FILE
+        if outsiders and not unchanged and games.exists() and games.stat().st_size:
+            raise SnakeleagueError(
+                f"{folder} holds games of {', '.join(outsiders)}, which may have changed since. "
+                "Give another --out to test it as it is now or, if it is unchanged, --resume to "
+                "go on"
+            )
         return
     header = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(plan)}
     del header["game"], header["other"]

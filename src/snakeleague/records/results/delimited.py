@@ -100,7 +100,7 @@ def read_delimited(lines: Iterator[str], reading: Reading) -> None:
     rows = Rows(reading, table.decimal)
     add = rows.adder(columns)
     width = max(i for i, text in enumerate(table.headings) if text.strip()) + 1
-    last = max(columns.at.values())
+    last, keys = max(columns.at.values()), list(map(heading, table.headings))
     header_line = line = table.lines_read
     if "place" not in columns.at and not columns.ids:
         _add_plain_blocks(table, columns, rows)
@@ -110,7 +110,7 @@ def read_delimited(lines: Iterator[str], reading: Reading) -> None:
                 _check_width(cells, width, table.headings[last], last)
                 cells += [""] * (width - len(cells))
             # Files that were joined end to end repeat their header.
-            if cells[last] != table.headings[last] or not _same(cells, table.headings):
+            if cells[last] != table.headings[last] or list(map(heading, cells)) != keys:
                 add(cells, line)
         except SnakeleagueError as error:
             raise SnakeleagueError(f"line {line}: {error}") from None
@@ -142,10 +142,6 @@ def _add_plain_blocks(table: Table, columns: Columns, rows: Rows) -> None:
             break
         table.lines_read += len(block)
     table.lines = chain(block, table.lines)
-
-
-def _same(cells: list[str], headings: list[str]) -> bool:
-    return list(map(heading, cells)) == list(map(heading, headings))
 
 
 def _check_width(cells: list[str], width: int, last_heading: str, last: int) -> None:

@@ -61,10 +61,8 @@ class _Duel:
 
     def _by_outcome(self, role: str) -> RowReader:
         first, second = (self._columns.headings[self._at[side]] for side in "ab")
-        read, i = (
-            OutcomeColumn(first, second, scores=role in ("result", "score")).read,
-            self._at[role],
-        )
+        read = OutcomeColumn(first, second, scores=role in ("result", "score")).read
+        i = self._at[role]
         if role != "loser":
             return lambda row, a, b: read(row[i], a, b)
         return lambda row, a, b: {WIN: LOSS, LOSS: WIN}.get(said := read(row[i], a, b), said)

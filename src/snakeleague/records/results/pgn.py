@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from pgn_read.core.tagpair_parser import PGNTagPair, TagPairGame  # type: ignore[import-untyped]
 
-from snakeleague.errors import SnakeleagueError, located
+from snakeleague.errors import SnakeleagueError
 from snakeleague.records.results.cells import player_name, quoted
 from snakeleague.records.results.outcomes import DRAW, LOSS, WIN, is_unfinished
 from snakeleague.records.results.reading import Reading
@@ -63,8 +63,10 @@ def read_pgn(lines: Iterator[str], reading: Reading) -> None:
     """Add the games in a PGN file."""
     number = 1
     file = SimpleNamespace(read=lambda _: "".join(islice(lines, _BLOCK)), close=lambda: None)
-    with located(f"game {number}"):
+    try:
         for game in PGNTagPair(_Game).read_games(file):
             if game.pgn_tags:
                 _add(game, reading)
                 number += 1
+    except SnakeleagueError as error:
+        raise SnakeleagueError(f"game {number}: {error}") from None

@@ -43,9 +43,9 @@ def _winner_or_loser(text: str) -> str:
 def _sides(columns: Columns) -> tuple[int, int, Callable[[str], str]]:
     """Where the two players stand, and what reads their names."""
     at = columns.at
-    return (
-        (at["a"], at["b"], _player) if "a" in at else (at["winner"], at["loser"], _winner_or_loser)
-    )
+    if "a" in at:
+        return at["a"], at["b"], _player
+    return at["winner"], at["loser"], _winner_or_loser
 
 
 class Rows:
@@ -69,10 +69,10 @@ class Rows:
         def add_duel(row: Row, line: int) -> None:
             a, b = name(row[first]), name(row[second])
             wins, draws, losses, unfinished = read_row(row, a, b)
-            if not unfinished:
-                self._check_once(columns, row, a, b)
             if unfinished:
                 self._reading.leave_out("unfinished", unfinished)
+            else:
+                self._check_once(columns, row, a, b)
             if wins or draws or losses or not unfinished:
                 add_pair(a, b, wins, draws, losses)
 
@@ -125,17 +125,13 @@ class Rows:
     def finish(self) -> None:
         """Add the games that were given seat by seat."""
         for game, (line, players, places) in self._games.items():
-            try:
-                self._add_game(players, places)
-            except SnakeleagueError as error:
-                raise SnakeleagueError(
-                    f"{self._unit} {line}: game {quoted(game)} {error}"
-                ) from None
+            with located(f"{self._unit} {line}"):
+                self._add_game(quoted(game), players, places)
 
-    def _add_game(self, players: list[str], places: list[float]) -> None:
+    def _add_game(self, game: str, players: list[str], places: list[float]) -> None:
         """Those who did not finish share the last place. If nobody finished, neither did it."""
         if len(players) == 1:
-            raise SnakeleagueError("has only one player")
+            raise SnakeleagueError(f"game {game} has only one player")
         if not (finished := sorted(filter(math.isfinite, places))):
             self._reading.leave_out("unfinished")
             return
@@ -143,8 +139,8 @@ class Rows:
             own != 1 + finished.index(own) for own in set(finished)
         ):
             raise SnakeleagueError(
-                "lists a player more than once, and its places are not those of one game, such as "
-                "1, 1, 3; give separate games their own ids"
+                f"game {game} lists a player more than once, and its places are not those of one "
+                "game, such as 1, 1, 3; give separate games their own ids"
             )
-        with located("cannot be rated"):
+        with located(f"game {game} cannot be rated"):
             self._results.add_game(players, [min(own, finished[-1] + 1) for own in places])

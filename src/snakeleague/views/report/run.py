@@ -8,7 +8,7 @@ import numpy as np
 
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
-from snakeleague.league.rated import RatedGames
+from snakeleague.league.rated import ratings_of
 from snakeleague.league.verdict import verdict
 from snakeleague.ratings import Results
 from snakeleague.ratings.elo import Floats
@@ -93,7 +93,7 @@ def describe_run(path: Path) -> Json:
     minutes = {0: 0.0} | {
         i: s / 60 for i, s in zip(metrics["iteration"], metrics["seconds"], strict=True)
     }
-    ratings = RatedGames(bots[0], results).ratings()
+    ratings = ratings_of(results, bots[0])
     game = folder.network(state.best).game
     run = {
         "kind": "run",
