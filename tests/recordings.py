@@ -14,3 +14,8 @@ def played(players, count=1, mode="duel", seed=0, **settings):
 
 def official_lines(players, **options):
     return [json.loads(line) for line in played(players, **options)[0].official().splitlines()]
+
+
+def places_in(game):
+    """Of an arena's game, by snake id."""
+    return dict(zip(game.names, (seat.place for seat in game.record.seats), strict=True))

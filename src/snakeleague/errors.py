@@ -30,7 +30,7 @@ def check_version(what: object, found: int, known: int) -> None:
     if found > known:
         raise SnakeleagueError(
             f"{what} has format version {found}, and this snakeleague reads up to {known}: "
-            "upgrade it"
+            "upgrade snakeleague"
         )
 
 

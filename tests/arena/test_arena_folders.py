@@ -10,6 +10,7 @@ from pathlib import Path
 import filelock
 import pytest
 
+from recordings import places_in
 from snakeleague import SnakeleagueError
 from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake.settings import MODES, Settings
@@ -205,7 +206,7 @@ def test_an_exported_game_reads_back(tmp_path, mode):
     games = list(play_games(["random"], Settings(mode=mode, size=7, shrink_every=3), 2))
     (tmp_path / "two.jsonl").write_bytes(b"".join(game.official() for game in games))
     for ours, read in zip(games, read_games(tmp_path / "two.jsonl"), strict=True):
-        assert (read.rules, read.names, read.places) == (ours.rules, ours.names, ours.places)
+        assert (read.rules, read.names, read.places) == (ours.rules, ours.names, places_in(ours))
         turns = list(ours.turns())
         for (board, moves), seen in zip(turns, read.turns(), strict=True):
             living = [snake for snake in board.snakes if not snake.cause]

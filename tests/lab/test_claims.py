@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from snakeleague import SnakeleagueError
 from snakeleague.cli.lab import lab
 from snakeleague.lab import claims
-from snakeleague.lab.check import check_claims
+from snakeleague.lab.check import check_claim
 from snakeleague.lab.claims import CLAIMS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "lab.md").read_text(encoding="utf-8")
@@ -52,8 +52,8 @@ def test_one_wrong_digit_fails_the_command(monkeypatch):
 
 
 def test_another_seed_passes_and_another_learner_does_not():
-    verdicts = check_claims([QUICK], seed=1)
+    verdicts = list(check_claim(QUICK, seed=1))
     assert all(verdict.holds for verdict in verdicts)
     assert any(verdict.measured != verdict.quoted for verdict in verdicts)
     slower = replace(QUICK, options={**QUICK.options, "alpha": [0.04]})
-    assert not all(verdict.holds for verdict in check_claims([slower], seed=1))
+    assert not all(verdict.holds for verdict in check_claim(slower, seed=1))

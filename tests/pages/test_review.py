@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from boards import request
-from recordings import NASTY, official_lines, played
+from recordings import NASTY, official_lines, places_in, played
 from snakeleague import Board, SnakeleagueError
 from snakeleague.agents import Bot
 from snakeleague.battlesnake import wire
@@ -262,7 +262,7 @@ def test_the_server_records_games_that_replay(command, tmp_path):
 def test_a_record_may_start_late_have_gaps_and_list_the_dead(tmp_path):
     (game,) = played(["heuristic", "random"], mode="standard")
     true, recorder = Story.of(game), Recorder(tmp_path)
-    me, first_death = min(game.places, key=game.places.get), true.deaths[0]
+    me, first_death = min(game.names, key=places_in(game).get), true.deaths[0]
     wanted = [turn for turn in range(1, first_death.turn + 3) if turn != 3]
     for board, moves, *_ in (true.positions[turn] for turn in [*wanted, wanted[-1]]):
         body = board.to_request(me) | {"game": {"id": "../../escape"}}

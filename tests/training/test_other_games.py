@@ -7,6 +7,7 @@ import pytest
 import snakeleague
 from runs import outcome, query
 from snakeleague import SnakeleagueError
+from snakeleague.records.run import RunFolder, RunState
 from zoo import FACTORIES
 
 ROOT = Path(__file__).parents[2]
@@ -102,3 +103,14 @@ def test_the_stored_run_and_arena_of_another_game_go_on(command, tmp_path):
     stored = (cup / "games.jsonl").read_text()
     command(*match, "--games=6")
     assert (cup / "games.jsonl").read_text().splitlines()[:4] == stored.splitlines()
+
+
+def test_a_game_that_only_a_runs_saved_state_names_is_never_imported(tmp_path, monkeypatch):
+    (tmp_path / "unnamed.py").write_text("raise SystemExit('imported')")
+    monkeypatch.syspath_prepend(tmp_path)
+    (run := tmp_path / "run").mkdir()
+    RunFolder(run).commit(RunState({"game": "unnamed:game"}), {})
+    for config in "", '[game]\nmode = "duel"', 'game = "zoo:Cliff"':
+        (run / "config.toml").write_text(config)
+        with pytest.raises(SnakeleagueError, match="add --game unnamed:game"):
+            snakeleague.train(run)

@@ -57,9 +57,9 @@ def _step_at_random(batch: Batch, view: View, noise: NDArray[np.float64]) -> Mov
     return moves
 
 
-def _has_chance(game: Game, batch: Batch) -> bool:
+def _has_chance(game: Game) -> bool:
     """Whether the same choices lead to another game on nearly every seed."""
-    batch.reset(np.arange(_TRIALS), np.arange(_TRIALS, dtype=np.uint64))
+    batch = started(game, np.arange(_TRIALS, dtype=np.uint64))
     status, seen = batch.status, np.zeros(_TRIALS, int)
     for noise in np.random.default_rng(0).random((_TRIAL_STEPS, game.seats)):
         if status.over.all():
@@ -74,9 +74,9 @@ def _has_chance(game: Game, batch: Batch) -> bool:
     return False
 
 
-def _harmless_steps(game: Game, batch: Batch) -> int:
+def _harmless_steps(game: Game) -> int:
     """Enough for variety, within a third of a random game, and seldom putting a seat out."""
-    batch.reset(np.arange(_TRIALS), np.arange(_TRIALS, dtype=np.uint64))
+    batch = started(game, np.arange(_TRIALS, dtype=np.uint64))
     status, variety, steps, length = batch.status, 0.0, 0, 0
     for noise in np.random.default_rng(0).random((_TRIAL_STEPS, _TRIALS, game.seats)):
         if status.over.mean() > 1 / 2:
@@ -104,9 +104,8 @@ def opening_steps(game: Game) -> int | None:
     if said := getattr(game, "has_chance", None):
         return None
     if id(game) not in _known:
-        batch = game.batch(_TRIALS)
-        varied = said is None and _has_chance(game, batch)
-        _known[id(game)] = game, None if varied else _harmless_steps(game, batch)
+        varied = said is None and _has_chance(game)
+        _known[id(game)] = game, None if varied else _harmless_steps(game)
     return _known[id(game)][1]
 
 

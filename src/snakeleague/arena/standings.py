@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from snakeleague.ratings import Results, elo_difference, fit, score_interval
+from snakeleague.agents import Tally
+from snakeleague.ratings import elo_difference, fit, score_interval
 from snakeleague.records.arena.comparisons import Comparison, Comparisons, evidence_among
 from snakeleague.records.arena.games import Record, Seat
 from snakeleague.records.arena.plan import Plan
@@ -21,9 +22,7 @@ class _Account:
     """One player's totals. One with several seats in a game wins if any of them does."""
 
     games: int = 0
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
+    outcomes: Counter[str] = field(default_factory=Counter)
     moves: int = 0
     places: Counter[int] = field(default_factory=Counter)
     deaths: Counter[str] = field(default_factory=Counter)
@@ -34,6 +33,10 @@ class _Account:
     repeated: int = 0
     faulty_games: int = 0
     faults: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(**self.outcomes)
 
     def add(self, seat: Seat) -> None:
         self.moves += len(seat.moves)
@@ -50,16 +53,14 @@ class _Account:
                 self.faults[fault if known else "other faults"] += count
 
     def describe(self, places: int, weight: float) -> dict[str, Any]:
-        contests, snakes = self.wins + self.draws + self.losses, self.deaths.total()
-        counted = (weight * count for count in (self.wins, self.draws, self.losses))
-        low, high = score_interval(*counted) if contests else (None, None)
+        tally, snakes = self.tally, self.deaths.total()
+        counted = (weight * count for count in tally)
+        low, high = score_interval(*counted) if tally.games else (None, None)
         latency = {"mean": self.total_ms / (self.timed_moves or 1), "max": self.slowest_ms}
         return {
             "games": self.games,
-            "wins": self.wins,
-            "draws": self.draws,
-            "losses": self.losses,
-            "score": (self.wins + self.draws / 2) / contests if contests else None,
+            **tally._asdict(),
+            "score": tally.score if tally.games else None,
             "score_low": low,
             "score_high": high,
             "places": [self.places[place + 1] for place in range(places)],
@@ -121,19 +122,13 @@ class Standings:
             if place == 1:
                 first.add(player)
         for player in present if len(present) > 1 else ():
-            account = self._accounts[player]
-            if player not in first:
-                account.losses += 1
-            elif len(first) > 1:
-                account.draws += 1
-            else:
-                account.wins += 1
+            outcome = "losses" if player not in first else "draws" if len(first) > 1 else "wins"
+            self._accounts[player].outcomes[outcome] += 1
 
     @property
-    def leadoff(self) -> tuple[int, int, int]:
+    def leadoff(self) -> Tally:
         """The first player's wins, draws and losses."""
-        first = self._accounts[0]
-        return first.wins, first.draws, first.losses
+        return self._accounts[0].tally
 
     @property
     def counted_leadoff(self) -> tuple[float, float, float]:
@@ -141,18 +136,11 @@ class Standings:
         weight, (wins, draws, losses) = self.evidence.weight(self._names[0]), self.leadoff
         return weight * wins, weight * draws, weight * losses
 
-    def results(self) -> Results:
-        """The games that count as evidence."""
-        results = Results()
-        for outcome in self.evidence.counted():
-            results.add_game(*outcome)
-        return results
-
     def describe(self) -> dict[str, Any]:
         """The standings as JSON values, with the players in the plan's order."""
         met = {a for a, b in zip(self._names, self._accounts, strict=True) if b.places}
         anchor = ANCHOR if ANCHOR in met and len(met) > 1 else None
-        ratings = fit(self.results(), anchor=anchor) if len(met) > 1 else None
+        ratings = fit(self.evidence.results(), anchor=anchor) if len(met) > 1 else None
         places = self._plan.played.seats if self._plan.played.seats > 1 else len(self._names)
         players = []
         for identity, account in zip(self._plan.players, self._accounts, strict=True):

@@ -140,9 +140,8 @@ def without_hidden_corpses(request: wire.Request) -> wire.Request:
         return request
     check_listed(request)
     snakes, movers = request.board.snakes, _movers(request, request.you)
-    alive = (
-        [s for s in snakes if may_live(request, s)]
-        if movers is None
-        else survivors(request, movers)
-    )
+    if movers is None:
+        alive = [snake for snake in snakes if may_live(request, snake)]
+    else:
+        alive = survivors(request, movers)
     return request.with_snakes(s for s in snakes if s in alive or _shown_cause(request, s))

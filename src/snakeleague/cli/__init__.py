@@ -35,22 +35,16 @@ app = typer.Typer(
 )
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
+@app.callback(invoke_without_command=True)
+def _root(
+    show: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Learn Battlesnake by self-play, rate every player, and serve the result."""
+    if show:
         from importlib.metadata import version
 
         print(f"snakeleague {version('snakeleague')}")
         raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Learn Battlesnake by self-play, rate every player, and serve the result."""
 
 
 for command in train, serve, arena, report, replay, analyse, play, export, rate, imitate, exploit:

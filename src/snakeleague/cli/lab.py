@@ -149,10 +149,10 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Recompute the lab's reference figures, and fail if one is off."""
-    from snakeleague.lab.check import check_blocks, check_claims
+    from snakeleague.lab.check import check_blocks, check_claim
     from snakeleague.lab.claims import CLAIMS
 
-    checks = check_claims(CLAIMS, seed)
+    checks = [check for claim in CLAIMS for check in check_claim(claim, seed)]
     off = sum(not check.holds for check in checks)
     document = {"seed": seed, "holds": not off, "figures": list(map(asdict, checks))}
     _show(as_json, document, check_blocks(checks))
@@ -195,14 +195,15 @@ def _given(**values: object) -> dict[str, Any]:
 
 def _check_plot(path: Path | None, force: bool) -> None:
     """Catch the usual slips before the experiment runs."""
-    if path and path.suffix.lower() not in (".png", ".svg"):
-        raise SnakeleagueError(f"--plot writes .png or .svg, not {path.name!r}")
-    if path and not path.parent.is_dir():
-        raise SnakeleagueError(f"cannot write {path}: there is no folder {path.parent}")
-    if path:
-        from snakeleague.views.pages import check_replaceable
+    if not path:
+        return
+    from snakeleague.views import pages
 
-        check_replaceable(path, force, "lab")
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise SnakeleagueError(f"--plot writes .png or .svg, not {path.name!r}")
+    if not path.parent.is_dir():
+        raise SnakeleagueError(f"cannot write {path}: there is no folder {path.parent}")
+    pages.check_replaceable(path, force, "lab")
 
 
 def _show(as_json: bool, document: object, blocks: "Iterable[Block]") -> None:

@@ -18,9 +18,8 @@ def play(
     no_browser: browse.NoBrowser = False,
 ) -> None:
     """Play against any player yourself, with the arrow keys, on a local page. By default a duel."""
-    from snakeleague.agents import Effort
+    from snakeleague.agents import Effort, resolve_players
     from snakeleague.agents.playout import warm_up
-    from snakeleague.agents.resolver import resolve_players
     from snakeleague.arena.outsiders.agent import as_agent
     from snakeleague.battlesnake.game import Battlesnake
     from snakeleague.battlesnake.settings import Settings

@@ -12,11 +12,10 @@ from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.bodies import blank_snakes
 from snakeleague.battlesnake.encoders import Encoder
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.battlesnake.observing import Sight, look
+from snakeleague.battlesnake.observing import Sight
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.coach.story import cast_of
 from snakeleague.errors import SnakeleagueError, located
-from snakeleague.games import Indices
 from snakeleague.system import plugins
 from snakeleague.views.diagram import diagram
 from snakeleague.views.gif import picture
@@ -36,27 +35,21 @@ class Boards:
             chosen = msgspec.convert(settings, Settings)
         self.game = Battlesnake(chosen)
         self.batch = self.game.batch(games)
-        self._encoding = self.game.encoding(plugins.load(encoder))
+        self.encoding = self.game.encoding(plugins.load(encoder))
         self.names = [f"snake_{seat}" for seat in range(self.game.seats)]
         self._render_mode = render_mode
 
     def observation_space(self) -> spaces.Box:
-        scale = self._encoding.scale if self._encoding.name in self.game.encoders else np.inf
-        return spaces.Box(-128 * scale, 127 * scale, self._encoding.shape, np.float32)
+        scale = self.encoding.scale if self.encoding.name in self.game.encoders else np.inf
+        return spaces.Box(-128 * scale, 127 * scale, self.encoding.shape, np.float32)
 
     def action_space(self) -> spaces.Space[Any]:
-        return spaces.Discrete(self._encoding.actions)
-
-    def look(self, games: Indices, seats: Indices) -> Sight:
-        return look(self.batch, self._encoding, games, seats)
+        return spaces.Discrete(self.encoding.actions)
 
     def moves_of(self, sight: Sight, actions: Any) -> NDArray[np.int8]:
         chosen, (rows, count) = np.asarray(actions), sight.moves.shape
-        if (
-            chosen.size != rows
-            or chosen.dtype.kind not in "iu"
-            or not np.isin(chosen, range(count)).all()
-        ):
+        known = chosen.dtype.kind in "iu" and np.isin(chosen, range(count)).all()
+        if chosen.size != rows or not known:
             raise SnakeleagueError(
                 f"expected {rows} of the actions 0 to {count - 1}, not {actions!r:.80}"
             )

@@ -14,6 +14,7 @@ from snakeleague.agents import choose_moves, resolve_players
 from snakeleague.agents.resolver import Source
 from snakeleague.arena.outsiders.agent import as_agent
 from snakeleague.battlesnake.encoders import FEATURES, Encoder
+from snakeleague.battlesnake.observing import look
 from snakeleague.envs.boards import METADATA, Boards
 from snakeleague.envs.streams import Streams
 from snakeleague.errors import SnakeleagueError, check_range
@@ -88,7 +89,7 @@ class BattlesnakeVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _look(self) -> tuple[Floats, Info]:
         games = np.arange(self.num_envs)
-        self._sight = sight = self._boards.look(games, 0 * games)
+        self._sight = sight = look(self._boards.batch, self._boards.encoding, games, 0 * games)
         return sight.observations, {"action_mask": sight.masks, "_action_mask": games >= 0}
 
     def action_masks(self) -> Flags:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from snakeleague.battlesnake.encoders import FEATURES, Encoder
+from snakeleague.battlesnake.observing import look
 from snakeleague.envs.boards import METADATA, Boards
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games.outcomes import OUTCOME
@@ -46,7 +47,7 @@ class BattlesnakeParallelEnv(ParallelEnv[str, NDArray[np.float32], int]):  # typ
 
     def _look(self) -> tuple[ByAgent, ByAgent]:
         seats = np.arange(len(self.possible_agents))
-        self._sight = self._boards.look(0 * seats, seats)
+        self._sight = look(self._boards.batch, self._boards.encoding, 0 * seats, seats)
         infos = [{"action_mask": mask} for mask in self._sight.masks]
         return self._of_agents(self._sight.observations), self._of_agents(infos)
 
@@ -74,9 +75,7 @@ class BattlesnakeParallelEnv(ParallelEnv[str, NDArray[np.float32], int]):  # typ
         paid, terminated, truncated = (
             self._of_agents(each.tolist()) for each in (rewards, ~live, live & ~acting)
         )
-        self.agents = [
-            agent for agent in self.agents if not (terminated[agent] or truncated[agent])
-        ]
+        self.agents = [agent for agent, acts in self._of_agents(acting).items() if acts]
         return observations, paid, terminated, truncated, infos
 
     def render(self) -> Any:

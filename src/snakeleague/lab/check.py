@@ -23,7 +23,7 @@ class Claim:
     measure: Callable[..., list[list[Estimate]]]
     """From the options and a seed to the table's figures, row by row."""
     table: str
-    """In Markdown. The first column holds labels, and the others figures."""
+    """Cells lie between bars. The first column holds labels, and the others figures."""
     repeats: bool = True
     """False if the figures pass through a solver, whose rounding depends on the processor."""
 
@@ -47,13 +47,9 @@ class Check:
     holds: bool
 
 
-def check_claims(claims: Sequence[Claim], seed: int) -> list[Check]:
+def check_claim(claim: Claim, seed: int) -> Iterator[Check]:
     """With the quoted seed every digit must match. With another, chance gets its due."""
-    return [check for claim in claims for check in _check(claim, seed)]
-
-
-def _check(claim: Claim, seed: int) -> Iterator[Check]:
-    (_, *headers), _, *rows = (
+    (_, *headers), *rows = (
         [cell.strip() for cell in line.strip("|").split("|")]
         for line in claim.table.strip().splitlines()
     )

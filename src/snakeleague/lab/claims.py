@@ -41,7 +41,6 @@ CLAIMS = (
         _moves,
         """
 | Move | Worth | Final probability, median | First percentile |
-|---|---|---|---|
 | rock | 0.00 | 0.0096 (0.0094 to 0.0099) | 0.0050 (0.0043 to 0.0051) |
 | paper | 0.25 | 0.9853 (0.9850 to 0.9856) | 0.9699 (0.9652 to 0.9716) |
 | scissors | -0.25 | 0.0049 (0.0048 to 0.0050) | 0.0026 (0.0021 to 0.0026) |
@@ -53,7 +52,6 @@ CLAIMS = (
         _circling,
         """
 | First learner | Over the runs |
-|---|---|
 | share of runs circling | 0.987 (0.978 to 0.993) |
 | swing of rock | 0.751 (0.743 to 0.759) |
 | current exploitability | 0.530 (0.517 to 0.544) |
@@ -71,7 +69,6 @@ CLAIMS = (
         _exploitability,
         """
 | Pace | Current exploitability | Time-averaged exploitability |
-|---|---|---|
 | alpha 0.1, 500 rounds | 0.441 (0.421 to 0.460) | 0.091 (0.086 to 0.097) |
 | alpha 0.05, 500 rounds | 0.249 (0.236 to 0.262) | 0.085 (0.080 to 0.090) |
 | alpha 0.025, 500 rounds | 0.125 (0.119 to 0.132) | 0.063 (0.060 to 0.067) |
@@ -90,7 +87,6 @@ CLAIMS = (
         _exploitability,
         """
 | Opponent | Current exploitability | Time-averaged exploitability |
-|---|---|---|
 | latest copy, alpha 0.02 | 0.769 (0.737 to 0.800) | 0.083 (0.074 to 0.091) |
 | latest copy, alpha 0.2 | 0.990 (0.985 to 0.994) | 0.381 (0.343 to 0.420) |
 | uniform league, alpha 0.02 | 0.933 (0.910 to 0.957) | 0.427 (0.402 to 0.452) |
@@ -111,7 +107,6 @@ CLAIMS = (
         _exploitability,
         """
 | Opponent | Current exploitability | Time-averaged exploitability |
-|---|---|---|
 | latest copy | 0.578 (0.491 to 0.664) | 0.071 (0.054 to 0.088) |
 | Nash league | 0.299 (0.241 to 0.356) | 0.153 (0.127 to 0.179) |
 """,
@@ -123,7 +118,6 @@ CLAIMS = (
         _accuracy,
         """
 | Setting | Right order | RMS error | Worst player's error |
-|---|---|---|---|
 | K 4, 100 games | 0.845 (0.821 to 0.866) | 111.2 (110.8 to 111.5) | 169.2 (168.6 to 169.8) |
 | K 4, 1,000 games | 1.000 (0.995 to 1.000) | 20.5 (20.1 to 21.0) | 28.8 (28.1 to 29.6) |
 | K 4, 3,000 games | 1.000 (0.995 to 1.000) | 16.4 (15.9 to 16.8) | 22.8 (22.2 to 23.4) |

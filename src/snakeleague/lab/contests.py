@@ -28,16 +28,9 @@ class Contest(ABC):
     def rounds(self) -> int:
         return self.learners[0].rounds
 
-    def advance(self, rounds: int) -> tuple[list[Floats], list[Floats]]:
-        """Play more rounds. Returns each learner's lowest and highest probabilities during them."""
-        lows = [learner.mix.copy() for learner in self.learners]
-        highs = [learner.mix.copy() for learner in self.learners]
+    def advance(self, rounds: int) -> None:
         for _ in range(rounds):
             self._round()
-            for learner, low, high in zip(self.learners, lows, highs, strict=True):
-                np.minimum(low, learner.mix, out=low)
-                np.maximum(high, learner.mix, out=high)
-        return lows, highs
 
     @abstractmethod
     def _round(self) -> None:
@@ -108,13 +101,11 @@ class AgainstPast(Contest):
             for pool, learner in zip(self.pools, self.learners, strict=True)
         ]
         runs = 1 if self.matchmaking in BY_AGE else len(self.pools[0])
-        picks = np.array(
-            [probabilities(self.matchmaking, self._standing(run)) for run in range(runs)]
-        )
+        picks = np.array([probabilities(self.matchmaking, self._pool(run)) for run in range(runs)])
         # Drawing a snapshot and then its move is the same as drawing from their blend.
         self._opponents = [(pool @ picks[..., None])[..., 0].T.copy() for pool in self.pools[::-1]]
 
-    def _standing(self, run: int) -> PoolStats:
+    def _pool(self, run: int) -> PoolStats:
         """One run's pool, with exact results in place of sampled ones."""
         as_row = self.pools[0][run].T @ self._points @ self.pools[-1][run]
         payoffs = as_row - as_row.T

@@ -129,11 +129,13 @@ def _run(study: Study, experiment: Experiment, solution: Solution) -> Measuremen
 def _play_until(end: int, contest: Contest, trace: Trace, solution: Solution) -> Floats:
     """Play on, and return the [learners, runs] swing of the first move's probability on the way."""
     low = high = np.array([learner.mix[0] for learner in contest.learners])
-    for stop in np.unique(np.linspace(contest.rounds, end, TRACE_POINTS + 1).round())[1:]:
-        lows, highs = contest.advance(int(stop) - contest.rounds)
-        low = np.minimum(low, [probabilities[0] for probabilities in lows])
-        high = np.maximum(high, [probabilities[0] for probabilities in highs])
-        trace.record(contest, solution)
+    stops = set(np.linspace(contest.rounds, end, TRACE_POINTS + 1).round().tolist())
+    while contest.rounds < end:
+        contest.advance(1)
+        now = np.array([learner.mix[0] for learner in contest.learners])
+        low, high = np.minimum(low, now), np.maximum(high, now)
+        if contest.rounds in stops:
+            trace.record(contest, solution)
     return np.asarray(high - low)
 
 

@@ -123,10 +123,7 @@ class Study:
         check_between("--seed", self.seed, 0, 2**64 - 1)
         if self.mix is not None:
             _probabilities("--mix", self.mix, self.game.moves[1])
-        if (
-            self.start is not None
-            and not _probabilities("--start", self.start, self.game.moves[0]).all()
-        ):
+        if self.start and not _probabilities("--start", self.start, self.game.moves[0]).all():
             raise SnakeleagueError("--start must give every move a probability, as a softmax does")
 
     def _check_size(self) -> None:

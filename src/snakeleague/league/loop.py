@@ -4,7 +4,6 @@ import dataclasses
 import itertools
 import re
 import time
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -62,8 +61,8 @@ class League:
         self.trainer = self._trainer(network)
         self.pool = Pool(game, recipe.league)
         self._results: list[MatchResult] = []
-        self._met_games: Counter[str] = Counter()
-        self._met_points: dict[str, float] = {}
+        self._met: dict[str, tuple[int, float]] = {}
+        """The learner's games and points against each member since the last snapshot."""
 
     def _trainer(self, network: Network) -> Phase:
         learning = self.recipe.learn
@@ -75,12 +74,15 @@ class League:
         return Trainer(self.game, network, learning, self.workers)
 
     def _on_schedule(self, elapsed: Elapsed) -> Elapsed:
-        """An extension has schedules of its own, as each phase has."""
-        if not self.state.extended_at:
-            return self.recipe.within_phase(elapsed, self.state.searching)
-        before = self.recipe.elapsed(*self.state.extended_at)
-        spent = (elapsed.fraction - before.fraction) / (1 - before.fraction)
-        return Elapsed(elapsed.iteration - before.iteration, spent)
+        """The schedules span each phase, and each extension of a run."""
+        if self.state.extended_at:
+            began, end = self.recipe.elapsed(*self.state.extended_at), 1.0
+        elif self.state.searching:
+            began, end = Elapsed(0, 1 - self.recipe.search.share), 1.0
+        else:
+            began, end = Elapsed(0, 0.0), 1 - self.recipe.search.share
+        spent = (elapsed.fraction - began.fraction) / (end - began.fraction)
+        return Elapsed(elapsed.iteration - began.iteration, max(spent, 0.0))
 
     def _search_begins(self, elapsed: Elapsed) -> bool:
         return 1 - self.recipe.search.share <= elapsed.fraction < 1 and not self.state.searching
@@ -128,8 +130,8 @@ class League:
             lineup = self.pool.lineup(self._payoffs)
             iteration = self.trainer.iterate(lineup, self._on_schedule(elapsed), self._rng(_PLAY))
             for member, games, points in self.pool.note(iteration.episodes):
-                self._met_games[member.name] += games
-                self._met_points[member.name] = self._met_points.get(member.name, 0) + points
+                before = self._met.get(member.name, (0, 0.0))
+                self._met[member.name] = before[0] + games, before[1] + points
             state.iteration, state.seconds = state.iteration + 1, time.perf_counter() - began
             self.folder.add_row("metrics", **meter.add(iteration, state.iteration, state.seconds))
             elapsed = self.recipe.elapsed(state.iteration, state.seconds)
@@ -151,9 +153,9 @@ class League:
 
     def _review(self, progress: Progress) -> list[str]:
         """Record whom the learner met since the last snapshot, and return the new warnings."""
-        for name, games in self._met_games.items():
-            self._add_row("opponents", name=name, games=games, points=self._met_points[name])
-        self._met_games, self._met_points = Counter(), {}
+        for name, (games, points) in self._met.items():
+            self._add_row("opponents", name=name, games=games, points=points)
+        self._met.clear()
         found = advice.warnings([*self.pool.members.values()], progress.outcomes, progress.entropy)
         now = self.state.snapshots
         known = [kind for kind, then in self.state.warned.items() if now - then <= _QUIET]
@@ -221,14 +223,11 @@ class League:
                 rival.games += tally.games
                 rival.points += tally.games * tally.score
 
-        self.folder.add_network(name, network)
+        self.folder.new_networks[name] = network
         self.state.recent = [*self.state.recent, name][-_RECENT:]
         self._refit()
-        _, elo, low, high, *_ = dataclasses.astuple(self.ratings[name])
-        promoted = name == self.state.best
-        self._add_row(
-            "players", name=name, kind=kind, elo=elo, low=low, high=high, promoted=promoted
-        )
+        rating = {key: getattr(self.ratings[name], key) for key in ("elo", "low", "high")}
+        self._add_row("players", name=name, kind=kind, promoted=name == self.state.best, **rating)
 
     def _add_result(self, name: str, rival: Member, tally: Tally) -> None:
         result = MatchResult(self.state.iteration, name, rival.name, *tally)

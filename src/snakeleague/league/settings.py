@@ -81,9 +81,3 @@ class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
     learn: LearnSettings = LearnSettings()
     league: LeagueSettings = LeagueSettings()
     search: SearchSettings = SearchSettings()
-
-    def within_phase(self, elapsed: Elapsed, searching: bool) -> Elapsed:
-        """Each phase's schedules span that phase."""
-        first = 1 - self.search.share
-        spent = (elapsed.fraction - first) / (1 - first) if searching else elapsed.fraction / first
-        return elapsed._replace(fraction=max(spent, 0.0))

@@ -7,9 +7,8 @@ FIRST = "snapshot-000000"
 
 
 def _change(better: bool, worse: bool) -> str:
-    return (
-        "got better than" if better else "got worse than" if worse else "is not clearly better than"
-    )
+    worse_or_alike = "got worse than" if worse else "is not clearly better than"
+    return "got better than" if better else worse_or_alike
 
 
 def _by_ratings(best: Rating, first: Rating, anchor: str) -> str:

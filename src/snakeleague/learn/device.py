@@ -32,9 +32,8 @@ def padded_size(count: int) -> int:
 
 def padded(rows: NDArray[Any]) -> NDArray[Any]:
     """With rows of zeros up to the `padded_size`."""
-    longer = np.empty((padded_size(len(rows)), *rows.shape[1:]), rows.dtype)
-    longer[: len(rows)], longer[len(rows) :] = rows, 0
-    return longer
+    more = padded_size(len(rows)) - len(rows)
+    return np.pad(rows, [(0, more)] + [(0, 0)] * (rows.ndim - 1))
 
 
 class _Accelerated(Network):

@@ -72,12 +72,8 @@ def _gradient_step(
             share /= share.sum()
             prediction = Prediction.of(outputs, samples.allowed, scheduled.epsilon)
             policy_loss, value_loss = loss(prediction, samples, learning)
-            parts = {
-                "policy_loss": policy_loss,
-                "value_loss": value_loss,
-                "entropy": prediction.entropy,
-            }
-            parts |= diagnostics(prediction, samples, learning)
+            parts = {"policy_loss": policy_loss, "value_loss": value_loss}
+            parts |= {"entropy": prediction.entropy} | diagnostics(prediction, samples, learning)
             means = {name: share @ part for name, part in parts.items()}
             total = means["policy_loss"] + learning.value_weight * means["value_loss"]
             total -= scheduled.entropy_weight * means["entropy"]

@@ -99,9 +99,8 @@ class Shard:
     ) -> NDArray[np.float32]:
         """The critic never sees a seat that waits for its turn, so that keeps its `last` value."""
         status, bootstrap = self.batch.status, last[games] * going_on[games, :, None]
-        rows, seats = (
-            going_on[games] & (status.acting[games] | status.over[games, None])
-        ).nonzero()
+        seen = status.acting[games] | status.over[games, None]
+        rows, seats = (going_on[games] & seen).nonzero()
         if len(rows):
             view = self.batch.observe(network.encoding.name, games[rows], seats)
             bootstrap[rows, seats] = network.estimates(network.outputs(view.features))

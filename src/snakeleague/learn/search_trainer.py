@@ -57,12 +57,9 @@ class SearchTrainer(Phase):
             for number, agent in lineup.agents.items()
         }
         search, policy = self._search, self._searching(Policy(self.network, greedy=False))
-        targets = functools.partial(
-            search_targets, self.learner.learning.gamma, search.value_lambda
-        )
-        rollout = self.actors.collect(
-            policy, lineup._replace(agents=agents), search.horizon, targets, rng
-        )
+        gamma, lineup = self.learner.learning.gamma, lineup._replace(agents=agents)
+        targets = functools.partial(search_targets, gamma, search.value_lambda)
+        rollout = self.actors.collect(policy, lineup, search.horizon, targets, rng)
         new = self._replay.add(joined(rollout.steps))
         self._prioritise(new)
         rows, drawn = self._replay.draw(math.ceil(len(new) * search.replays), rng)

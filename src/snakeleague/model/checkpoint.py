@@ -48,9 +48,8 @@ def stored_checksum(path: Path) -> str | None:
     """That of a file's arrays, from its header alone; None if that cannot be read."""
     try:
         with safetensors.safe_open(path, "numpy") as file:
-            return msgspec.json.decode(
-                (file.metadata() or {})["snakeleague"], type=_Envelope
-            ).sha256
+            header = (file.metadata() or {})["snakeleague"]
+        return msgspec.json.decode(header, type=_Envelope).sha256
     except (OSError, KeyError, safetensors.SafetensorError, msgspec.DecodeError):
         return None
 

@@ -57,9 +57,8 @@ class Shape(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         layers, inputs = {}, math.prod(encoding.shape)
         if trunk := self.trunk():
             layers, inputs = trunk.layers(encoding.shape), trunk.outputs(encoding.shape)
-        for name, outputs in zip(
-            self.dense_layers, [*self.hidden, encoding.actions + self.estimates], strict=True
-        ):
+        widths = [*self.hidden, encoding.actions + self.estimates]
+        for name, outputs in zip(self.dense_layers, widths, strict=True):
             layers[name], inputs = (inputs, outputs), outputs
         return layers
 
@@ -104,11 +103,9 @@ class Network:
     @functools.cached_property
     def dense(self) -> DenseStack:
         scale = 1.0 if self.trunk else self.encoding.scale
-        names = self.shape.dense_layers
-        return DenseStack.pack(
-            [(self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]) for name in names],
-            scale,
-        )
+        names, weights = self.shape.dense_layers, self.weights
+        layers = [(weights[f"{name}.weight"], weights[f"{name}.bias"]) for name in names]
+        return DenseStack.pack(layers, scale)
 
     def estimates(self, outputs: NDArray[np.float32]) -> NDArray[np.float32]:
         """[N, shape.estimates] of `forward`'s outputs: the value, and any outcomes' probability."""

@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from snakeleague.ratings.results import Results
+
 _Outcome = tuple[tuple[str, ...], tuple[int, ...]]
 
 
@@ -66,6 +68,12 @@ class Evidence:
         """What one of this player's games counts for, on average."""
         own = [meeting for players, meeting in self._meetings.items() if player in players]
         return sum(m.count for m in own) / sum(len(m.games) for m in own) if own else 1
+
+    def results(self) -> Results:
+        results = Results()
+        for outcome in self.counted():
+            results.add_game(*outcome)
+        return results
 
     def counted(self) -> Iterator[_Outcome]:
         """The players and places of the games that count, in order."""

@@ -145,9 +145,8 @@ def in_order(results: Results) -> Iterator[Ranking]:
             "an online method needs the games one by one in the order played, and this input "
             "holds totals; use the joint fit"
         )
-    for stop, game in zip(
-        [*results._pairs_before, len(rows)], [*results._games, None], strict=True
-    ):
+    stops = [*results._pairs_before, len(rows)]
+    for stop, game in zip(stops, [*results._games, None], strict=True):
         for a, b, win, draw, loss in map(np.ndarray.tolist, rows[start:stop]):
             if win or draw:
                 yield Ranking((int(a), int(b)), (0, win))

@@ -9,7 +9,7 @@ import numpy as np
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.elo import Elo, Floats
-from snakeleague.ratings.joint import Ratings, fit
+from snakeleague.ratings.joint import fit
 from snakeleague.ratings.match import Sprt, elo_difference
 from snakeleague.ratings.matchups import HeadToHead, compare_payoffs
 from snakeleague.ratings.online import replay_elo, replay_weng_lin
@@ -44,7 +44,17 @@ def summarise(results: Results, anchor: str | None, prior: float) -> Summary:
     if not ratings.players:
         raise SnakeleagueError("found no game between two different players")
     players = [asdict(player) for player in ratings.players]
-    warnings = _warnings(results, ratings)
+    warnings = []
+    if ratings.groups > 1:
+        warnings.append(
+            f"the players form {ratings.groups} groups that never met; ratings compare only "
+            "within a group"
+        )
+    if ratings.unrated:
+        warnings.append("not rated, having met no other player: " + ", ".join(ratings.unrated))
+    rows = pair_rows(results)
+    if alone := rows[rows[:, 0] == rows[:, 1], 2:].sum():
+        warnings.append(f"games with no other player in them, which do not count: {alone:,.0f}")
     return Summary(players, "joint", anchor, prior, ratings.groups, warnings=warnings)
 
 
@@ -120,18 +130,3 @@ def add_pairings(summary: Summary, table: HeadToHead) -> None:
         ],
         "games": None if table.games is None else table.games[cells].astype(int).tolist(),
     }
-
-
-def _warnings(results: Results, ratings: Ratings) -> list[str]:
-    warnings = []
-    if ratings.groups > 1:
-        warnings.append(
-            f"the players form {ratings.groups} groups that never met; ratings compare only "
-            "within a group"
-        )
-    if ratings.unrated:
-        warnings.append("not rated, having met no other player: " + ", ".join(ratings.unrated))
-    rows = pair_rows(results)
-    if alone := rows[rows[:, 0] == rows[:, 1], 2:].sum():
-        warnings.append(f"games with no other player in them, which do not count: {alone:,.0f}")
-    return warnings

@@ -15,7 +15,7 @@ from snakeleague.records.served import is_served, read_served
 from snakeleague.system.files import write_whole
 
 RecordedGame = ArenaGame | SeenGame
-"""Either has `rules`, `names`, `places`, `remarks` and `turns()`."""
+"""Either has `rules`, `names`,  `remarks` and `turns()`."""
 Found = TypeVar("Found")
 
 

@@ -86,14 +86,12 @@ class SeenGame:
                 return move_between(self.rules, old.body[0], body[0])
         return None
 
-    def _note_timeout(self, snake: wire.SnakeBody) -> bool:
+    def _note_timeout(self, snake: wire.SnakeBody) -> None:
         """Unless the snake turned, which shows that it was heard after all."""
         board = self._turns[-1].board
         move = self._next_move(snake)
-        if not move or move != heading(self.rules, board.snakes[board.seat(snake.id)]):
-            return False
-        self.remarks.lapses.setdefault(board.turn, {})[snake.id] = "timeout"
-        return True
+        if move and move == heading(self.rules, board.snakes[board.seat(snake.id)]):
+            self.remarks.lapses.setdefault(board.turn, {})[snake.id] = "timeout"
 
     def _note_latencies(self, request: wire.Request) -> None:
         follows = request.turn == self._turns[-1].board.turn + 1

@@ -137,7 +137,7 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._rows: dict[str, list[Mapping[str, Any]]] = defaultdict(list)
-        self._networks: dict[str, Network] = {}
+        self.new_networks: dict[str, Network] = {}
 
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
@@ -201,12 +201,9 @@ class RunFolder:
     def add_row(self, table: str, **row: Any) -> None:
         self._rows[table].append(row)
 
-    def add_network(self, name: str, network: Network) -> None:
-        self._networks[name] = network
-
     def commit(self, state: RunState, arrays: Mapping[str, NDArray[Any]]) -> None:
         (self.path / "checkpoints").mkdir(exist_ok=True)
-        for name, network in self._networks.items():
+        for name, network in self.new_networks.items():
             save_network(network, self.checkpoint(name))
         with self._database() as database:
             for table, rows in self._rows.items():
@@ -215,4 +212,4 @@ class RunFolder:
                     database.execute(f"INSERT INTO {table} ({columns}) VALUES ({values})", row)
         write_arrays(self.path / STATE, "training state", FORMAT_VERSION, state, arrays)
         self._rows.clear()
-        self._networks.clear()
+        self.new_networks.clear()

@@ -181,11 +181,8 @@ def is_served(path: Path) -> bool:
         with located(f"{path}: line {line}"):
             return decode(text).get("format") == FORMAT
     except SnakeleagueError:
-        if (
-            len(first) > 1
-            and text.rstrip().endswith((b"{", b"[", b","))
-            and re.match(rb"\W*[{[]", text)
-        ):
+        opens = text.rstrip().endswith((b"{", b"[", b",")) and re.match(rb"\W*[{[]", text)
+        if opens and len(first) > 1:
             raise SnakeleagueError(
                 f"{path} is indented JSON, and so not a game as `battlesnake play --output` or "
                 "`serve --record` writes it, with one whole JSON object on each line"

@@ -61,9 +61,7 @@ def print_findings(summary: "Summary") -> None:
 def print_pairings(table: "Record") -> None:
     print("\nThe row's mean result against the column:")
     rows = [
-        [f"{number} {name}", *("" if score is None else f"{score:z.2f}" for score in scores)]
-        for number, (name, scores) in enumerate(
-            zip(table["names"], table["scores"], strict=True), 1
-        )
+        [f"{row + 1} {name}", *("" if x is None else f"{x:z.2f}" for x in table["scores"][row])]
+        for row, name in enumerate(table["names"])
     ]
     print_table(["", *(str(number + 1) for number in range(len(rows)))], rows)

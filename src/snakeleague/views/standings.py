@@ -30,9 +30,8 @@ def print_standings(result: Json, as_json: bool) -> None:
 
 
 def _heading(result: Json) -> str:
-    game = result["game"].get("factory") or "{mode}, {size}x{height}, snakes: {snakes}".format(
-        **result["game"]
-    )
+    rules = result["game"]
+    game = rules.get("factory") or "{mode}, {size}x{height}, snakes: {snakes}".format(**rules)
     kind = "Gauntlet" if result["gauntlet"] else "Round robin"
     return f"{kind}: {game}, games: {result['games']:,}, seed: {result['seed']}"
 

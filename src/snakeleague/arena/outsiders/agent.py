@@ -41,9 +41,8 @@ class Remote:
                 if line := self._lines.pop(key, None):
                     await line.send(route, body)
                 return line
-            self._call = self._call or await self._seat.enter_async_context(
-                self._outsider.seated(0)
-            )
+            if not self._call:
+                self._call = await self._seat.enter_async_context(self._outsider.seated(0))
             if not (line := self._lines.get(key)):
                 line = self._lines[key] = Line(self._call, timeout)
                 if len(self._lines) > self._most:
@@ -89,9 +88,8 @@ class _RemoteAgent:
             scene = self._games[index][0]
         else:
             snakes = blank_snakes(f"snake-{seat}" for seat in range(batch.positions.snakes))
-            scene = Scene(
-                batch.rules, wire.game_info(batch.rules, str(uuid.uuid4()), TIMEOUT), snakes
-            )
+            game = wire.game_info(batch.rules, str(uuid.uuid4()), TIMEOUT)
+            scene = Scene(batch.rules, game, snakes)
         self._games[index] = scene, turn
         scene.show(batch.states[index])
         return scene
@@ -99,10 +97,8 @@ class _RemoteAgent:
     def moves(
         self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
     ) -> Moves:
-        scenes = {
-            game: self._shown(cast(Simulator, batch), game)
-            for game in dict.fromkeys(games.tolist())
-        }
+        simulator = cast(Simulator, batch)
+        scenes = {game: self._shown(simulator, game) for game in dict.fromkeys(games.tolist())}
         slots = zip(games.tolist(), seats.tolist(), strict=True)
         lines = [self._remote.move((game, seat), scenes[game].body(seat)) for game, seat in slots]
         return np.array([line.move for line in lines], np.int8)

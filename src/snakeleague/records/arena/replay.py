@@ -24,7 +24,7 @@ _WORDS = dict(zip(LETTERS, MOVES, strict=True))
 
 @dataclass(frozen=True)
 class ArenaGame:
-    """A `RecordedGame` that the simulator replays from its seed and moves."""
+    """A game that the simulator replays from its seed and moves."""
 
     plan: Plan
     record: Record
@@ -41,10 +41,6 @@ class ArenaGame:
     @property
     def names(self) -> dict[str, str]:
         return {snake.id: snake.name or "" for snake in self._scene().snakes}
-
-    @property
-    def places(self) -> dict[str, int]:
-        return dict(zip(self.names, (seat.place for seat in self.record.seats), strict=True))
 
     @property
     def remarks(self) -> Remarks:

@@ -11,13 +11,14 @@ from snakeleague.records import DATABASE, GAMES_FILE, PLAN_FILE
 from snakeleague.records.lines import MAX_LINE
 from snakeleague.records.results.delimited import read_delimited
 from snakeleague.records.results.folders import Folder, name_players
-from snakeleague.records.results.json_lines import read_json, starts_json
+from snakeleague.records.results.json_lines import read_json
 from snakeleague.records.results.matrix import Square, add_wins, read_square
 from snakeleague.records.results.reading import Reading
 from snakeleague.records.results.spellings import settle_spellings
 
 __all__ = ["Reading", "read_matches", "read_payoffs", "read_wins", "settle_spellings"]
 
+_JSON = re.compile(r"\s*(\{|\[\s*(\{|\]|$))")  # and not a CSV title in brackets
 _PGN_TAG = re.compile(r'\s*\[\s*\w+\s*"')
 
 
@@ -86,7 +87,7 @@ def _read_file(path: Path, reading: Reading) -> None:
 
         read_pgn(chain(head, lines), reading)
     else:
-        (read_json if starts_json(line) else read_delimited)(chain(head, lines), reading)
+        (read_json if _JSON.match(line) else read_delimited)(chain(head, lines), reading)
 
 
 def read_wins(path: Path, reading: Reading) -> None:

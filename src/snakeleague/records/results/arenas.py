@@ -1,6 +1,7 @@
 """The results in an arena folder. The arena may still be playing."""
 
 from collections.abc import Hashable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from snakeleague.agents.resolver import Identity
@@ -30,9 +31,7 @@ def _comparisons(folder: Path, plan: Plan, reading: Reading) -> Iterator[Compari
 def note_endings(folder: Path, reading: Reading) -> None:
     """So that its games are known again in an export, or in a server's record."""
     plan = read_plan(folder)
-    for record in (
-        each for comparison in _comparisons(folder, plan, reading) for each in comparison.records
-    ):
+    for record in chain.from_iterable(each.records for each in _comparisons(folder, plan, reading)):
         seating, places = zip(*((seat.player, seat.place) for seat in record.seats), strict=True)
         names = [tidy(plan.players[player].name) for player in seating]
         reading.note_ending(str(plan.game_id(record.number, seating)), record.turns, names, places)
@@ -42,9 +41,8 @@ def read_arena(folder: Path, reading: Reading) -> Folder:
     """A folder's games, less those that another folder had."""
     plan, results = read_plan(folder), Results()
     names, rules = [tidy(player.name) for player in plan.players], str(plan.describe_game())
-    described = [
-        _described(each, plan.other.factory if plan.other else "") for each in plan.players
-    ]
+    factory = plan.other.factory if plan.other else ""
+    described = [_described(each, factory) for each in plan.players]
     evidence, who = evidence_among(plan.players), list(zip(names, described, strict=True))
     for comparison in _comparisons(folder, plan, reading):
         records, first = comparison.records, comparison.records[0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from snakeleague.errors import SnakeleagueError
+from snakeleague.errors import SnakeleagueError, located
 from snakeleague.records.results.cells import count, number, quoted
 from snakeleague.records.results.columns import Columns
 from snakeleague.records.results.endings import ANY, DECIDED, DRAWN, STOPPED, Allowed, allowed
@@ -75,12 +75,8 @@ class _Duel:
     def _endings(self, row: Row) -> list[tuple[list[int], Allowed]]:
         claims = []
         for i, role in self._ends.items():
-            try:
+            with located(f"under {quoted(self._columns.headings[i])}"):
                 claims.append(([i], allowed(role, row[i])))
-            except SnakeleagueError as error:
-                raise SnakeleagueError(
-                    f"under {quoted(self._columns.headings[i])}: {error}"
-                ) from None
         return claims
 
     def agreed(self, row: Row, a: str, b: str) -> Outcome:

@@ -1,6 +1,5 @@
 """JSON files: one match per line or in one list, or the official CLI's games."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -15,11 +14,6 @@ from snakeleague.records.results.reading import Reading
 from snakeleague.records.results.rows import AddRow, Rows
 
 _EXPECTED = "expected one JSON object on each line, or one list of objects"
-
-
-def starts_json(line: str) -> bool:
-    """Is this the first line of a JSON file, and not a CSV header or title?"""
-    return re.match(r"\s*(\{|\[\s*(\{|\]|$))", line) is not None
 
 
 def read_json(lines: Iterator[str], reading: Reading) -> None:
@@ -77,9 +71,8 @@ def _decode(text: str, where: str) -> object:
 def _indented(first: str, rest: Iterator[tuple[int, str]]) -> dict[str, object] | None:
     """The one object that the whole file is, if it is one."""
     try:
-        return msgspec.json.decode(
-            first + "".join(text for _, text in rest), type=dict[str, object]
-        )
+        whole = first + "".join(text for _, text in rest)
+        return msgspec.json.decode(whole, type=dict[str, object])
     except (msgspec.DecodeError, RecursionError) as error:
         if first.strip() == "{":
             raise SnakeleagueError(f"{error}; {_EXPECTED}") from None

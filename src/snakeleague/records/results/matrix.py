@@ -41,9 +41,8 @@ def _label_column(cells: list[str]) -> int:
 def _is_header(cells: list[str], below: list[str]) -> bool:
     """The first row's player must be among those along the top."""
     names = [tidy(cell).casefold() for cell in cells if cell.strip()]
-    return (
-        len(names) > 1 and len(below) > 1 and tidy(below[_label_column(below)]).casefold() in names
-    )
+    first = tidy(below[_label_column(below)]).casefold() if len(below) > 1 else None
+    return len(names) > 1 and first in names
 
 
 def _explain(cells: list[str]) -> SnakeleagueError:

@@ -58,13 +58,8 @@ def how_they_play(settings: Settings, snapshots: Mapping[str, Network]) -> dict[
     ]
     names = list(snapshots)
     stages = {"Early": names[0], "Middle": names[len(names) // 2], "Late": names[-1]}
-    samples = [
-        {
-            "label": f"{stage}: {name}",
-            "story": story_data(
-                Story.of(sorted(played.games[name], key=lambda game: game.record.turns)[GAMES // 2])
-            ),
-        }
-        for name, stage in {name: stage for stage, name in stages.items()}.items()
-    ]
+    samples = []
+    for name, stage in {name: stage for stage, name in stages.items()}.items():
+        typical = sorted(played.games[name], key=lambda game: game.record.turns)[GAMES // 2]
+        samples.append({"label": f"{stage}: {name}", "story": story_data(Story.of(typical))})
     return {"habits": habits, "deaths": death_shares(causes), "samples": samples}

@@ -33,9 +33,8 @@ def _describe(folders: Sequence[Path]) -> list[dict[str, Any]]:
             )
         else:
             found = describe_tournament(folder)
-        described.append(
-            found | {"name": f"{label} ({number})" if labels.count(label) > 1 else label}
-        )
+        found["name"] = f"{label} ({number})" if labels.count(label) > 1 else label
+        described.append(found)
     return described
 
 

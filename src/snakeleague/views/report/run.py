@@ -90,9 +90,8 @@ def describe_run(path: Path) -> Json:
     iterations, snapshots = ([players[key][row] for row in own] for key in ("iteration", "name"))
     labels, lineage = _eras(iterations, {n: k for n, k in kinds.items() if k != "snapshot"})
     names = list(dict.fromkeys(labels.values()))
-    minutes = {0: 0.0} | {
-        i: s / 60 for i, s in zip(metrics["iteration"], metrics["seconds"], strict=True)
-    }
+    seconds = dict(zip(metrics["iteration"], metrics["seconds"], strict=True))
+    minutes = [seconds.get(iteration, 0) / 60 for iteration in iterations]
     ratings = ratings_of(results, bots[0])
     game = folder.network(state.best).game
     run = {
@@ -105,7 +104,7 @@ def describe_run(path: Path) -> Json:
         "decisions": sum(metrics["decisions"]),
         "snapshots": {
             "iteration": iterations,
-            "minutes": [minutes[iteration] for iteration in iterations],
+            "minutes": minutes,
             "promoted": [players["promoted"][row] for row in own],
             **{
                 key: [round(getattr(ratings[name], key)) for name in snapshots]
@@ -121,5 +120,5 @@ def describe_run(path: Path) -> Json:
         settings = Settings.of_checkpoint(game)
         probed = np.unique(np.linspace(0, len(own) - 1, _PROBED).round().astype(int)).tolist()
         run |= how_they_play(settings, {snapshots[i]: folder.network(snapshots[i]) for i in probed})
-        run |= {"game": settings.caption, "probed": [minutes[iterations[i]] for i in probed]}
+        run |= {"game": settings.caption, "probed": [minutes[i] for i in probed]}
     return run

@@ -40,25 +40,21 @@ def describe_tournament(path: Path) -> dict[str, Any]:
     result = standings.describe()
     players = sorted(result["players"], key=lambda player: -(player["elo"] or 0))
     counts, edges = np.histogram(turns, min(_BINS, max(turns) - min(turns) + 1))
+    rated, names = any(p["elo"] is not None for p in players), [p["name"] for p in players]
+    stories = {
+        number: Story.of(ArenaGame(plan, record, f"{path}: game {number}"))
+        for number, record in samples.items()
+        if not plan.other
+    }
     return result | {
         "kind": "tournament",
         "game": plan.played.caption,
         "players": players,
-        "pairings": heat_map(standings.results(), [p["name"] for p in players])
-        if any(p["elo"] is not None for p in players)
-        else None,
+        "pairings": heat_map(standings.evidence.results(), names) if rated else None,
         "deaths": death_shares([player["deaths"] for player in players]),
         "lengths": {"turns": ((edges[1:] + edges[:-1]) / 2).tolist(), "games": counts.tolist()},
         "samples": [
-            {
-                "label": f"Game {number:,}",
-                "story": story_data(
-                    Story.of(ArenaGame(plan, record, f"{path}: game {number}")).between(
-                        0, 2 * TURN_LIMIT
-                    )
-                ),
-            }
-            for number, record in samples.items()
-            if not plan.other
+            {"label": f"Game {number:,}", "story": story_data(story.between(0, 2 * TURN_LIMIT))}
+            for number, story in stories.items()
         ],
     }
