@@ -8,6 +8,7 @@ from runs import query
 from snakeleague.agents import Bot
 from snakeleague.league.gate import challenge
 from snakeleague.league.loop import League
+from snakeleague.league.rated import ratings_of
 from snakeleague.league.settings import LeagueSettings, Recipe
 from snakeleague.learn.settings import LearnSettings
 from snakeleague.model import Network, Shape, load_network
@@ -37,7 +38,7 @@ def test_a_capped_pool_stays_small_and_every_snapshot_is_rated(tmp_path, matchma
         assert len(league.pool.active) <= 3
         assert len(league.pool.networks) <= 4
         assert league.trainer.actors.seated() <= league.pool.members.keys()
-    ratings = league.final_ratings()
+    ratings = ratings_of(league.folder.results(), GAME.bots[0])
     assert {p.name for p in ratings.players} == {"uniform"} | {
         f"snapshot-{n:06d}" for n in range(0, 51, 5)
     }

@@ -68,7 +68,7 @@ class Referee:
         for line in lines.values():
             if line.down:
                 raise line.down
-        for player in {players[seat] for seat, line in lines.items() if line.faulty}:
+        for player in {players[seat] for seat, line in lines.items() if line.faults}:
             await self.connections.outsiders[player].check()
         return records_of(fixture, batch, np.stack(history))[0]
 

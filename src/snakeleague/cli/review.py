@@ -21,8 +21,8 @@ Number = Annotated[
 Turns = Annotated[tuple[int, int] | None, typer.Option(metavar="FIRST LAST", help="Only these.")]
 
 
-def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["Story", str]:
-    """The game, and a name for it."""
+def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["Story", str, str]:
+    """The game, a name for it, and a text that tells it from all others."""
     from snakeleague.coach.story import Story
     from snakeleague.records.archive import game_numbered, read_games
     from snakeleague.views.pages import label
@@ -31,11 +31,7 @@ def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["St
         raise SnakeleagueError(f"{source} is a folder of game files; give one, as {min(files)}")
     story = Story.of(game_numbered(read_games(source), number, source))
     name = label(source).removesuffix(".jsonl") + f"-{number}" * (source.is_dir() or number > 1)
-    return story.between(*turns) if turns else story, name
-
-
-def _subject(kind: str, source: Path, number: int) -> str:
-    return f"{kind} of game {number} in {source.resolve()}"
+    return story.between(*turns) if turns else story, name, f"game {number} in {source.resolve()}"
 
 
 def replay(
@@ -58,11 +54,11 @@ def replay(
     from snakeleague.views.replay import story_data
     from snakeleague.views.terminal import print_summary, show_game
 
-    story, name = _read(source, number, turns)
+    story, name, game = _read(source, number, turns)
     if terminal:
         show_game(story, speed)
         return
-    out, subject = out or Path(f"{name}.html"), _subject("replay", source, number)
+    out, subject = out or Path(f"{name}.html"), f"replay of {game}"
     if out.suffix.lower() == ".gif":
         content = gif(story, speed, subject)
     else:
@@ -119,14 +115,14 @@ def analyse(
     from snakeleague.views.replay import analysis_data
     from snakeleague.views.terminal import print_summary
 
-    story, name = _read(source, number, turns)
+    story, name, game = _read(source, number, turns)
     if position is not None:
         _print_position(story, position, snake)
         return
     if as_json:
         print_json(Analysis.of(story, simulations).document())
         return
-    out, subject = out or Path(f"{name}-analysis.html"), _subject("analysis", source, number)
+    out, subject = out or Path(f"{name}-analysis.html"), f"analysis of {game}"
     pages.check_replaceable(out, force, subject)
     analysis = Analysis.of(story, simulations)
     pages.save(out, pages.page("replay", name, analysis_data(analysis), subject), force, subject)

@@ -47,10 +47,8 @@ class OfficialLog:
             raise SnakeleagueError(f"a game has at most {MAX_SEATS} seats")
 
     def finish(self, record: object) -> None:
-        try:
+        with located("the verdict", msgspec.ValidationError):
             winner = msgspec.convert(record, Verdict, strict=False).winner_id
-        except msgspec.ValidationError as error:
-            raise SnakeleagueError(str(error)) from None
         if not self.names:
             raise SnakeleagueError("the game ends before any snake is seen")
         if winner:

@@ -6,7 +6,6 @@ lost task is simply played again, with the same result.
 
 import contextlib
 import logging
-import operator
 import os
 import site
 import socket
@@ -25,11 +24,15 @@ _RETRIES = 8
 _CLIENT_PORT = 10001
 
 
+def _run(work: Callable[[Any], Any], item: Any) -> Any:
+    return work(item)
+
+
 class Cluster(Workers):
     remote = True
 
     def __init__(self, ray: Any) -> None:
-        self._ray, self._task = ray, ray.remote(max_retries=_RETRIES)(operator.call)
+        self._ray, self._task = ray, ray.remote(max_retries=_RETRIES)(_run)
 
     @property
     def cores(self) -> int:

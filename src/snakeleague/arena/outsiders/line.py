@@ -20,7 +20,7 @@ class Line:
         self.latency: list[float] = []
         self._letters: list[str] = []
         self._timeouts = 0
-        self._faults: Counter[str] = Counter()
+        self.faults: Counter[str] = Counter()
 
     async def send(self, route: str, body: bytes) -> None:
         """After a late or bad answer to "move", the previous move stands."""
@@ -38,18 +38,14 @@ class Line:
             self.down = self.down or error
         self.fault = fault
         if fault:
-            self._faults[f"/{route}: {fault}"] += 1
+            self.faults[f"/{route}: {fault}"] += 1
         if route == "move":
             taken = round((time.perf_counter() - began) * 1000, 1)
             self.latency.append(max(taken, self._timeout) if late else taken)
             self._letters.append(LETTERS[self.move].upper() if fault else LETTERS[self.move])
             self._timeouts += late
 
-    @property
-    def faulty(self) -> bool:
-        return bool(self._faults)
-
     def sign(self, seat: Seat) -> None:
         """Add to a seat's record what the simulator does not know."""
         seat.moves, seat.latency = "".join(self._letters), tuple(self.latency)
-        seat.timeouts, seat.faults = self._timeouts, dict(self._faults) or None
+        seat.timeouts, seat.faults = self._timeouts, dict(self.faults) or None
