@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from boards import DATA, frame_request, request, traces
 from snakeleague import Board, observe
-from snakeleague.battlesnake.encoders import ENCODERS, features2
-from snakeleague.battlesnake.encoders.features2 import prospects
+from snakeleague.battlesnake.encoders import ENCODERS
+from snakeleague.battlesnake.encoders.features2 import layout, prospects
 
 BODIES = [[(3, 3), (3, 2), (2, 2), (1, 2)], [(5, 4), (6, 4), (7, 4)]]
 
@@ -66,14 +66,14 @@ def test_features_2_see_a_dead_end_and_name_the_masked_move():
     body = request([pocket, [(9, 9), (9, 8), (9, 7)]])
     _, mask, moves = observe(body, "features-2")
     assert dict(zip(moves, mask, strict=True)) == {"left": 1, "down": 0, "right": 1}
-    (features,) = seen(body, "features-2").features[0].view(features2.FEATURES)
+    (features,) = seen(body, "features-2").features[0].view(layout.FEATURES)
     trapped = dict(zip(moves, features["worst"][:, 0, prospects.TRAPPED], strict=True))
     assert trapped["left"] > trapped["right"] == 0
 
 
 def test_features_2_show_the_way_to_food_across_the_largest_board():
     body = request([[(1, 12), (1, 11), (1, 10)]], size=(25, 25), food=[(24, 0)], ruleset="solo")
-    (features,) = seen(body, "features-2").features[0].view(features2.FEATURES)
+    (features,) = seen(body, "features-2").features[0].view(layout.FEATURES)
     assert observe(body, "features-2")[2][features["towards_food"].argmax()] == "right"
 
 

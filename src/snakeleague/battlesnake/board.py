@@ -54,7 +54,8 @@ class Board:
         self, rules: Rules, states: Array, game: wire.GameInfo, entrants: Sequence[wire.SnakeBody]
     ) -> None:
         """`states` is an array of one record; `entrants` lend each snake its id, name and looks."""
-        self._rules, self._states, self._game, self._entrants = rules, states, game, entrants
+        self.rules, self._states, self._game, self.entrants = rules, states, game, entrants
+        self.width, self.height = rules.width, rules.height
 
     @classmethod
     def new(
@@ -81,19 +82,15 @@ class Board:
             hazard_damage=hazard_damage,
             shrink_every=shrink_every,
         )
-        ids = (
-            snakes
-            if isinstance(snakes, Sequence)
-            else [f"snake-{i}" for i in range(settings.seats)]
-        )
+        numbered = [f"snake-{seat}" for seat in range(settings.seats)]
+        ids = snakes if isinstance(snakes, Sequence) else numbered
         if len(set(ids)) < len(ids):
             raise SnakeleagueError("two snakes have the same id")
         rules, seed = settings.rules, _stream(seed)
         simulator = Simulator(rules, blank_states(rules, len(ids), 1))
         simulator.reset(np.arange(1), np.array([seed], np.uint64))
-        return cls(
-            rules, simulator.states, wire.game_info(rules, f"game-{seed}"), blank_snakes(ids)
-        )
+        game = wire.game_info(rules, f"game-{seed}")
+        return cls(rules, simulator.states, game, blank_snakes(ids))
 
     @classmethod
     def from_request(cls, body: dict[str, Any] | wire.Request, *, seed: int | None = None) -> Self:
@@ -108,23 +105,6 @@ class Board:
         game = wire.game_info(rules, request.game.id, request.game.timeout)
         game.ruleset.version, game.source = request.game.ruleset.version, request.game.source
         return cls(rules, states, game, request.board.snakes)
-
-    @property
-    def rules(self) -> Rules:
-        return self._rules
-
-    @property
-    def entrants(self) -> Sequence[wire.SnakeBody]:
-        """Each snake's looks and shout, in the order of `snakes`."""
-        return self._entrants
-
-    @property
-    def width(self) -> int:
-        return self._rules.width
-
-    @property
-    def height(self) -> int:
-        return self._rules.height
 
     @property
     def turn(self) -> int:
@@ -143,7 +123,7 @@ class Board:
     def snakes(self) -> list[Snake]:
         """All snakes in their first order, the dead included."""
         g, snakes = self._states[0], []
-        for index, entrant in enumerate(self._entrants):
+        for index, entrant in enumerate(self.entrants):
             killer = g["killer"][index]
             snakes.append(
                 Snake(
@@ -152,7 +132,7 @@ class Board:
                     health=int(g["health"][index]),
                     body=body_of(g, index),
                     cause=CAUSES[g["cause"][index]],
-                    killer=None if killer == NOBODY else self._entrants[killer].id,
+                    killer=None if killer == NOBODY else self.entrants[killer].id,
                 )
             )
         return snakes
@@ -164,26 +144,26 @@ class Board:
 
     def seat(self, snake_id: str) -> int:
         """A snake's position in `snakes`."""
-        ids = [entrant.id for entrant in self._entrants]
+        ids = [entrant.id for entrant in self.entrants]
         if snake_id not in ids:
             raise SnakeleagueError(f"there is no snake {snake_id!r} on the board, only {ids}")
         return ids.index(snake_id)
 
     def simulator(self, *, spawn: bool = True) -> Simulator:
         """A batch of one game that holds a copy of this position."""
-        return Simulator(self._rules, copied(self._states), spawn=spawn).resumed()
+        return Simulator(self.rules, copied(self._states), spawn=spawn).resumed()
 
     def step(self, moves: Mapping[str, object], *, spawn: bool = True) -> Self:
         """The position one turn later. Without `spawn`, no random food is added.
 
         A snake whose move is missing, or is not one of the four lower-case words, goes straight on.
         """
-        numbers = np.full((1, len(self._entrants)), NO_MOVE, np.int8)
+        numbers = np.full((1, len(self.entrants)), NO_MOVE, np.int8)
         for snake_id, move in moves.items():
             numbers[0, self.seat(snake_id)] = MOVES.index(move) if move in MOVES else NO_MOVE
         simulator = self.simulator(spawn=bool(spawn))
         simulator.step(numbers)
-        return type(self)(self._rules, simulator.states, self._game, self._entrants)
+        return type(self)(self.rules, simulator.states, self._game, self.entrants)
 
     def step_like(self, moves: Mapping[str, object], real: Self) -> Self:
         """As `step`, with the new food and royale zone of `real`, where the game really went."""
@@ -193,7 +173,7 @@ class Board:
 
     def to_request(self, snake_id: str) -> dict[str, Any]:
         """The body that the official engine would send to a snake, which may be dead."""
-        scene = Scene(self._rules, self._game, self._entrants)
+        scene = Scene(self.rules, self._game, self.entrants)
         scene.show(self._states[0])
         return dict(msgspec.to_builtins(scene.request(self.seat(snake_id))))
 

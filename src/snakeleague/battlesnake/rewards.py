@@ -50,9 +50,8 @@ class RewardTable(NamedTuple):
 
     @classmethod
     def of(cls, rewards: Rewards, snakes: int) -> Self:
-        return cls._make(
-            [*(float(getattr(rewards, name)) for name in cls._fields[:6]), snakes, False]
-        )
+        amounts: list[Any] = [float(getattr(rewards, name)) for name in cls._fields[:6]]
+        return cls._make([*amounts, snakes, False])
 
 
 @inline

@@ -5,7 +5,7 @@ is where a head lies after hitting a wall.
 
 A bitboard is a set of cells: a vector with one lane per row and one bit per column. Boards up to
 14x14 use 16 lanes of 16 bits, a single register; larger ones use 32 of 32. The two have
-different record types, so Numba compiles each apart and small boards do not rewards for large ones.
+different record types, so Numba compiles each apart and small boards do not pay for large ones.
 """
 
 import functools

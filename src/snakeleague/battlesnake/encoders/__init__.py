@@ -6,7 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders import features, features2, planes
+from snakeleague.battlesnake.encoders import features, planes
+from snakeleague.battlesnake.encoders.features2 import describe, layout, notes
 from snakeleague.battlesnake.encoders.observer import ONE
 from snakeleague.battlesnake.positions import Positions
 from snakeleague.battlesnake.state import MOVES
@@ -102,7 +103,7 @@ class _OwnEncoder:
 
 
 COMPILED = {
-    FEATURES_2: CompiledEncoder(features2.FEATURES, features2.Notes2, features2.encode),
+    FEATURES_2: CompiledEncoder(layout.FEATURES, notes.Notes2, describe.encode),
     FEATURES: CompiledEncoder(features.FEATURES, features.Notes, features.encode),
 }
 ENCODERS: dict[str, Encoder] = {**COMPILED, PLANES: _Planes()}

@@ -9,10 +9,10 @@ from typing import Annotated
 import numpy as np
 
 from snakeleague.battlesnake.encoders.observer import (
+    OFFSETS,
     ONE,
     REACH,
     RIVALS,
-    SPAN,
     WINDOW,
     Observer,
     PerAction,
@@ -60,14 +60,9 @@ from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array, record_type
 from snakeleague.jit.simd import any_bit, count_bits, store
 
-WINDOW_OFFSETS = [(r, a) for a in SPAN for r in SPAN if 0 < abs(r) + abs(a) <= REACH]
 # [heading, window cell] its place in a square of board columns and rows centred on the head.
-_COLUMN = np.array(
-    [[r * DY[h] + a * DX[h] + REACH for r, a in WINDOW_OFFSETS] for h in range(4)], "u1"
-)
-_ROW = np.array(
-    [[a * DY[h] - r * DX[h] + REACH for r, a in WINDOW_OFFSETS] for h in range(4)], "u1"
-)
+_COLUMN = np.array([[r * DY[h] + a * DX[h] + REACH for r, a in OFFSETS] for h in range(4)], "u1")
+_ROW = np.array([[a * DY[h] - r * DX[h] + REACH for r, a in OFFSETS] for h in range(4)], "u1")
 _NEARNESS = np.array([2 * ONE // (moves + 1) for moves in range(UNREACHED)] + [0], "i1")
 
 PerActionAndSnake = Annotated[Array, "i1", ACTIONS, 1 + RIVALS]

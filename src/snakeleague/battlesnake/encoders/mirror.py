@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders.features import FEATURES, WINDOW_OFFSETS
+from snakeleague.battlesnake.encoders.features import FEATURES
+from snakeleague.battlesnake.encoders.observer import OFFSETS
 from snakeleague.battlesnake.territory import ACTIONS
 from snakeleague.games import Indices
 from snakeleague.games.protocol import Mirror
@@ -19,7 +20,7 @@ def features_mirror() -> Mirror:
 
     for per_action in map(places, names[: names.index("present")]):
         order[per_action] = per_action[::-1]
-    opposite = [WINDOW_OFFSETS.index((-right, ahead)) for right, ahead in WINDOW_OFFSETS]
+    opposite = [OFFSETS.index((-right, ahead)) for right, ahead in OFFSETS]
     for per_cell in map(places, names[names.index("blocked") :]):
         order[per_cell] = per_cell[opposite]
     order[places("rival_heading")] = places("rival_heading")[:, [0, 3, 2, 1]]

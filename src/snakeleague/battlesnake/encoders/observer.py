@@ -28,6 +28,9 @@ REACH = 4
 """The window holds the cells within this many moves of the head."""
 SPAN, WINDOW = range(-REACH, REACH + 1), 2 * REACH * (REACH + 1)
 
+OFFSETS = [(r, a) for a in SPAN for r in SPAN if 0 < abs(r) + abs(a) <= REACH]
+"""Of the window's cells, as (right, ahead)."""
+
 Value = Annotated[int, "i1"]
 PerAction = Annotated[Array, "i1", ACTIONS]
 PerSeen = Annotated[Array, "i1", 1 + RIVALS]

@@ -148,11 +148,9 @@ def against_heuristic(settings: Settings, agents: Sequence[Agent]) -> list[dict[
         )
     met = batch.states["cause"][:, : settings.seats] == HEAD_TO_HEAD
     won = (met & (batch.states["killer"][:, : settings.seats] == 0))[:, 1:].sum(1)
-    killer, died = batch.states["killer"][:, 0], batch.states["died"]
-    rows = np.arange(len(met))
-    tied = (
-        met[:, 0] & (batch.states["killer"][rows, killer] == 0) & (died[rows, killer] == died[:, 0])
-    )
+    killers, died = batch.states["killer"], batch.states["died"]
+    killer = np.arange(len(met)), killers[:, 0]
+    tied = met[:, 0] & (killers[killer] == 0) & (died[killer] == died[:, 0])
     _, kinds, counts = np.unique(
         np.hstack(courses), axis=0, return_inverse=True, return_counts=True
     )

@@ -57,10 +57,8 @@ def self_play(settings: Settings, players: Mapping[str, Agent]) -> SelfPlay:
         origins.append(np.flatnonzero(due & ~batch.status.over))
         positions.append(batch.states.view(np.uint8).reshape(len(moves), -1)[origins[-1]])
         history.append(moves)
-    plan = Plan(
-        players=tuple(Identity(name, "network", name) for name in players),
-        game=_shortened(settings),
-    )
+    identities = tuple(Identity(name, "network", name) for name in players)
+    plan = Plan(players=identities, game=_shortened(settings))
     fixtures = Fixtures(list(range(len(seating))), seeds, seating, seeds)
     games = [ArenaGame(plan, r, "a sample") for r in records_of(fixtures, batch, np.stack(history))]
     kept = np.sort(rng.permutation(sum(map(len, origins)))[:_POSITIONS])

@@ -4,9 +4,3 @@ Everything is turned to the snake's heading, and mirrored if that puts the neare
 right. So a position and its mirror image are one observation, and each game teaches both.
 Checkpoints depend on every value here, so this package's results must never change.
 """
-
-from snakeleague.battlesnake.encoders.features2.describe import encode
-from snakeleague.battlesnake.encoders.features2.layout import FEATURES
-from snakeleague.battlesnake.encoders.features2.notes import Notes2
-
-__all__ = ["FEATURES", "Notes2", "encode"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders.features2.layout import OFFSETS, Features2
+from snakeleague.battlesnake.encoders.features2.layout import Features2
 from snakeleague.battlesnake.encoders.features2.notes import (
     MARGIN,
     WALL,
@@ -22,6 +22,7 @@ from snakeleague.battlesnake.encoders.features2.prospects import (
     assess_pair,
 )
 from snakeleague.battlesnake.encoders.observer import (
+    OFFSETS,
     ONE,
     REACH,
     RIVALS,

@@ -4,9 +4,7 @@ from typing import Annotated
 
 from snakeleague.battlesnake.encoders.features2.prospects import STATISTICS
 from snakeleague.battlesnake.encoders.observer import (
-    REACH,
     RIVALS,
-    SPAN,
     PerAction,
     PerCell,
     PerRival,
@@ -15,8 +13,6 @@ from snakeleague.battlesnake.encoders.observer import (
 )
 from snakeleague.battlesnake.territory import ACTIONS
 from snakeleague.jit.records import Array, record_type
-
-OFFSETS = [(r, a) for a in SPAN for r in SPAN if 0 < abs(r) + abs(a) <= REACH]
 
 PerJointAction = Annotated[Array, "i1", ACTIONS, ACTIONS]
 PerActionAndSide = Annotated[Array, "i1", ACTIONS, 2, STATISTICS]
