@@ -12,6 +12,8 @@ from numba.core import caching, serialize, sigutils
 
 from snakeleague.system.caches import cache_root
 
+_PACKAGE = Path(__file__).parents[1]
+
 
 @functools.cache
 def cache_folder() -> Path:
@@ -20,7 +22,7 @@ def cache_folder() -> Path:
     Numba itself only notices a change in a kernel's own file, not in those of its callees.
     """
     digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+    for path in sorted(_PACKAGE.rglob("*.py")):
         source = path.read_bytes()
         if path.parent.name == "jit" or b"from snakeleague.jit" in source:
             digest.update(source)
@@ -28,14 +30,20 @@ def cache_folder() -> Path:
 
 
 class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
-    """That folder, even if it cannot be written: any other could hold an old callee."""
+    """That folder, even if it cannot be written: any other could hold an old callee.
+
+    Neither a source's place nor its date counts, so every copy of the package shares the cache.
+    """
 
     @classmethod
     def from_function(cls, py_func: Any, py_file: str) -> Self:
         return cls(py_func, py_file)
 
     def get_cache_path(self) -> str:
-        return str(cache_folder() / self.get_suitable_cache_subpath(self._py_file))
+        return str(cache_folder() / Path(self._py_file).parent.name)
+
+    def get_source_stamp(self) -> int:
+        return zlib.crc32(Path(self._py_file).read_bytes())
 
 
 class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
