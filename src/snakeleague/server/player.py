@@ -29,6 +29,7 @@ from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
 from snakeleague.search.jobs import Job
 from snakeleague.search.tree import Tree
+from snakeleague.server.evaluation import Evaluation, evaluations
 
 MAX_GAMES = 2048
 """Past this, the game that has been silent for longest is forgotten."""
@@ -66,6 +67,11 @@ class Decision:
             agent.network, rules, position, room, self._noise, earlier, effort.goal
         )
         return Job(self.tree, effort, began)
+
+    def evaluations(self, *, bare: bool) -> dict[str, Evaluation]:
+        """After a search."""
+        network = cast(Policy, self._agent).network if bare else None
+        return evaluations(cast(Tree, self.tree), self._simulator, self._seat, network)
 
     def move(self) -> str:
         """The best move as things stand, unless that is certain death and another is not."""
@@ -144,6 +150,20 @@ class Player:
         if self.effort and (job := decision.plan(self.effort, began, self.effort.room, None)):
             job.run()
         return decision.move()
+
+    def evaluate(self, body: dict[str, Any]) -> dict[str, Evaluation]:
+        """The probability and value of each move of `you`, but for those that are ruled out.
+
+        A network that does not search gives its policy, and the values of 1,000 simulations.
+        """
+        if not self.entrant.networks:
+            raise SnakeleagueError(f"only networks evaluate, not {self.entrant.identity.source}")
+        effort = self.effort or dataclasses.replace(self.effort, simulations=1000)
+        began, decision = time.perf_counter(), self.decision(wire.parse_request(body))
+        if not (job := decision.plan(effort, began, effort.room, None)):
+            raise SnakeleagueError("the snake `you` is dead, and has no moves")
+        job.run()
+        return decision.evaluations(bare=not self.effort)
 
     def end(self, request: wire.Request) -> None:
         """Pass on /end, if the player is sent requests."""

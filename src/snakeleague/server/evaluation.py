@@ -1,0 +1,34 @@
+"""What a network makes of each move in one position."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from snakeleague.battlesnake.batch import Simulator
+from snakeleague.battlesnake.state import MOVES
+from snakeleague.model import Network
+from snakeleague.search.tree import Tree
+
+
+class Evaluation(NamedTuple):
+    probability: float
+    value: float
+    """The reward that the search expects after the move."""
+
+
+def evaluations(
+    tree: Tree, simulator: Simulator, seat: int, bare: Network | None
+) -> dict[str, Evaluation]:
+    """The likeliest first. Probabilities are the search's, or the policy of a `bare` network."""
+    edges = tree.edges(seat)
+    allowed = edges["move"] >= 0
+    weights = (edges["visits"] + edges["prior"])[allowed]
+    if bare:
+        view = simulator.observe(bare.encoding.name, np.zeros(1, np.intp), np.array([seat]))
+        logits = bare.outputs(view.features)[0, : len(edges)][allowed]
+        weights = np.exp(logits - logits.max())
+    rows = zip((weights / weights.sum()).tolist(), edges[allowed], strict=True)
+    return {
+        MOVES[edge["move"]]: Evaluation(probability, float(edge["mean"]))
+        for probability, edge in sorted(rows, key=lambda row: -row[0])
+    }
