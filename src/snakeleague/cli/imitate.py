@@ -9,7 +9,7 @@ import typer
 from snakeleague.cli import options
 from snakeleague.views.console import print_json, printable
 
-_SOURCE = "Any player, an arena folder, or a game file of the official CLI."
+_SOURCE = "Any player, an arena folder, or a game file or a folder of them."
 _GAMES = (
     "From each source. Default: 2,000 for a bot or network, 100 for a URL or function, all "
     "that are recorded."

@@ -31,6 +31,10 @@ Mode = Annotated[
         "snail or solo."
     ),
 ]
+LadderMode = Annotated[
+    str | None,
+    typer.Option(help="Of ladder games whose file states no rules. Default: as the frames show."),
+]
 OtherGame = Annotated[
     str | None,
     typer.Option("--game", metavar="MODULE:FACTORY", help="A PettingZoo or native game instead."),

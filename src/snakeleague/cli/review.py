@@ -7,13 +7,13 @@ import typer
 
 from snakeleague.cli import options
 from snakeleague.errors import SnakeleagueError, check_between
-from snakeleague.records import PLAN_FILE
+from snakeleague.records import game_files
 from snakeleague.views.console import print_json, print_table, printable
 
 if TYPE_CHECKING:
     from snakeleague.coach.story import Story
 
-_SOURCE = "A file from `battlesnake play --output` or `serve --record`, or an arena folder."
+_SOURCE = "A ladder game, a file from `battlesnake play` or `serve --record`, or an arena folder."
 Source = Annotated[Path, typer.Argument(metavar="GAME", help=_SOURCE)]
 Number = Annotated[
     int, typer.Option("--game", metavar="N", help="Which one, if there are several.")
@@ -21,16 +21,19 @@ Number = Annotated[
 Turns = Annotated[tuple[int, int] | None, typer.Option(metavar="FIRST LAST", help="Only these.")]
 
 
-def _read(source: Path, number: int, turns: tuple[int, int] | None) -> tuple["Story", str, str]:
+def _read(
+    source: Path, number: int, turns: tuple[int, int] | None, mode: str | None
+) -> tuple["Story", str, str]:
     """The game, a name for it, and a text that tells it from all others."""
     from snakeleague.coach.story import Story
     from snakeleague.records.archive import game_numbered, read_games
     from snakeleague.views.pages import label
 
-    if not (source / PLAN_FILE).exists() and (files := list(source.glob("game-*.jsonl"))):
+    if files := game_files(source):
         raise SnakeleagueError(f"{source} is a folder of game files; give one, as {min(files)}")
-    story = Story.of(game_numbered(read_games(source), number, source))
-    name = label(source).removesuffix(".jsonl") + f"-{number}" * (source.is_dir() or number > 1)
+    story = Story.of(game_numbered(read_games(source, mode), number, source))
+    name = label(source).removesuffix(".jsonl").removesuffix(".json")
+    name += f"-{number}" * (source.is_dir() or number > 1)
     return story.between(*turns) if turns else story, name, f"game {number} in {source.resolve()}"
 
 
@@ -42,6 +45,7 @@ def replay(
     terminal: Annotated[bool, typer.Option("--terminal", help="Show it here instead.")] = False,
     number: Number = 1,
     turns: Turns = None,
+    mode: options.LadderMode = None,
     speed: Annotated[float, typer.Option(help="Turns a second, from 0.1 to 50.")] = 8,
     force: options.Force = False,
 ) -> None:
@@ -54,7 +58,7 @@ def replay(
     from snakeleague.views.replay import story_data
     from snakeleague.views.terminal import print_summary, show_game
 
-    story, name, game = _read(source, number, turns)
+    story, name, game = _read(source, number, turns, mode)
     if terminal:
         show_game(story, speed)
         return
@@ -93,6 +97,7 @@ def analyse(
     ] = None,
     number: Number = 1,
     turns: Turns = None,
+    mode: options.LadderMode = None,
     simulations: Annotated[int, typer.Option(metavar="N", help="For each turn.")] = 1000,
     position: Annotated[
         int | None, typer.Option(metavar="TURN", help="Only print this turn as a /move body.")
@@ -115,7 +120,7 @@ def analyse(
     from snakeleague.views.replay import analysis_data
     from snakeleague.views.terminal import print_summary
 
-    story, name, game = _read(source, number, turns)
+    story, name, game = _read(source, number, turns, mode)
     if position is not None:
         _print_position(story, position, snake)
         return

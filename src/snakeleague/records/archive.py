@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from snakeleague.battlesnake.settings import mode_name
 from snakeleague.errors import SnakeleagueError, located
-from snakeleague.records import GAMES_FILE, PLAN_FILE
+from snakeleague.records import GAMES_FILE, PLAN_FILE, game_files
 from snakeleague.records.arena.folder import read_plan, read_records
 from snakeleague.records.arena.replay import ArenaGame
+from snakeleague.records.ladder.files import is_ladder
+from snakeleague.records.ladder.game import read_ladder
 from snakeleague.records.lines import decode, lines_of
 from snakeleague.records.official import read_official
 from snakeleague.records.recorded import OfficialGame, SeenGame
@@ -28,15 +31,22 @@ def arena_games(folder: Path) -> Iterator[ArenaGame]:
         yield ArenaGame(plan, record, f"{folder}: game {record.number}")
 
 
-def read_games(path: Path | str) -> Iterator[RecordedGame]:
-    """The games in an arena folder, or in a file from the official CLI or `serve --record`."""
-    path = Path(path)
+def read_games(path: Path | str, mode: str | None = None) -> Iterator[RecordedGame]:
+    """The games in an arena folder, a game file of any kind, or a folder of our game files.
+
+    `mode` is for games of the live site whose file does not state the rules.
+    """
+    path, mode = Path(path), mode and mode_name(mode)
     if not path.exists():
         raise SnakeleagueError(f"{path}: there is no such file or folder")
     if path.name in (PLAN_FILE, GAMES_FILE) and path.with_name(PLAN_FILE).is_file():
         path = path.parent
+    if files := game_files(path):
+        return (game for file in files for game in read_games(file, mode))
     if path.is_dir():
         return arena_games(path)
+    if is_ladder(path):
+        return read_ladder(path, mode)
     return read_served(path) if is_served(path) else _official_games(path)
 
 

@@ -36,6 +36,7 @@ def can_be_won(rules: Rules, snakes: int) -> bool:
 
 Lapse = Literal["timeout", "bad answer"]
 UNDECIDED = "Still undecided on turn {}."
+NO_END = "The record stops on turn {}, before the game's end."
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Turn(NamedTuple):
 
 
 class SeenGame:
-    """A game of the official engine or of our server, which is given its positions one by one."""
+    """A game that was not played here, which is given its positions one by one."""
 
     def __init__(self) -> None:
         self.rules, self.remarks = Rules(), Remarks()

@@ -20,13 +20,12 @@ from snakeleague.battlesnake import corpses, wire
 from snakeleague.battlesnake.coordinates import points_of
 from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.records.lines import decode, lines_of
-from snakeleague.records.recorded import SeenGame, can_be_won, move_between
+from snakeleague.records.recorded import NO_END, SeenGame, can_be_won, move_between
 
 FORMAT, VERSION = "served-game", 1
 MAX_BYTES = 2**26
 """A record that has reached this size gains no more lines."""
 _CUT = "The rest of the record is cut off after turn {}."
-_NO_END = "The record stops on turn {}, before the game's end."
 _LINE_START = b'{"request":'
 _ARENA_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-5[0-9a-f]{3}-.{17}")
 """Our arena's games have UUIDs of version 5, and the official CLI's of version 4."""
@@ -221,7 +220,7 @@ def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
 def _game_of(path: Path, lines: dict[int | None, tuple[int, _Line]], cut: bool) -> ServedGame:
     """`lines` are by turn, with /end under None. A slow answer may have been written late."""
     game = ServedGame()
-    game.remarks.stop = _CUT if cut else _NO_END
+    game.remarks.stop = _CUT if cut else NO_END
     asked = [lines[turn] for turn in sorted(turn for turn in lines if turn is not None)]
     for index, (line, entry) in enumerate(asked, 1):
         later = asked[index][1].request if index < len(asked) else None

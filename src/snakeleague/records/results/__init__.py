@@ -7,11 +7,13 @@ from pathlib import Path
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.ratings.results import add_results
-from snakeleague.records import DATABASE, GAMES_FILE, PLAN_FILE
+from snakeleague.records import DATABASE, GAMES_FILE, PLAN_FILE, game_files
+from snakeleague.records.ladder.files import is_ladder
 from snakeleague.records.lines import MAX_LINE
 from snakeleague.records.results.delimited import read_delimited
 from snakeleague.records.results.folders import Folder, name_players
 from snakeleague.records.results.json_lines import read_json
+from snakeleague.records.results.ladder import add_ladder
 from snakeleague.records.results.matrix import Square, add_wins, read_square
 from snakeleague.records.results.reading import Reading
 from snakeleague.records.results.spellings import settle_spellings
@@ -24,7 +26,8 @@ _PGN_TAG = re.compile(r'\s*\[\s*\w+\s*"')
 
 def read_matches(paths: Path | Sequence[Path], reading: Reading) -> None:
     """Add the games in match files, game files and our folders, in the order given."""
-    paths = [_own_file(path) for path in ([paths] if isinstance(paths, Path) else paths)]
+    given = [paths] if isinstance(paths, Path) else paths
+    paths = [file for path in given for file in game_files(path) or [_own_file(path)]]
     if len({path.resolve() for path in paths}) < len(paths):
         raise SnakeleagueError("a file or folder is named twice")
     ours = [path for path in paths if path.name in (DATABASE, PLAN_FILE) and path.is_file()]
@@ -34,8 +37,11 @@ def read_matches(paths: Path | Sequence[Path], reading: Reading) -> None:
         with reading.of_file(path):
             if path in folders:
                 add_results(reading.results, folders[path].results, names[path])
+            elif is_ladder(path):
+                reading.ladder.append(path)
             else:
                 _read_file(path, reading)
+    add_ladder(reading)
     reading.count_watched()
     if reading.served:
         from snakeleague.records.results.served import add_served

@@ -31,6 +31,7 @@ class Reading:
     anchor: str | None = None  # what the input suggests, if the user names none
     source: str = ""  # the file being read
     served: list[Path] = field(default_factory=list)  # records that are yet to be read
+    ladder: list[Path] = field(default_factory=list)  # likewise, the live site's games
     # By game id, the last turn and winners of each game that had it: an arena uses its ids again.
     endings: dict[str, set[Hashable]] = field(default_factory=dict)
     watched: Evidence = field(default_factory=Evidence)  # from game files, and yet to be counted
