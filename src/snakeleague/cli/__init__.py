@@ -17,6 +17,7 @@ from snakeleague.cli.help import PlainHelp
 from snakeleague.cli.imitate import imitate
 from snakeleague.cli.lab import lab
 from snakeleague.cli.play import play
+from snakeleague.cli.pull import pull
 from snakeleague.cli.rate import rate
 from snakeleague.cli.report import report
 from snakeleague.cli.review import analyse, replay
@@ -49,6 +50,7 @@ def _root(
 
 for command in train, serve, arena, report, replay, analyse, play, export, rate, imitate, exploit:
     app.command()(command)
+app.command()(pull)
 app.add_typer(lab, name="lab")
 
 

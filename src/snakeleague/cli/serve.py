@@ -36,7 +36,7 @@ def serve(
         bool, typer.Option("--watch", help="New games use the model's file as it is then.")
     ] = False,
     record: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep each game, for replay and analyse.")
+        Path | None, typer.Option(metavar="DIR", help="Keep each game, whatever the player.")
     ] = None,
     plugins: options.Plugins = None,
     color: Annotated[str, typer.Option(help="The snake's colour, as #rrggbb.")] = "#2a9d8f",
@@ -67,11 +67,11 @@ def serve(
         )
 
     player = load()
-    most, keep = most_effort(player, think_ms), Recorder(record).note if record else None
+    most, recorder = most_effort(player, think_ms), Recorder(record) if record else None
     responder = Responder(Watch(load).newest if watch else lambda: player, most)
     player.warm_up(search=bool(most))
     looks = {"author": author, "color": color, "head": head, "tail": tail}
-    app = create_app(responder, looks, keep)
+    app = create_app(responder, looks, recorder)
     with listen(host, port) as socket:
         address = f"[{host}]" if ":" in host else host
         name = printable(player.entrant.identity.name)

@@ -20,7 +20,7 @@ from snakeleague.battlesnake import corpses, wire
 from snakeleague.battlesnake.coordinates import points_of
 from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.records.lines import decode, lines_of
-from snakeleague.records.recorded import NO_END, SeenGame, can_be_won, move_between
+from snakeleague.records.recorded import NO_END, Lapse, SeenGame, can_be_won, move_between
 
 FORMAT, VERSION = "served-game", 1
 MAX_BYTES = 2**26
@@ -42,6 +42,8 @@ class _Line(msgspec.Struct):
     request: wire.Request
     move: Literal["up", "down", "left", "right"] | None = None
     """None for /end."""
+    lapse: Lapse | None = None
+    """Why the served snake gave no move, so that `move` is its last one again."""
 
 
 class Recorder:
@@ -55,8 +57,9 @@ class Recorder:
             raise SnakeleagueError(f"cannot record games in {folder}: {error.strerror}") from error
         self._folder = folder
 
-    def note(self, request: wire.Request, move: str | None) -> None:
+    def note(self, request: wire.Request, move: str | None, lapse: Lapse | None = None) -> None:
         """A full disk costs the record, and not the game."""
+        line = {"request": request, "move": move} | ({"lapse": lapse} if lapse else {})
         digest = hashlib.sha256(repr((request.game.id, request.you and request.you.id)).encode())
         stem = re.sub(r"[^a-zA-Z0-9-]", "", request.game.id)[:36]
         path = self._folder / f"game-{stem}-{digest.hexdigest()[:8]}.jsonl"
@@ -66,9 +69,15 @@ class Recorder:
                     if not file.tell():
                         file.write(msgspec.json.encode(_Header(FORMAT, VERSION)) + b"\n")
                     if file.tell() < MAX_BYTES:
-                        file.write(msgspec.json.encode({"request": request, "move": move}) + b"\n")
+                        file.write(msgspec.json.encode(line) + b"\n")
         except OSError as error:
             log.error("cannot record the game: %s", error)
+
+    def note_lapse(self, request: wire.Request, lapse: Lapse) -> None:
+        """The engine will play the snake's last move again."""
+        body = points_of(request.asked().body[:2])
+        ahead = move_between(request.rules, body[-1], body[0]) if body else None
+        self.note(request, ahead or "up", lapse)
 
 
 def _as_decided(end: wire.Request) -> wire.Request:
@@ -116,8 +125,9 @@ class ServedGame(SeenGame):
             moves.pop(lapsed, None)
         return movers
 
-    def see(self, request: wire.Request, move: str, later: wire.Request | None) -> None:
-        """A request for a move, our answer, and the next such request."""
+    def see(self, line: _Line, later: wire.Request | None) -> None:
+        """A request for a move with our answer, and the next such request."""
+        request = line.request
         corpses.check_listed(request)
         self.id, you, movers = request.game.id, request.asked(), None
         self.remarks.ours = you.id
@@ -134,7 +144,10 @@ class ServedGame(SeenGame):
         self._add(request.with_snakes(corpses.living(request.with_snakes(snakes), movers)))
         self.ended = len(self._turns[-1].board.snakes) <= can_be_won(self.rules, len(self.names))
         if not self.ended and any(snake.id == you.id for snake in snakes):
-            self._turns[-1].moves[you.id] = move
+            if line.lapse:
+                self.remarks.lapses.setdefault(request.turn, {})[you.id] = line.lapse
+            else:
+                self._turns[-1].moves[you.id] = line.move or ""
 
     def _note_doomed(self, dead: list[wire.SnakeBody]) -> None:
         """They died of the last moves that we saw. An equal next to a fatal head may have too."""
@@ -225,7 +238,7 @@ def _game_of(path: Path, lines: dict[int | None, tuple[int, _Line]], cut: bool) 
     for index, (line, entry) in enumerate(asked, 1):
         later = asked[index][1].request if index < len(asked) else None
         with located(f"{path}: line {line}"):
-            game.see(entry.request, entry.move or "", later)
+            game.see(entry, later)
     if None in lines:
         with located(f"{path}: line {lines[None][0]}"):
             game.end(lines[None][1].request)

@@ -3,7 +3,6 @@
 import gc
 import socket
 import time
-from collections.abc import Callable
 from importlib.metadata import version
 
 import uvicorn
@@ -16,12 +15,10 @@ from starlette.routing import Route
 
 from snakeleague.battlesnake import wire
 from snakeleague.errors import SnakeleagueError
-from snakeleague.server.responder import Responder
+from snakeleague.records.served import Recorder
+from snakeleague.server.responder import NoMoveError, Responder
 
 MAX_BODY_BYTES = 2**20
-
-Record = Callable[[wire.Request, str | None], None]
-"""Keeps a request, and the move that answered it."""
 
 
 async def _read(request: Request) -> wire.Request:
@@ -42,7 +39,7 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"error": str(error)}, 400)
 
 
-def create_app(responder: Responder, looks: dict[str, str], record: Record | None) -> Starlette:
+def create_app(responder: Responder, looks: dict[str, str], recorder: Recorder | None) -> Starlette:
     """`looks` are the snake's author, color, head and tail."""
     about = {"apiversion": "1", **looks, "version": version("snakeleague")}
 
@@ -50,8 +47,8 @@ def create_app(responder: Responder, looks: dict[str, str], record: Record | Non
         return JSONResponse(about)
 
     async def keep(body: wire.Request, answer: str | None) -> None:
-        if record:
-            record(body, answer)
+        if recorder:
+            recorder.note(body, answer)
 
     async def start(request: Request) -> JSONResponse:
         responder.memories.forget(await _read(request))
@@ -64,7 +61,13 @@ def create_app(responder: Responder, looks: dict[str, str], record: Record | Non
 
     async def move(request: Request) -> JSONResponse:
         arrived = time.perf_counter()
-        answer = await responder.move(body := await _read(request), arrived)
+        body = await _read(request)
+        try:
+            answer = await responder.move(body, arrived)
+        except NoMoveError as error:
+            if recorder:
+                recorder.note_lapse(body, error.lapse)
+            raise
         return JSONResponse({"move": answer}, background=BackgroundTask(keep, body, answer))
 
     return Starlette(

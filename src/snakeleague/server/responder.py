@@ -5,18 +5,31 @@ import dataclasses
 import logging
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from snakeleague.agents import Effort
 from snakeleague.agents.effort import MAX_THINK_MS
+from snakeleague.arena.outsiders.agent import TIMEOUT
 from snakeleague.battlesnake import wire
 from snakeleague.errors import SnakeleagueError
+from snakeleague.records.recorded import Lapse
 from snakeleague.server.memory import Memories, Memory
 from snakeleague.server.player import BoardSizeError, Decision, Player
 
 _CROWD_FADE = 0.25
 """With each move."""
+_MOST_PASSED_ON = 256
+"""Requests that may wait for a served URL at once, each on a thread."""
 
 log = logging.getLogger(__name__)
+
+
+class NoMoveError(SnakeleagueError):
+    """A served function or URL answered late or badly."""
+
+    def __init__(self, message: str, lapse: Lapse) -> None:
+        super().__init__(message)
+        self.lapse = lapse
 
 
 class Responder:
@@ -26,6 +39,7 @@ class Responder:
         self.memories, self._most, self._thinking = Memories(newest), most, 0
         self._crowd = 0.0
         """The most searches at once lately. The first move of a wave finds none in flight yet."""
+        self._waiters = ThreadPoolExecutor(_MOST_PASSED_ON)
 
     async def _think(
         self, decision: Decision, memory: Memory, request: wire.Request, arrived: float
@@ -53,10 +67,11 @@ class Responder:
         memory = self.memories.recall(request)
         if memory.player.entrant.agent is None:
             try:
-                return await asyncio.to_thread(memory.player.move, request)
+                return await asyncio.wrap_future(self._waiters.submit(memory.player.move, request))
             except SnakeleagueError as error:
                 log.error("turn %d: %s", request.turn, error)
-                raise
+                late = 1000 * (time.perf_counter() - arrived) >= (request.game.timeout or TIMEOUT)
+                raise NoMoveError(str(error), "timeout" if late else "bad answer") from None
         try:
             decision = memory.player.decision(request)
         except BoardSizeError as error:
@@ -76,7 +91,7 @@ class Responder:
 
     async def end(self, request: wire.Request) -> None:
         if (memory := self.memories.forget(request)) and memory.player.entrant.agent is None:
-            await asyncio.to_thread(memory.player.end, request)
+            await asyncio.wrap_future(self._waiters.submit(memory.player.end, request))
 
 
 def most_effort(player: Player, think_ms: float | None) -> Effort:

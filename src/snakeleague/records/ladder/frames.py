@@ -11,12 +11,12 @@ from snakeleague.ratings.results import MAX_SEATS
 from snakeleague.records.official import places_by
 
 
-class Point(msgspec.Struct, rename="pascal", gc=False):
+class FramePoint(msgspec.Struct, rename="pascal", gc=False):
     x: int = 0
     y: int = 0
 
 
-def wire_points(points: list[Point] | None) -> list[wire.Point]:
+def wire_points(points: list[FramePoint] | None) -> list[wire.Point]:
     return [wire.Point(point.x, point.y) for point in points or ()]
 
 
@@ -26,7 +26,7 @@ class FrameSnake(msgspec.Struct, rename="pascal", kw_only=True):
     id: str = msgspec.field(name="ID")
     name: str | None = ""
     author: str | None = ""
-    body: Annotated[list[Point], msgspec.Meta(min_length=1)]
+    body: Annotated[list[FramePoint], msgspec.Meta(min_length=1)]
     health: int = 0
     death: dict[str, Any] | None = None
     color: str | None = None
@@ -51,8 +51,8 @@ class FrameSnake(msgspec.Struct, rename="pascal", kw_only=True):
 class Frame(msgspec.Struct, rename="pascal", kw_only=True):
     turn: Annotated[int, msgspec.Meta(ge=0)] = 0
     snakes: Annotated[list[FrameSnake], msgspec.Meta(min_length=1)]
-    food: list[Point] | None = None
-    hazards: list[Point] | None = None
+    food: list[FramePoint] | None = None
+    hazards: list[FramePoint] | None = None
 
     @property
     def ids(self) -> set[str]:

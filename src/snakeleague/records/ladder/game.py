@@ -14,7 +14,7 @@ from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.settings import Rules, Settings
 from snakeleague.errors import SnakeleagueError, located
 from snakeleague.records.ladder.files import read_logs
-from snakeleague.records.ladder.frames import Description, Frame, LadderLog, Point, wire_points
+from snakeleague.records.ladder.frames import Description, Frame, FramePoint, LadderLog, wire_points
 from snakeleague.records.recorded import NO_END, SeenGame, heading
 
 _SIDES = 7, 11, 19
@@ -97,7 +97,7 @@ def _sizes(log: LadderLog) -> list[tuple[int, int]]:
         return [(log.description.width, log.description.height)]
     first, sizes = log.frames[0], []
     for side in _SIDES:
-        lines, middle = (1, side // 2, side - 2), Point(side // 2, side // 2)
+        lines, middle = (1, side // 2, side - 2), FramePoint(side // 2, side // 2)
         heads = [snake.body[0] for snake in first.snakes]
         placed = all(head.x in lines and head.y in lines and head != middle for head in heads)
         if placed and middle in (first.food or [middle]):

@@ -1,0 +1,152 @@
+"""Downloading games from the live site's public routes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import parse_qs, urlsplit
+
+import msgspec
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
+
+from snakeleague.errors import SnakeleagueError, located
+from snakeleague.records.ladder import files
+from snakeleague.records.ladder.frames import Description
+from snakeleague.system.files import write_whole
+
+PAGE, MAX_TURNS = 100, 5000
+"""The site's limits, on the frames in an answer and on a game."""
+PATIENCE = Retry(
+    total=5,
+    backoff_factor=0.5,
+    status_forcelist=(429, 500, 502, 503, 504),
+    retry_after_max=120,
+    raise_on_status=False,
+)
+_SECONDS = 30
+_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
+
+class _NotFoundError(SnakeleagueError):
+    pass
+
+
+class _UnavailableError(SnakeleagueError):
+    """Asking for further games would only burden the site."""
+
+
+class Address(NamedTuple):
+    id: str
+    roots: tuple[str, ...]
+    """Where `/games/ID` may lie: the site has it under `/api`, and the older engine at the top."""
+
+
+class Pulled(NamedTuple):
+    path: Path
+    new: bool
+
+
+def address_of(game: str, site: str) -> Address:
+    """From an id, or the link to a game's page, to its route or to the board viewer."""
+    with located(repr(game), ValueError):
+        link = urlsplit(game.strip())
+        query = {key: values[0] for key, values in parse_qs(link.query).items()}
+        found = _ID.search(query.get("game", link.path))
+        if not found or not (link.netloc or found[0] == link.path):
+            raise SnakeleagueError("neither a game's id nor an http(s):// link with one in it")
+        if "game" in query or not link.netloc:
+            link = urlsplit(query.get("engine", site))
+        if link.scheme not in ("http", "https") or not link.hostname:
+            raise SnakeleagueError(f"{link.geturl()} is no http(s):// address")
+    top = re.sub(r"(/api)?(/(games?|g)/.*|/)?$", "", link.path, count=1)
+    root = f"{link.scheme}://{link.netloc}{top}"
+    return Address(found[0].lower(), (f"{root}/api", root))
+
+
+class _Download:
+    """Of one game, within the size that a file may have."""
+
+    def __init__(self, session: requests.Session) -> None:
+        self._session, self._room = session, files.MAX_BYTES
+
+    def _get(self, url: str, **query: int) -> dict[str, Any]:
+        """The engine's releases differ in the case of the outer keys, so they are made lower."""
+        content, host = bytearray(), urlsplit(url).hostname
+        try:
+            with self._session.get(url, params=query, timeout=_SECONDS, stream=True) as answer:
+                if answer.status_code == 404:
+                    raise _NotFoundError(f"{host} has no such game")
+                if answer.status_code == 429:
+                    raise _UnavailableError(f"{host} keeps limiting the rate of requests")
+                if answer.status_code != 200:
+                    raise SnakeleagueError(f"{host} answers with status {answer.status_code}")
+                for chunk in answer.iter_content(2**16):
+                    content += chunk
+                    self._room -= len(chunk)
+                    if self._room < 0:
+                        raise SnakeleagueError(f"past the limit of {files.MAX_BYTES:,} bytes")
+        except requests.RequestException as error:
+            cause = getattr(error.args[0], "reason", error) if error.args else error
+            raise _UnavailableError(f"the connection to {host} failed: {cause}") from None
+        fields = msgspec.json.decode(content, type=dict[str, Any])
+        return {key.lower(): value for key, value in fields.items()}
+
+    def _frames(self, url: str) -> list[Any]:
+        """Up to an empty page, since a short one need not be the last."""
+        frames: list[Any] = []
+        while page := self._get(url, offset=len(frames), limit=PAGE).get("frames"):
+            if msgspec.convert(page, list[dict[str, Any]])[0].get("Turn", 0) != len(frames):
+                raise SnakeleagueError(f"the site's frames do not go on with turn {len(frames)}")
+            frames += page
+        return frames
+
+    def game(self, address: Address) -> bytes:
+        """Its file, if it is whole."""
+        url, older = (f"{root}/games/{address.id}" for root in address.roots)
+        try:
+            described = self._get(url).get("game")
+        except _NotFoundError:
+            described = self._get(url := older).get("game")
+        game = msgspec.convert(described, Description, strict=False)
+        if game.status in ("pending", "running"):
+            raise SnakeleagueError(f"the game is still {game.status}")
+        frames = self._frames(f"{url}/frames")
+        if not frames:
+            raise SnakeleagueError("the site has no frames of it")
+        log, last = files.logs_in([described, frames])[0], len(frames) - 1
+        if not log.decided and last < (game.max_turns or MAX_TURNS):
+            raise SnakeleagueError(f"the site's frames stop on turn {last}, before the game's end")
+        return files.saved(described, frames)
+
+
+def _pull(session: requests.Session, address: Address, folder: Path) -> Pulled:
+    path = folder / f"game-{address.id}.json"
+    if path.exists():
+        with located("a file is in the way"):
+            files.read_logs(path)
+        return Pulled(path, new=False)
+    try:
+        content = _Download(session).game(address)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise SnakeleagueError(f"the answer is not the engine's: {error}") from None
+    write_whole(path, content)
+    return Pulled(path, new=True)
+
+
+def pull(games: Iterable[str], folder: Path, site: str) -> Iterator[Pulled | SnakeleagueError]:
+    """For each game in turn, its file or why it has none. A file that exists is never replaced."""
+    addresses = {each.id: each for each in (address_of(game, site) for game in games)}
+    folder.mkdir(parents=True, exist_ok=True)
+    with requests.Session() as session:
+        session.headers["User-Agent"] = "snakeleague"
+        for scheme in "http://", "https://":
+            session.mount(scheme, HTTPAdapter(max_retries=PATIENCE))
+        for address in addresses.values():
+            try:
+                yield _pull(session, address, folder)
+            except _UnavailableError as error:
+                raise SnakeleagueError(f"{error}; run this again later for the rest") from None
+            except SnakeleagueError as error:
+                yield SnakeleagueError(f"{address.id}: {error}")
