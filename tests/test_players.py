@@ -111,6 +111,7 @@ def test_an_exploiter_meets_the_search_that_is_named(command):
         ("exploit FILE", "too slowly to train against"),
         ("train --init heuristic", "no weights.*snakeleague imitate heuristic"),
         ("train --init champion,sample", "only weights, so leave out ,sample"),
+        ("train --member level-6", "no weights.*snakeleague imitate level-6"),
         ("train --member nobody", "'nobody' is not a player.*champion"),
         ("imitate random,sample", "random is no network"),
         ("train --game zoo:Guess --member champion", "not a player of guess: give random, or"),

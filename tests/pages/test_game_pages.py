@@ -72,11 +72,14 @@ def test_a_person_plays_a_function_to_the_end_and_starts_anew(served, visit, tmp
 
 
 @pytest.mark.parametrize("look", [("dark", 360)], ids=str)
-def test_a_person_plays_the_champions(served, visit):
+def test_a_person_plays_the_champions_and_then_a_level(served, visit):
     page = visit(served("play", "--snakes", 4, "--think-ms", 1))
     expect(page.locator(".snake")).to_have_count(4)
     page.get_by_label("left", exact=True).click()
     expect(page.get_by_role("status")).to_have_text("Turn 1")
+    page.get_by_label("Opponent").select_option("level-3")
+    expect(page.locator(".snake b").last).to_have_text("level-3 3")
+    expect(page.get_by_role("heading", level=1)).to_have_text("You against level-3")
 
 
 @BOTH_LOOKS

@@ -92,8 +92,8 @@ def playing(
     jobs: int | None = None,
     sequential: bool = False,
     workers: Workers = THREADS,
-) -> Iterator[Callable[[range], Iterator[Record]]]:
-    """Get the players ready, and give a function that plays the games with some numbers.
+) -> Iterator[Callable[[Sequence[int]], Iterator[Record]]]:
+    """Get the players ready, and give a function that plays the games with some rising numbers.
 
     Without `jobs`, batches use every core, and live games are played one at a time: a server
     that thinks for most of its time would be late in two games at once.
@@ -113,7 +113,7 @@ def playing(
         fixtures = plan.fixtures(numbers)
         return pool.submit(lambda: workers.map(work, [fixtures])[0])
 
-    def records(numbers: range) -> Iterator[Record]:
+    def records(numbers: Sequence[int]) -> Iterator[Record]:
         def those(in_batch: bool) -> Iterator[int]:
             return (n for n in numbers if batched[(n - 1) % len(batched)] == in_batch)
 

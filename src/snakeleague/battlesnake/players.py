@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from snakeleague.agents import Entrant, Policy
+from snakeleague.agents import Effort, Entrant, Policy
 from snakeleague.agents.resolver import Identity, PlayerKind, of_networks
 from snakeleague.battlesnake.champions import Champions, champions
+from snakeleague.battlesnake.levels import LEVELS, LevelAgent
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError, located
 from snakeleague.system import plugins
@@ -20,6 +21,13 @@ def _champion(source: Any) -> Entrant | None:
     if source != CHAMPION:
         return None
     return of_networks(CHAMPION, Champions(), [each.network for each in champions()])
+
+
+def _level(source: Any) -> Entrant | None:
+    if not (isinstance(source, str) and (level := LEVELS.get(source))):
+        return None
+    effort = Effort(simulations=level.simulations) or None
+    return Entrant(Identity(source, "bot", source, effort=effort), LevelAgent(level))
 
 
 def _url(source: Any) -> Entrant | None:
@@ -47,6 +55,7 @@ def _function(source: Any) -> Entrant | None:
 
 PLAYER_KINDS = (
     PlayerKind(CHAMPION, _champion),
+    PlayerKind("level-1 to level-10", _level),
     PlayerKind("an http(s):// URL", _url),
     PlayerKind("file.py:function", _function),
 )

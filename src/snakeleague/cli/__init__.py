@@ -13,6 +13,7 @@ import typer
 from snakeleague.cli.arena import arena
 from snakeleague.cli.exploit import exploit
 from snakeleague.cli.export import export
+from snakeleague.cli.gauge import gauge
 from snakeleague.cli.help import PlainHelp
 from snakeleague.cli.imitate import imitate
 from snakeleague.cli.lab import lab
@@ -51,6 +52,7 @@ def _root(
 for command in train, serve, arena, report, replay, analyse, play, export, rate, imitate, exploit:
     app.command()(command)
 app.command()(pull)
+app.command()(gauge)
 app.add_typer(lab, name="lab")
 
 

@@ -17,6 +17,10 @@ _MODE = (
 )
 _JOBS = "Default: all cores for bots and networks, one game at a time for URLs and functions."
 
+Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help=_JOBS)]
+Timeout = Annotated[int, typer.Option(metavar="MS", help="For a move.")]
+
 
 def _rule(text: str) -> object:
     return typer.Option(metavar="N", help=text, rich_help_panel="The game")
@@ -27,7 +31,7 @@ def arena(
     games: Annotated[
         int | None, typer.Option(metavar="N", help="For each line-up of players (default 100).")
     ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+    seed: Seed = 0,
     gauntlet: Annotated[
         bool, typer.Option("--gauntlet", help="The first player, in one seat, meets all others.")
     ] = False,
@@ -41,8 +45,8 @@ def arena(
     think_ms: options.ThinkMs = 0,
     simulations: options.Simulations = 0,
     threads: Annotated[int, typer.Option(metavar="N", help="For each search.")] = 1,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help=_JOBS)] = None,
-    timeout: Annotated[int, typer.Option(metavar="MS", help="For a move.")] = 500,
+    jobs: Jobs = None,
+    timeout: Timeout = 500,
     sequential: Annotated[
         bool, typer.Option("--sequential", help="Ask a game's snakes one after another.")
     ] = False,

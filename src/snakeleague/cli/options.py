@@ -10,8 +10,8 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.system.plugins import use
 
 PLAYER = (
-    "champion, heuristic, random, a checkpoint, a run folder, an http(s):// URL, or "
-    "file.py:function. NAME=PLAYER labels it, and PLAYER,think-ms=10 sets its own search."
+    "champion, heuristic, random, level-1 to level-10, a checkpoint, a run folder, an http(s):// "
+    "URL, or file.py:function. NAME=PLAYER labels it, and PLAYER,think-ms=10 sets its own search."
 )
 
 

@@ -59,6 +59,8 @@ def _start(overrides: Tree, workers: Workers) -> tuple[Config, Network, list[Ent
     members = [resolve_player(member, game) for member in config.league.members]
     for member in members:
         member.agent_for(game)
+        if member.identity.source not in game.bots:
+            member.network_for(game)
     return config, network, members
 
 

@@ -6,7 +6,10 @@ import msgspec
 import numpy as np
 
 from snakeleague.agents import Agent, choose_moves
+from snakeleague.agents.playout import warm_up
 from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.levels import LEVELS, LevelAgent
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.coach.position import Position, alive, completed
@@ -22,22 +25,35 @@ class KeyPress(msgspec.Struct):
     move: Literal["up", "down", "left", "right"]
 
 
+class NewGame(msgspec.Struct):
+    opponent: str
+
+
 def _is_over(board: Board) -> bool:
     return board.over or YOU not in alive(board)
 
 
 class Match:
-    """The person has the first seat, and the opponent all others."""
+    """The person has the first seat, and the opponent, or a level instead, all others."""
 
     def __init__(self, game: Settings, opponent: Agent, name: str) -> None:
         self._game, self._opponent = game, opponent
-        self._ids = [YOU, *(f"{name} {seat}" for seat in range(1, game.seats))]
+        self._levels: dict[str, Agent] = {
+            each: LevelAgent(level) for each, level in LEVELS.items() if each != name
+        }
+        self.opponents = {name: opponent} | self._levels
         self._story: Story | None = None
         self._number = 0
 
-    def new_game(self, _: object) -> dict[str, Any]:
+    def new_game(self, wish: NewGame) -> dict[str, Any]:
+        if (name := wish.opponent) not in self.opponents:
+            raise SnakeleagueError(f"there is no opponent {name!r}")
+        self._opponent = self.opponents[name]
+        if name in self._levels:
+            warm_up(Battlesnake(self._game), {0: self._opponent})
+        ids = [YOU, *(f"{name} {seat}" for seat in range(1, self._game.seats))]
         size = self._game.rules.width, self._game.rules.height
-        board = Board.new(self._game.mode, size=size, snakes=self._ids)
+        board = Board.new(self._game.mode, size=size, snakes=ids)
         self._story = Story(cast_of([board]), [Position(board, {})], [])
         self._number += 1
         return story_data(self._story) | {"game": self._number}
@@ -48,7 +64,7 @@ class Match:
             raise SnakeleagueError("another tab has started a game since; start a new one")
         if self._story is None or _is_over(board := self._story.positions[-1].board):
             raise SnakeleagueError("no game is being played; start a new one")
-        seating = np.array([[-1] + [0] * (len(self._ids) - 1)], np.int32)
+        seating = np.array([[-1] + [0] * (self._game.seats - 1)], np.int32)
         noise = np.random.default_rng().random(seating.shape)
         played = choose_moves(board.simulator(), {0: self._opponent}, seating, noise)[0][0]
         moves = {snake: MOVES[played[board.seat(snake)]] for snake in alive(board)}

@@ -21,12 +21,16 @@ def print_standings(result: Json, as_json: bool) -> None:
         for line in _findings(result):
             print(printable(line))
     for player in result["players"]:
-        if player["faults"]:
-            fault, count = next(iter(player["faults"].items()))
-            warn(
-                f"{player['name']} failed to answer properly in {player['faulty_games']:,} of its "
-                f"{player['games']:,} games, most often ({count:,} times) at {fault}"
-            )
+        warn_of_faults(player)
+
+
+def warn_of_faults(player: Json) -> None:
+    if player["faults"]:
+        fault, count = next(iter(player["faults"].items()))
+        warn(
+            f"{player['name']} failed to answer properly in {player['faulty_games']:,} of its "
+            f"{player['games']:,} games, most often ({count:,} times) at {fault}"
+        )
 
 
 def _heading(result: Json) -> str:

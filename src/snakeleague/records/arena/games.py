@@ -56,6 +56,15 @@ class Record(msgspec.Struct, omit_defaults=True, gc=False):
             for fault in seat.faults
         )
 
+    def points(self, player: int) -> list[tuple[int, float]]:
+        """For each pair of its seat and another player's: who that is, and 1, 0.5 or 0 by place."""
+        return [
+            (other.player, (own.place < other.place) + (own.place == other.place) / 2)
+            for own in self.seats
+            for other in self.seats
+            if own.player == player != other.player
+        ]
+
 
 def _seats(fixtures: Fixtures, batch: Batch, history: Moves) -> list[Seat]:
     """Of all games in a row. Only Battlesnake's have moves and causes."""

@@ -148,6 +148,10 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             )
         return games * self.lineups
 
+    def number(self, round_: int, lineup: int, visit: int) -> int:
+        """Of a line-up's game in the round with this index. Each visit has another rotation."""
+        return round_ * self.round + visit % int(self.seatings.shape[1]) * self.lineups + lineup + 1
+
     def fixtures(self, numbers: list[int]) -> Fixtures:
         index = np.array(numbers, np.int64) - 1
         visit, lineup = np.divmod(index, self.lineups)

@@ -4,7 +4,7 @@ const KEYS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft:
 const canvas = el("canvas.board", { role: "img", ariaLabel: "The board" });
 const snakes = el(""), news = el("h3", { role: "status" }), trouble = el("p.alarm"), score = el("p.note");
 const tally = { won: 0, drawn: 0, lost: 0 };
-let story, wanted = [], heading = null, pace = 0, timer = null, busy = false;
+let [opponent] = DATA, story, wanted = [], heading = null, pace = 0, timer = null, busy = false, fresh = false;
 
 function draw() {
   const [frame] = story.frames;
@@ -53,8 +53,16 @@ function steer(move) {
 
 function restart() {
   if (busy) return setTimeout(restart, 20);
-  [wanted, heading] = [[], null];
-  send("new", {});
+  if (fresh) Object.assign(tally, { won: 0, drawn: 0, lost: 0 });
+  [wanted, heading, fresh] = [[], null, false];
+  send("new", { opponent });
+}
+
+function meet(name) {
+  opponent = name;
+  document.title = document.querySelector("h1").textContent = `You against ${name}`;
+  fresh = true;
+  restart();
 }
 
 document.onkeydown = (event) => {
@@ -69,5 +77,6 @@ const paces = [[0, "wait for my move"], [500, "slow"], [300, "brisk"], [150, "fa
 MAIN.append(el("section.card", el(".viewer", canvas, el("",
   news, score, trouble, snakes,
   el(".pad", arrows.map(([move, text]) => button(text, () => steer(move), { ariaLabel: move, style: { gridArea: move } }))),
-  el(".row", button("New game", restart), choice("Pace", paces, 0, (value) => (pace = +value)))))));
+  el(".row", button("New game", restart), choice("Pace", paces, 0, (value) => (pace = +value)),
+    choice("Opponent", DATA.map((name) => [name, name]), opponent, meet))))));
 restart();

@@ -1,0 +1,104 @@
+"""Ten opponents that never change, with their own copies of two champions' weights.
+
+The lower ones leave a share of their moves to `random` or `heuristic`, and the top ones search.
+"""
+
+import functools
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.agents import Effort, Policy, choose_moves
+from snakeleague.battlesnake.search import Search
+from snakeleague.games import Batch, Indices, Moves, View
+from snakeleague.model import Network, load_network
+
+_FIXED_POINT = 2**12
+
+
+class Level(NamedTuple):
+    random: float
+    heuristic: float
+    """The shares of its moves that these bots make. A network makes the rest."""
+    simulations: int
+    duel: int
+    standard: int
+    """Its Elo over `heuristic` in these modes on 11x11, as benchmarks/levels.py measured it."""
+
+
+LEVELS = {
+    "level-1": Level(1, 0, 0, -1040, -1040),
+    "level-2": Level(0.66, 0.34, 0, -780, -780),
+    "level-3": Level(0.375, 0.625, 0, -520, -520),
+    "level-4": Level(0.15, 0.85, 0, -260, -260),
+    "level-5": Level(0, 1, 0, 0, 0),
+    "level-6": Level(0, 0.65, 0, 260, 260),
+    "level-7": Level(0, 0.27, 0, 520, 520),
+    "level-8": Level(0, 0, 0, 780, 780),
+    "level-9": Level(0, 0, 12, 1040, 1040),
+    "level-10": Level(0, 0, 50, 1300, 1300),
+}
+
+
+@functools.cache
+def _network(duel: bool) -> Network:
+    return load_network(Path(__file__).with_name(f"{'duel' if duel else 'standard'}.safetensors"))
+
+
+@functools.cache
+def _whole_layers(network: Network) -> list[list[NDArray[np.float64]]]:
+    """Each layer's weight and bias in fixed point."""
+    return [
+        [
+            np.rint(network.weights[f"{layer}.{part}"] * _FIXED_POINT).astype(np.float64)
+            for part in ("weight", "bias")
+        ]
+        for layer in network.shape.dense_layers
+    ]
+
+
+def _likeliest(network: Network, view: View) -> Moves:
+    """The bare policy's moves. Sums of whole numbers are exact, so all processors agree on them."""
+    x = np.rint(view.features * (network.encoding.scale * _FIXED_POINT))
+    for weight, bias in _whole_layers(network):
+        logits = np.floor(x @ weight / _FIXED_POINT) + bias
+        x = np.maximum(logits, 0)
+    allowed = np.where(view.moves >= 0, logits[:, : view.moves.shape[1]], -np.inf)
+    return np.asarray(view.moves[np.arange(len(x)), allowed.argmax(1)])
+
+
+class LevelAgent:
+    """It plays by the duel network while two snakes live, and else by the standard one."""
+
+    def __init__(self, level: Level) -> None:
+        self._shares = {"random": level.random, "heuristic": level.heuristic}
+        simulations = level.simulations
+        self._search = Search(Effort(simulations=simulations)) if simulations else None
+
+    def _best(
+        self, duel: bool, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
+    ) -> Moves:
+        network = _network(duel)
+        if not self._search:
+            return _likeliest(network, batch.observe(network.encoding.name, games, seats))
+        shape = batch.status.live.shape
+        seating, noises = np.zeros(shape, np.int32), np.zeros(shape)
+        seating[games, seats], noises[games, seats] = 1, noise
+        policy = Policy(network, planner=self._search)
+        return choose_moves(batch, {1: policy}, seating, noises)[0][games, seats]
+
+    def moves(
+        self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
+    ) -> Moves:
+        moves, left = np.empty(len(games), np.int8), noise
+        for bot, share in self._shares.items():
+            if (rows := (left >= 0) & (left < share)).any():
+                moves[rows] = batch.bot_moves(bot, games[rows], seats[rows], left[rows] / share)
+            left = left - share
+        duels = batch.status.live[games].sum(1) == 2
+        for duel in False, True:
+            if (rows := (left >= 0) & (duels == duel)).any():
+                moves[rows] = self._best(duel, batch, games[rows], seats[rows], noise[rows])
+        return moves

@@ -1,0 +1,40 @@
+"""`snakeleague gauge`: a player's level."""
+
+from typing import Annotated
+
+import typer
+
+from snakeleague.cli import options
+from snakeleague.cli.arena import Jobs, Seed, Timeout
+from snakeleague.views.console import warn
+from snakeleague.views.gauge import print_gauge
+from snakeleague.views.status import showing_status
+
+
+def gauge(
+    player: Annotated[str, typer.Argument(help=options.PLAYER)],
+    mode: Annotated[str, typer.Option(help="duel, or standard against three levels.")] = "duel",
+    margin: Annotated[
+        float, typer.Option(metavar="ELO", help="Stop once the 95% interval is ± this.")
+    ] = 50,
+    minutes: Annotated[float | None, typer.Option(help="Stop after this long at most.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    timeout: Timeout = 500,
+    as_json: options.Json = False,
+    plugins: options.Plugins = None,
+) -> None:
+    """Find a player's level from 1 to 10, and its Elo, by games against the nearest levels."""
+    from snakeleague.coach.gauge import Gauge
+
+    found = Gauge(player, mode, seed, timeout)
+    try:
+        with showing_status() as show:
+            for elo, so_far in found.run(margin, minutes, jobs):
+                show(f"{found.games:,} games: {elo:+z.0f} ± {so_far:.0f} Elo")
+    except KeyboardInterrupt:
+        warn("interrupted")
+        raise typer.Exit(130) from None
+    finally:
+        if found.games:
+            print_gauge(found.describe(), as_json)
