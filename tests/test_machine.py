@@ -133,3 +133,12 @@ def test_on_windows_a_reader_is_awaited(tmp_path, monkeypatch):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
     files.write_whole(path, b"new")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"new"]
+
+
+@pytest.mark.parametrize(("quota", "stall"), [("25000", 75), ("150000", 0), ("max", 0)])
+def test_only_a_quota_under_one_core_stalls(quota, stall, tmp_path, monkeypatch):
+    for name, text in ("proc/self/cgroup", "0::/"), ("sys/fs/cgroup/cpu.max", f"{quota} 100000"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(threads, "_ROOT", tmp_path)
+    assert threads.stall_ms() == stall

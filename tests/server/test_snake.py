@@ -62,6 +62,14 @@ def test_the_margin_covers_the_stalls_of_a_cpu_quota(reported):
         assert 250 < latency < 500
 
 
+def test_a_known_quota_is_allowed_for_however_calm_the_last_turns_were():
+    clock, latency = Clock(500, stall=75), 0
+    for turn in range(100):
+        clock.note(turn, allowed := clock.allowance(parsed(latency=latency, turn=turn), 0))
+        latency = round(allowed + 2)
+    assert 250 < allowed < 500 - 2 * 75
+
+
 def test_under_overload_no_time_is_left_to_think():
     assert Clock(500).allowance(parsed(), 1000) == 0
 

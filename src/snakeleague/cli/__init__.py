@@ -22,7 +22,7 @@ from snakeleague.cli.pull import pull
 from snakeleague.cli.rate import rate
 from snakeleague.cli.report import report
 from snakeleague.cli.review import analyse, replay
-from snakeleague.cli.serve import serve
+from snakeleague.cli.serve import pack, serve
 from snakeleague.cli.train import train
 from snakeleague.errors import SnakeleagueError
 from snakeleague.system.caches import keep_gradient_steps
@@ -53,6 +53,7 @@ for command in train, serve, arena, report, replay, analyse, play, export, rate,
     app.command()(command)
 app.command()(pull)
 app.command()(gauge)
+app.command()(pack)
 app.add_typer(lab, name="lab")
 
 

@@ -1,16 +1,29 @@
-"""`snakeleague serve`."""
+"""`snakeleague serve` and `snakeleague pack`."""
 
-import re
+import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from snakeleague.cli import options
-from snakeleague.errors import SnakeleagueError
 from snakeleague.views.console import printable
 
 _THINK = "Search at most this long; 0 is the bare policy. Default: as the game's timeout allows."
+_PACKED = "champion, a bot, a checkpoint or a run folder."
+_CPU = "The least CPU of the host. x86-64-v3 has AVX2, as servers have since 2015."
+
+Think = Annotated[float | None, typer.Option(metavar="MS", help=_THINK)]
+Objective = Annotated[
+    Literal["ladder", "place", "win", "trained"], typer.Option(help="What the search plays for.")
+]
+Draw = Annotated[
+    float | None, typer.Option(help="A draw's worth, from -1 to 1, in place of the objective's.")
+]
+Color = Annotated[str, typer.Option(help="The snake's colour, as #rrggbb.")]
+Head = Annotated[str, typer.Option(help="The name of its head picture.")]
+Tail = Annotated[str, typer.Option(help="The name of its tail picture.")]
+Author = Annotated[str, typer.Option(help="Your Battlesnake user name.")]
 
 
 def serve(
@@ -19,19 +32,13 @@ def serve(
     port: Annotated[
         int, typer.Option(envvar="PORT", min=0, max=65535, help="0 takes any free port.")
     ] = 8000,
-    think_ms: Annotated[float | None, typer.Option(metavar="MS", help=_THINK)] = None,
+    think_ms: Think = None,
     simulations: options.Simulations = 0,
     threads: Annotated[
         int | None, typer.Option(metavar="N", help="Shared by all searches. Default: all cores.")
     ] = None,
-    objective: Annotated[
-        Literal["ladder", "place", "win", "trained"],
-        typer.Option(help="What the search plays for."),
-    ] = "ladder",
-    draw: Annotated[
-        float | None,
-        typer.Option(help="A draw's worth, from -1 to 1, in place of the objective's."),
-    ] = None,
+    objective: Objective = "ladder",
+    draw: Draw = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="New games use the model's file as it is then.")
     ] = False,
@@ -39,41 +46,54 @@ def serve(
         Path | None, typer.Option(metavar="DIR", help="Keep each game, whatever the player.")
     ] = None,
     plugins: options.Plugins = None,
-    color: Annotated[str, typer.Option(help="The snake's colour, as #rrggbb.")] = "#2a9d8f",
-    head: Annotated[str, typer.Option(help="The name of its head picture.")] = "default",
-    tail: Annotated[str, typer.Option(help="The name of its tail picture.")] = "default",
-    author: Annotated[str, typer.Option(help="Your Battlesnake user name.")] = "",
+    color: Color = "#2a9d8f",
+    head: Head = "default",
+    tail: Tail = "default",
+    author: Author = "",
 ) -> None:
     """Play live games: answer the Battlesnake API with the champions or any other player."""
-    if not re.fullmatch(r"#[0-9a-fA-F]{6}", color):
-        raise SnakeleagueError(f"--color must look like #2a9d8f, not {color!r}")
-    from snakeleague.records.served import Recorder
-    from snakeleague.server.app import create_app, run
-    from snakeleague.server.player import Player
-    from snakeleague.server.responder import Responder, most_effort
-    from snakeleague.server.watch import Watch
+    from snakeleague.server.app import run
+    from snakeleague.server.service import Service
     from snakeleague.system.listening import listen
-    from snakeleague.workers.threads import cores
 
-    def load() -> Player:
-        crew = cores() if threads is None else threads
-        return Player(
-            model,
-            think_ms=think_ms or 0,
-            simulations=simulations,
-            threads=crew,
-            objective=objective,
-            draw=draw,
-        )
-
-    player = load()
-    most, recorder = most_effort(player, think_ms), Recorder(record) if record else None
-    responder = Responder(Watch(load).newest if watch else lambda: player, most)
-    player.warm_up(search=bool(most))
-    looks = {"author": author, "color": color, "head": head, "tail": tail}
-    app = create_app(responder, looks, recorder)
+    looks = color, head, tail, author
+    app = Service(model, think_ms, simulations, threads, objective, draw, *looks).app(watch, record)
     with listen(host, port) as socket:
-        address = f"[{host}]" if ":" in host else host
-        name = printable(player.entrant.identity.name)
+        address, name = f"[{host}]" if ":" in host else host, printable(app.state.name)
         print(f"Serving {name} on http://{address}:{socket.getsockname()[1]}", flush=True)
         run(app, socket)
+
+
+def pack(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    model: Annotated[str, typer.Argument(help=_PACKED)] = "champion",
+    cpu: Annotated[
+        Literal["x86-64-v3", "x86-64-v2", "arm64"], typer.Option(help=_CPU)
+    ] = "x86-64-v3",
+    think_ms: Think = None,
+    simulations: options.Simulations = 0,
+    threads: Annotated[int, typer.Option(metavar="N", help="More need more memory.")] = 1,
+    objective: Objective = "ladder",
+    draw: Draw = None,
+    plugins: Annotated[
+        list[str] | None,
+        typer.Option("--plugin", metavar="MODULE:NAME", help="Code of yours to pack with it."),
+    ] = None,
+    color: Color = "#2a9d8f",
+    head: Head = "default",
+    tail: Tail = "default",
+    author: Author = "",
+    force: Annotated[bool, typer.Option("--force", help="Write into a folder in use.")] = False,
+) -> None:
+    """Write a folder for a small host: a Dockerfile, the model, and only what serving needs."""
+    from snakeleague.server import pack as packing
+    from snakeleague.server.service import Service
+    from snakeleague.system.plugins import use
+
+    use(*plugins or ())
+    looks = color, head, tail, author
+    service = Service(model, think_ms, simulations, threads, objective, draw, *looks)
+    packing.pack(service, out, cpu, plugins or (), force)
+    print(printable(f"Wrote {out}. Give it to your host, or try it:"))
+    print(printable(f"  docker build --tag snake {shlex.quote(str(out))}"))
+    print("  docker run --rm --read-only --publish 127.0.0.1:8000:8000 snake")

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.ratings.elo import Floats
 
 MAX_PLAYERS = 5_000  # the fit keeps a few players x players matrices
 MAX_SEATS = 256
@@ -106,7 +105,7 @@ class Results:
 # The package's own views of a `Results`. They are not part of the public interface.
 
 
-def pair_rows(results: Results) -> Floats:
+def pair_rows(results: Results) -> NDArray[np.float64]:
     """Shape (rows, 5): a, b, wins, draws, losses. Nothing can be added while this view lives."""
     return np.frombuffer(results._pairs).reshape(-1, 5)
 

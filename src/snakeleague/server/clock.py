@@ -9,6 +9,8 @@ FIRST_LAG = 0.1
 """The share of the timeout that the way there and back is taken to cost, until it is known."""
 LAG_FACTOR, LAG_FADE = 1.5, 0.95
 """The margin is this multiple of the worst recent lag, which fades by so much each turn."""
+STALLS = 2
+"""The margin covers so many of a CPU quota's: one as the request comes, and one as it falls due."""
 PER_MOVE = 2.0
 """Kept back for each other move that may be in flight: they may all fall due together."""
 
@@ -23,7 +25,8 @@ def _reported(request: wire.Request) -> float:
 class Clock:
     """One snake's in one game."""
 
-    def __init__(self, timeout: int) -> None:
+    def __init__(self, timeout: int, stall: float = 0) -> None:
+        self._least_margin = STALLS * stall
         self._lag, self._informed = FIRST_LAG * timeout, False
         self._answered, self._spent = -2, 0.0
         self._allowed = float(timeout)
@@ -44,7 +47,8 @@ class Clock:
         timeout = request.game.timeout
         if request.turn == self._answered + 1:
             self._learn(_reported(request), timeout)
-        margin = max(RESERVE * timeout, MIN_RESERVE) + LAG_FACTOR * self._lag + PER_MOVE * others
+        margin = max(RESERVE * timeout, MIN_RESERVE) + PER_MOVE * others
+        margin += max(LAG_FACTOR * self._lag, self._least_margin)
         self._allowed = max(timeout - margin, 0.0)
         return self._allowed
 

@@ -8,6 +8,7 @@ from snakeleague.battlesnake import wire
 from snakeleague.search.tree import Tree
 from snakeleague.server.clock import Clock
 from snakeleague.server.player import MAX_GAMES, Player, key_of
+from snakeleague.workers.threads import stall_ms
 
 TREE_SECONDS = 2.0
 """How long a search tree waits for the next turn."""
@@ -17,7 +18,7 @@ class Memory:
     """One of our snakes in one game."""
 
     def __init__(self, player: Player, timeout: int) -> None:
-        self.player, self.clock = player, Clock(timeout)
+        self.player, self.clock = player, Clock(timeout, stall_ms())
         self.refused = False
         self._trees: dict[int, Tree] = {}
 

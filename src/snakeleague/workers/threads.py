@@ -15,8 +15,8 @@ _ROOT = Path("/")
 
 
 @functools.cache
-def _quotas(root: Path) -> list[int]:
-    """The whole cores' worth of time that our control groups, and those above them, allow."""
+def _quotas(root: Path) -> list[tuple[int, int]]:
+    """Of our control groups and those above them: microseconds of work, in each of a period."""
     quotas = []
     with contextlib.suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text().splitlines():
@@ -32,14 +32,19 @@ def _quotas(root: Path) -> list[int]:
                 with contextlib.suppress(OSError):
                     quota, period = " ".join((mount / group / f).read_text() for f in files).split()
                     if quota.isdigit():  # "max" and -1 mean no limit
-                        quotas.append(max(int(quota) // int(period), 1))
+                        quotas.append((int(quota), int(period)))
     return quotas
 
 
 def cores() -> int:
     """How many cores this process may keep busy. Past a container's quota, all threads stall."""
     seen = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min([seen or 1, *_quotas(_ROOT)])
+    return min([seen or 1, *(max(quota // period, 1) for quota, period in _quotas(_ROOT))])
+
+
+def stall_ms() -> float:
+    """For how long at a time a quota of less than one core stops this process."""
+    return max([0, *(period - quota for quota, period in _quotas(_ROOT))]) / 1000
 
 
 class Workers:
