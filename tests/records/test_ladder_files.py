@@ -158,6 +158,7 @@ def test_a_first_page_alone_is_no_result(save, command):
         ([FRAMES, changed(1, 0, Body=[{"X": 1, "Y": 2}])], "two different frames for turn 1"),
         ([changed(1, 0, Health=50)], "do not fit any mode.*turn 1"),
         ([changed(1, 0, Body="long")], r"frame of turn 1.*Snakes\[0\].Body"),
+        ([changed(1, 0, Name="\ud800")], "surrogates"),
         ([changed(1, 0, ID="other")], "listed once"),
         ([changed(1, 0, Death={})], "turn 2: a snake was dead"),
         ([GAME | {"RulesetName": "standard", "Width": 99}, FRAMES], "width"),
@@ -171,7 +172,7 @@ def test_a_damaged_game_is_refused_with_its_cause(save, values, message):
 
 def test_a_cut_or_huge_file_is_refused(tmp_path, monkeypatch):
     (tmp_path / "cut.json").write_bytes(SAMPLE.read_bytes()[:-40])
-    with pytest.raises(SnakeleagueError, match=r"cut\.json: not whole JSON"):
+    with pytest.raises(SnakeleagueError, match=r"cut\.json: not valid JSON"):
         summary(tmp_path / "cut.json")
     monkeypatch.setattr(files, "MAX_BYTES", 100)
     with pytest.raises(SnakeleagueError, match="past the limit"):

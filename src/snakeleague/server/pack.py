@@ -9,7 +9,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
-import snakeleague
 from snakeleague.agents import Policy, resolve_player
 from snakeleague.battlesnake.champions import champions
 from snakeleague.battlesnake.game import Battlesnake
@@ -36,7 +35,7 @@ REQUIREMENTS = (
     "filelock httptools llvmlite msgspec numba numpy platformdirs safetensors starlette uvicorn"
 )
 MODEL = "model.safetensors"
-_SOURCES = Path(snakeleague.__file__).parents[1]
+_SOURCES = Path(__file__).parents[2]
 
 _DOCKERFILE = """\
 FROM --platform={cpu.platform} python:{python.major}.{python.minor}-slim

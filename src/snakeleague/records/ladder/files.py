@@ -33,6 +33,7 @@ def _values(content: bytes) -> Iterator[object]:
     text, decoder, end = content.decode(json.detect_encoding(content)), json.JSONDecoder(), 0
     while start := _VALUE.search(text, end):
         value, end = decoder.raw_decode(text, start.start())
+        msgspec.json.encode(value)  # which refuses half a surrogate pair, as any page would
         yield value
 
 
@@ -86,7 +87,7 @@ def read_logs(path: Path) -> list[LadderLog]:
     with located(path, msgspec.ValidationError, RecursionError):
         if path.stat().st_size > MAX_BYTES:
             raise SnakeleagueError(f"past the limit of {MAX_BYTES:,} bytes")
-        with located("not whole JSON", ValueError):
+        with located("not valid JSON", ValueError):
             values = list(_values(path.read_bytes()))
         return logs_in(values)
 
