@@ -29,6 +29,11 @@ def record(player):
     )
 
 
+def cpu_seconds():
+    """Of all commands that have ended."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def megabytes(pid="self"):
     """The resident memory of a process."""
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize() / 1e6

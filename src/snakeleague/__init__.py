@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from snakeleague.errors import SnakeleagueError
 
 if TYPE_CHECKING:
+    from snakeleague.arena.api import tournament
     from snakeleague.battlesnake.board import Board, Snake
     from snakeleague.battlesnake.observing import observe
     from snakeleague.envs.gym import BattlesnakeEnv as gym_env  # noqa: N813
@@ -27,6 +28,7 @@ __all__ = [
     "gym_env",
     "observe",
     "parallel_env",
+    "tournament",
     "train",
     "use",
     "vector_env",
@@ -37,6 +39,7 @@ _HOMES = {
     "Snake": "battlesnake.board:Snake",
     "Player": "server.player:Player",
     "observe": "battlesnake.observing:observe",
+    "tournament": "arena.api:tournament",
     "train": "recipes.run:train",
     "use": "system.plugins:use",
     "parallel_env": "envs.parallel:BattlesnakeParallelEnv",

@@ -16,6 +16,7 @@ from typing import Any, Literal, NamedTuple, cast
 import msgspec
 
 from snakeleague.agents.effort import AS_TRAINED, Effort
+from snakeleague.agents.parameters import PARAMETER, Parameters, as_options, parameters_in
 from snakeleague.agents.protocol import Agent, Bot, Policy, searchable
 from snakeleague.errors import SnakeleagueError, check_range, located
 from snakeleague.games import Game
@@ -25,7 +26,12 @@ from snakeleague.model.checkpoint import checksum
 from snakeleague.system.text import tidy
 
 MAX_ENTRANTS, MAX_LABEL = 100, 200
-_OPTIONS = re.compile(r"(?:,sample|,(?:think-ms|simulations|threads|objective|draw)=[^,/=]*)*\Z")
+COMMAND = "run:"
+"""It starts a source that is a shell command."""
+_OPTION = r",sample(?![^,])|,(?:think-ms|simulations|threads|objective|draw)=[^,/=]*"
+_OPTIONS, _WITH_PARAMETERS = (
+    re.compile(rf"(?:{_OPTION}{more})*\Z") for more in ("", f"|{PARAMETER}")
+)
 _OPTION_NAMES = ",sample ,think-ms=N ,simulations=N ,threads=N ,objective=NAME and ,draw=X"
 
 _NO_SEARCH = Effort()
@@ -57,9 +63,11 @@ class Entrant:
     networks: Sequence[Network] = ()
     """Of a `Policy` its own. Any other agent with networks has a `network_for(game)`."""
     address: str | Callable[..., Any] = ""
-    """Of the others: a whole URL, password included, `file.py:function`, or the callable."""
+    """Of the others: a URL with any password, `file.py:function`, a command or a callable."""
     options: str = ""
     """Those that it was given after commas."""
+    parameters: Parameters | None = None
+    """Of one that takes any: a Python file's constants, or a command's environment variables."""
 
     def _clone_it(self, lack: str) -> SnakeleagueError:
         source = self.identity.source
@@ -133,10 +141,13 @@ def _load(source: Any, game: Game) -> Entrant:
 
 
 def _split(text: str) -> tuple[str | None, str, str]:
-    """The label, the source and the options. A `=` in a URL or a path starts no label."""
+    """The label, the source and the options. A `=` in a URL, path or command starts no label."""
     whole = _OPTIONS.sub("", text)
+    if not (re.search(r"://\S*\?\S*\Z", whole) or os.path.exists(whole)):  # noqa: PTH110
+        whole = _WITH_PARAMETERS.sub("", text)
     label, equals, source = whole.partition("=")
-    if not equals or "://" in label or Path(re.sub(r":\w+\Z", "", whole)).exists():
+    is_path = os.path.exists(re.sub(r":\w+\Z", "", whole))  # noqa: PTH110  # a long one is none
+    if not equals or "://" in label or label.startswith(COMMAND) or is_path:
         return None, whole, text[len(whole) :]
     if not 1 <= len(tidy(label)) <= MAX_LABEL:
         raise SnakeleagueError(f"the NAME in NAME=PLAYER must have 1 to {MAX_LABEL} characters")
@@ -170,10 +181,23 @@ def _playing(entrant: Entrant, game: Game, sample: bool, effort: Effort) -> Entr
     return dataclasses.replace(entrant, identity=identity, agent=agent)
 
 
-def _named(entrant: Entrant, name: str) -> Entrant:
+def named(entrant: Entrant, name: str) -> Entrant:
     return dataclasses.replace(
         entrant, identity=msgspec.structs.replace(entrant.identity, name=name)
     )
+
+
+def with_parameters(entrant: Entrant, parameters: Parameters) -> Entrant:
+    """The same snake with these as well. Its `source` names them all."""
+    if entrant.parameters is None:
+        raise SnakeleagueError(
+            f"{entrant.identity.source} takes no parameters, such as {', '.join(parameters)}: only "
+            f"a Python file and {COMMAND}COMMAND do. Networks take {_OPTION_NAMES}"
+        )
+    merged = {**entrant.parameters, **parameters}
+    source = entrant.identity.source.removesuffix(as_options(entrant.parameters))
+    identity = msgspec.structs.replace(entrant.identity, source=source + as_options(merged))
+    return dataclasses.replace(entrant, identity=identity, parameters=merged)
 
 
 def _parts(given: Source) -> tuple[str | None, Any, str]:
@@ -189,7 +213,12 @@ def resolve_player(
     """
     label, source, options = _parts(given)
     entrant = dataclasses.replace(_load(source, game), options=options)
-    entrant = _named(entrant, label or tidy(entrant.identity.name + options))
+    entrant = named(entrant, label or tidy(entrant.identity.name + options))
+    if parameters := parameters_in(re.sub(_OPTION, "", options)):
+        entrant, options = (
+            with_parameters(entrant, parameters),
+            "".join(re.findall(_OPTION, options)),
+        )
     if entrant.networks:
         way = _parse_options(options) if options else (sample, effort)
         return _playing(entrant, game, *way)
@@ -220,5 +249,5 @@ def resolve_players(
                 copy += 1
                 name = f"{entrant.identity.name}#{copy}"
             taken.append(name)
-            entrants[index] = _named(entrant, name)
+            entrants[index] = named(entrant, name)
     return entrants

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from snakeleague.agents import Effort, Entrant, Policy
-from snakeleague.agents.resolver import Identity, PlayerKind, of_networks
+from snakeleague.agents.resolver import COMMAND, Identity, PlayerKind, of_networks
 from snakeleague.battlesnake.champions import Champions, champions
 from snakeleague.battlesnake.levels import LEVELS, LevelAgent
 from snakeleague.battlesnake.settings import Settings
@@ -41,6 +41,12 @@ def _url(source: Any) -> Entrant | None:
     return Entrant(Identity(public, "url", public), address=source)
 
 
+def _command(source: Any) -> Entrant | None:
+    if not (isinstance(source, str) and source.startswith(COMMAND)):
+        return None
+    return Entrant(Identity(source, "url", source), address=source, parameters={})
+
+
 def _function(source: Any) -> Entrant | None:
     if callable(source):
         name = plugins.name_of(source)
@@ -50,13 +56,14 @@ def _function(source: Any) -> Entrant | None:
     if not (file := Path(parts[1])).is_file():
         raise SnakeleagueError(f"{file}: there is no such Python file")
     identity = Identity(source, "function", source, hashlib.sha256(file.read_bytes()).hexdigest())
-    return Entrant(identity, address=f"{file}:{parts[2] or 'move'}")
+    return Entrant(identity, address=f"{file}:{parts[2] or 'move'}", parameters={})
 
 
 PLAYER_KINDS = (
     PlayerKind(CHAMPION, _champion),
     PlayerKind("level-1 to level-10", _level),
     PlayerKind("an http(s):// URL", _url),
+    PlayerKind(f"{COMMAND}COMMAND", _command),
     PlayerKind("file.py:function", _function),
 )
 

@@ -24,6 +24,7 @@ from snakeleague.cli.report import report
 from snakeleague.cli.review import analyse, replay
 from snakeleague.cli.serve import pack, serve
 from snakeleague.cli.train import train
+from snakeleague.cli.tune import tune
 from snakeleague.errors import SnakeleagueError
 from snakeleague.system.caches import keep_gradient_steps
 from snakeleague.views.console import printable
@@ -54,6 +55,7 @@ for command in train, serve, arena, report, replay, analyse, play, export, rate,
 app.command()(pull)
 app.command()(gauge)
 app.command()(pack)
+app.command()(tune)
 app.add_typer(lab, name="lab")
 
 

@@ -11,7 +11,8 @@ from snakeleague.system.plugins import use
 
 PLAYER = (
     "champion, heuristic, random, level-1 to level-10, a checkpoint, a run folder, an http(s):// "
-    "URL, or file.py:function. NAME=PLAYER labels it, and PLAYER,think-ms=10 sets its own search."
+    "URL, file.py:function, or run:COMMAND for a server on $PORT. NAME=PLAYER labels it, "
+    "PLAYER,think-ms=10 sets its own search, and PLAYER,FOOD=2 a constant or variable."
 )
 
 

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from snakeleague.agents import Entrant
+from snakeleague.agents.resolver import COMMAND
+from snakeleague.arena.outsiders.commands import StartedServer
 from snakeleague.arena.outsiders.functions import Function, LocalFunction
 from snakeleague.arena.outsiders.protocol import BadAnswerError, Outsider, looks_in
 from snakeleague.arena.outsiders.servers import Server
@@ -37,22 +39,31 @@ class Connections:
     async def greet(self, number: int, entrant: Entrant) -> None:
         """Make sure that it is up."""
         identity, address = entrant.identity, entrant.address
-        served = identity.kind == "url"
-        if isinstance(address, str):
-            self.outsiders[number] = (Server if served else Function)(address, identity.name)
+        name, parameters = identity.name, entrant.parameters or {}
+        what = "cannot be loaded"
+        if not isinstance(address, str):
+            self.outsiders[number] = LocalFunction(address, name)
+        elif identity.kind == "function":
+            self.outsiders[number] = Function(address, name, parameters)
+        elif address.startswith(COMMAND):
+            self.outsiders[number] = StartedServer(address.removeprefix(COMMAND), name, parameters)
+            what = "did not start as a Battlesnake"
         else:
-            self.outsiders[number] = LocalFunction(address, identity.name)
+            self.outsiders[number] = Server(address, name)
+            what = "is down or not a Battlesnake; GET /"
         try:
             self.looks[number] = looks_in(await self.outsiders[number].greet())
         except BadAnswerError as error:
-            what = "is down or not a Battlesnake; GET /" if served else "cannot be loaded"
             raise SnakeleagueError(f"{identity.source} {what}: {error}") from None
+
+    def _lasting(self) -> list[asyncio.Task[None] | None]:
+        return [outsider.background for outsider in self.outsiders.values()]
 
     async def close(self) -> None:
         """Abandon what was begun, let every /end go out, and hang up."""
         for work in list(self._begun):
             work.cancel()
-        while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        while tasks := asyncio.all_tasks() - {asyncio.current_task(), *self._lasting()}:
             await asyncio.gather(*tasks, return_exceptions=True)
         for outsider in self.outsiders.values():
             await outsider.close()

@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from snakeleague.agents.parameters import Parameters
 from snakeleague.arena.outsiders.protocol import (
     MAX_ANSWER,
     TOO_LONG,
@@ -74,8 +75,8 @@ class _Worker:
 class Function(Outsider):
     """At `file.py:function`. A snake has a process for a whole game; one that hangs is replaced."""
 
-    def __init__(self, address: str, name: str) -> None:
-        self._arguments, self._name = address.rsplit(":", 1), name
+    def __init__(self, address: str, name: str, parameters: Parameters) -> None:
+        self._arguments, self._name = [*address.rsplit(":", 1), json.dumps(parameters)], name
         self._greeting = b""
         self._code: dict[str, str] = {}
         """A checksum for each of its files, so that a later process is the same snake."""
@@ -96,6 +97,7 @@ class Function(Outsider):
         try:
             self._greeting = await asyncio.wait_for(worker.answer(), _LOADING_SECONDS)
             code = await worker.call("code", b"null")
+            self.constants = json.loads(await worker.call("constants", b"null"))
         except TimeoutError:
             raise BadAnswerError(f"it did not load within {_LOADING_SECONDS} s") from None
         for file, digest in json.loads(code).items():

@@ -1,7 +1,8 @@
 """Players that are sent requests, and what their answers must look like."""
 
+import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any
 
@@ -30,6 +31,11 @@ class DownError(SnakeleagueError):
 
 class Outsider:
     """A server or a Python function."""
+
+    constants: Mapping[str, float] = {}
+    """Once it is greeted: the values that its own code gives to its parameters, if they show."""
+    background: asyncio.Task[None] | None = None
+    """Work that goes on until it is closed."""
 
     async def _call(self, route: str, body: bytes) -> bytes:
         raise NotImplementedError

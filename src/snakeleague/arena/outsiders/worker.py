@@ -4,6 +4,8 @@ It greets with one line, then answers each line `ROUTE JSON` with a line of JSON
 and what went wrong.
 """
 
+import ast
+import builtins
 import hashlib
 import importlib.util
 import json
@@ -14,6 +16,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +34,13 @@ def _seed(seed: int) -> None:
         numpy.random.seed(seed % 2**32)
 
 
+def _is_own(file: Path, folder: Path) -> bool:
+    """Whether it is the snake's, and no library's."""
+    if not file.is_relative_to(folder) or file.is_relative_to(Path(os.__file__).parent):
+        return False
+    return "site-packages" not in file.relative_to(folder).parts and file.is_file()
+
+
 def _code(folder: Path) -> dict[str, str]:
     """A checksum for each module that was imported from the snake's folder."""
     names = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
@@ -38,19 +48,66 @@ def _code(folder: Path) -> dict[str, str]:
     return {
         str(file): hashlib.sha256(file.read_bytes()).hexdigest()
         for file in files
-        if file.is_relative_to(folder) and not file.is_relative_to(sys.prefix) and file.is_file()
+        if _is_own(file, folder)
     }
 
 
-def _load(file: Path, function: str, routes: dict[str, Callable[..., Any]]) -> object:
+def _assigned(statement: ast.stmt) -> set[str]:
+    if not (isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value):
+        return set()
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    names = (node for target in targets for node in ast.walk(target) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def _replace_constants(folder: Path, parameters: dict[str, float | None]) -> dict[str, float]:
+    """Import the snake's modules as if these were edited in, so that what follows from them does.
+
+    The result fills with the values that are replaced.
+    """
+    written: dict[str, float] = {}
+    usual = SourceFileLoader.get_code
+
+    def replaced(name: str, value: object) -> object:
+        if name in written:
+            raise LookupError(f"{name} is assigned twice, so it is unclear which one to set")
+        if not isinstance(value, int | float):
+            raise TypeError(f"{name} is a {type(value).__name__}, not a number")
+        written[name] = +value
+        return value if parameters[name] is None else parameters[name]
+
+    def get_code(loader: SourceFileLoader, module: str) -> Any:
+        if not _is_own(file := Path(loader.path), folder):
+            return usual(loader, module)
+        tree = ast.parse(file.read_bytes(), file)
+        statements, tree.body = tree.body, []
+        for statement in statements:
+            tree.body.append(statement)
+            for name in _assigned(statement) & parameters.keys():
+                (added,) = ast.parse(f"{name} = __replaced__({name!r}, {name})").body
+                tree.body.append(ast.increment_lineno(added, statement.lineno - 1))
+        return compile(tree, file, "exec")
+
+    vars(builtins)["__replaced__"] = replaced
+    SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
+    return written
+
+
+def _load(
+    file: Path, function: str, parameters: dict[str, Any], routes: dict[str, Callable[..., Any]]
+) -> object:
     """Import the file as the official starter lays it out, and return what its `info` says."""
     sys.path.insert(0, str(file.parent))
+    written = _replace_constants(file.parent, parameters) if parameters else {}
+    routes.update(constants=lambda _: written)
     spec = importlib.util.spec_from_file_location(file.stem, file)
     assert spec
     assert spec.loader
     module = importlib.util.module_from_spec(spec)
     sys.modules.setdefault(file.stem, module)
     spec.loader.exec_module(module)
+    if missing := sorted(parameters.keys() - written.keys()):
+        raise LookupError(f"no module of the snake has a top-level `{missing[0]} = ...`")
     found = {name: value for name, value in vars(module).items() if callable(value)}
     if function not in found:
         raise LookupError(f"{file.name} has no function {function!r}")
@@ -78,14 +135,14 @@ def _reply(work: Callable[..., object], *arguments: object) -> bytes:
         return b"!" + " ".join(message.split()).encode(errors="replace") + b"\n"
 
 
-def main(file: str, function: str) -> None:
+def main(file: str, function: str, parameters: str) -> None:
     threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for stream in (0, 1):  # what the snake prints must not mix with its answers
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     sys.argv = [file]
     routes: dict[str, Callable[..., Any]] = {}
-    replies.write(_reply(_load, Path(file).resolve(), function, routes))
+    replies.write(_reply(_load, Path(file).resolve(), function, json.loads(parameters), routes))
     replies.flush()
     for line in requests:
         replies.write(_reply(_answer, routes, line))

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from snakeleague.agents.parameters import as_options, parameters_in
 from snakeleague.battlesnake.state import CAUSES
 from snakeleague.errors import SnakeleagueError, check_version
 from snakeleague.records import GAMES_FILE, PLAN_FILE
@@ -89,7 +90,8 @@ def _terms(plan: Plan) -> dict[str, Any]:
     terms: dict[str, Any] = {"the players": [player.name for player in plan.players]}
     for player in plan.players:
         what = f"a {player.kind} with checksum {player.sha256[:12]}" if player.sha256 else None
-        parts = what or player.source, player.play, str(player.effort or "")
+        given = as_options(parameters_in(player.source)) if player.kind == "function" else ""
+        parts = what or player.source, given, player.play, str(player.effort or "")
         terms[f"the player {player.name!r}"] = " ".join(filter(None, parts))
     terms |= plan.describe_game()
     return terms | {"seed": plan.seed, "gauntlet": plan.gauntlet, "timeout": plan.timeout}

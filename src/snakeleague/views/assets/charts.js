@@ -4,7 +4,7 @@
  * A chart that follows its width and the colour scheme. A line has label, color, x and y, and may
  * have a band from low to high, or be dashed (2 is finer than 1), dots, bars or unlisted.
  */
-function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mark } = {}) {
+function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mark, wholeX = onPick } = {}) {
   const host = el(".chart");
   const tables = [], series = [{ label: xLabel, value: (_, x) => brief(x) }], bands = [];
   for (const line of lines) {
@@ -32,7 +32,7 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     width: 300, height, series, bands, padding: [10, 24, 0, 0],
     scales: { x: { time: false }, y: range ? { range } : {} },
     axes: [
-      { ...axis, size: 24, label: xLabel, labelSize: 18, labelFont: axis.font, ...(onPick && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] }) },
+      { ...axis, size: 24, label: xLabel, labelSize: 18, labelFont: axis.font, ...(wholeX && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] }) },
       { ...axis, size: 54, values: (_, ticks) => ticks.map(format) },
     ],
     // uPlot takes a click near an edge for a drag, and would swallow it.

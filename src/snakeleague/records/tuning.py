@@ -1,0 +1,116 @@
+"""A tuning's folder: `tune.json` has its terms and its generations, and each test a folder."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.errors import SnakeleagueError, check_version, located
+from snakeleague.system.files import locked, write_whole
+
+FILE, FORMAT, VERSION = "tune.json", "snakeleague-tune", 1
+POPULATION = 16
+
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+
+
+class Range(msgspec.Struct, frozen=True):
+    """Of one parameter. It takes whole numbers if `low` is an `int`."""
+
+    name: str
+    low: int | float
+    high: int | float
+    start: int | float | None = None
+    """Unknown for a server that is not given one."""
+
+
+class TuningTerms(msgspec.Struct, frozen=True):
+    """What must stay the same for a tuning to resume."""
+
+    player: str
+    sha256: str
+    parameters: list[Range]
+    game: Settings
+    games: int
+    """For each candidate."""
+    seed: int
+    timeout: int
+
+
+class Generation(msgspec.Struct, frozen=True):
+    candidates: list[list[_Share]]
+    """[population, parameters] as shares of the ranges."""
+    scores: list[_Share]
+    values: dict[str, int | float]
+    """The optimiser's mean afterwards."""
+    check: tuple[_Count, _Count, _Count]
+    """The games that these won, drew and lost against the starting values."""
+    seconds: float
+
+
+class _Stated(msgspec.Struct):
+    format: object = None
+    version: int = 0
+
+
+class Tuning(msgspec.Struct, kw_only=True):
+    format: str = FORMAT
+    version: int = VERSION
+    terms: TuningTerms
+    generations: list[Generation] = []
+
+    def __post_init__(self) -> None:
+        names = [each.name for each in self.terms.parameters]
+        for each in self.generations:
+            shape = [len(candidate) for candidate in each.candidates], len(each.scores)
+            if shape != ([len(names)] * POPULATION, POPULATION) or each.values.keys() != {*names}:
+                raise ValueError("a generation does not fit the parameters")
+            if not any(each.check):
+                raise ValueError("a generation has no games")
+
+    @property
+    def seconds(self) -> float:
+        return sum(each.seconds for each in self.generations)
+
+
+def read_tuning(folder: Path) -> Tuning:
+    text = (path := folder / FILE).read_bytes().removeprefix(codecs.BOM_UTF8)
+    with located(path, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        stated = msgspec.json.decode(text, type=_Stated)
+        if stated.format != FORMAT:
+            raise SnakeleagueError("it does not describe a snakeleague tuning")
+        check_version("it", stated.version, VERSION)
+        return msgspec.json.decode(text, type=Tuning)
+
+
+def write_tuning(folder: Path, tuning: Tuning) -> None:
+    write_whole(folder / FILE, msgspec.json.encode(tuning) + b"\n")
+
+
+@contextmanager
+def opened_tuning(folder: Path, terms: TuningTerms, unchanged: bool) -> Iterator[Tuning]:
+    """The folder's tuning, or a new one. `unchanged` is the user's word that the snake is."""
+    if folder.is_file() or (not (folder / FILE).exists() and any(folder.glob("[!.]*"))):
+        raise SnakeleagueError(f"{folder} holds something else; give --out a new or empty folder")
+    with locked(folder, f"another tuning is running in {folder}"):
+        if not (folder / FILE).exists():
+            yield Tuning(terms=terms)
+            return
+        stored = read_tuning(folder)
+        for term in terms.__struct_fields__:
+            if repr(old := getattr(stored.terms, term)) != repr(new := getattr(terms, term)):
+                raise SnakeleagueError(
+                    f"{folder} holds another tuning. It has {term}: {old}, and this one has "
+                    f"{new}. Repeat its command to resume it, or change --out"
+                )
+        if not unchanged:
+            raise SnakeleagueError(
+                f"{folder} holds a tuning of {terms.player}, which may have changed since. Give "
+                "another --out to start afresh or, if it is unchanged, --resume to go on"
+            )
+        yield stored
