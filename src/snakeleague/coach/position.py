@@ -9,7 +9,9 @@ from snakeleague.battlesnake.state import MOVES
 from snakeleague.records.recorded import Lapse, heading, move_between
 
 _MOST_GUESSES = 256
-_OF_HEALTH = "out-of-health", "hazard"
+OF_HEALTH = "out-of-health", "hazard"
+TRAPPED = "trapped"
+"""The cause of death of a snake that had no safe move, whatever it then ran into."""
 
 
 class Fate(NamedTuple):
@@ -82,10 +84,12 @@ def _fits(board: Board, known: dict[str, str], dead: set[str], real: Board | Non
     return fits
 
 
-def _fate(snake: str, likely: list[_Fit], fits: list[_Fit]) -> Fate:
+def _fate(board: Board, snake: str, likely: list[_Fit], fits: list[_Fit]) -> Fate:
     """A snake that is out of health dies of any move but the best, so that is always likely."""
     possible = dict.fromkeys(fit.end(snake) for fit in fits)
-    ends = [end for end in possible if end[0] in _OF_HEALTH] + [fit.end(snake) for fit in likely]
+    if not (safe_moves(board, snake) or any(cause in OF_HEALTH for cause, _ in possible)):
+        return Fate([(TRAPPED, None)], True)
+    ends = [end for end in possible if end[0] in OF_HEALTH] + [fit.end(snake) for fit in likely]
     ends = list(dict.fromkeys(ends))
     return Fate(ends, len(ends) == len(possible))
 
@@ -119,7 +123,7 @@ def completed(
         met = {killer for cause, killer in map(best.end, dead) if cause == "head-collision"}
         guess = {snake: move for snake, move in guess.items() if snake in met}
     guessed = frozenset(s for s in guess if any(fit.guess[s] != guess[s] for fit in fits))
-    fates = {snake: _fate(snake, likely, fits) for snake in dead}
+    fates = {snake: _fate(board, snake, likely, fits) for snake in dead}
     unheard = frozenset(
         snake
         for snake in dead - seen.moves.keys() - lapses.keys()

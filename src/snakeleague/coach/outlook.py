@@ -1,0 +1,53 @@
+"""What the champions' search makes of one position, as the ladder sees it: in finishing places.
+
+A weak snake has little chance to win whatever it does, so its mistakes show only in its place.
+"""
+
+from snakeleague.agents.effort import Goal
+from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.champions import champion_for
+from snakeleague.battlesnake.search import new_tree
+from snakeleague.battlesnake.state import MOVES
+from snakeleague.coach.position import alive
+
+Joint = dict[str, str]
+"""A move for each living snake, by its id."""
+
+
+class Outlook:
+    """Of a game that is not over. A lone snake comes first if it lives on, and else second."""
+
+    def __init__(self, board: Board, simulations: int) -> None:
+        self._seats = {snake: board.seat(snake) for snake in alive(board)}
+        living, position = len(self._seats), board.simulator().states
+        champion = champion_for(board.rules, living, bool(board.hazards))
+        self._places = max(champion.snakes, living)
+        self._tree = new_tree(
+            champion.network, board.rules, position, simulations, 0.5, goal=Goal("place")
+        )
+        self._tree.grow(simulations)
+
+    def _place(self, value: float) -> float:
+        place = 1 - value if self._places == 1 else 1 + (1 - value) * (self._places - 1) / 2
+        return min(max(place, 1), max(len(self._seats), 2))
+
+    @property
+    def favourites(self) -> Joint:
+        return {snake: MOVES[self._tree.best(seat)[0]] for snake, seat in self._seats.items()}
+
+    def place(self, snake: str) -> float:
+        """The one that it can expect with good play."""
+        return self._place(self._tree.best(self._seats[snake])[1])
+
+    def moves(self, snake: str) -> dict[str, tuple[float, float]]:
+        """For each move that was searched: its probability, and the place that it leads to."""
+        edges = self._tree.edges(self._seats[snake])
+        edges = edges[edges["move"] >= 0]
+        weights = edges["visits"] + edges["prior"]
+        columns = edges["move"].tolist(), (weights / weights.sum()).tolist(), edges["mean"].tolist()
+        return {MOVES[m]: (p, self._place(value)) for m, p, value in zip(*columns, strict=True)}
+
+
+def score(place: float, living: int) -> float:
+    """The share of its rivals that a snake outlives, or the chance that a lone one lives on."""
+    return 1 - (place - 1) / max(living - 1, 1)

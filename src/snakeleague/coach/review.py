@@ -1,0 +1,97 @@
+"""One player's mistakes in one game: a glance at every choice, and a judgement of the suspects."""
+
+from typing import NamedTuple
+
+from snakeleague.battlesnake.board import Board
+from snakeleague.coach.judgement import Judgement
+from snakeleague.coach.moments import LEAST_COST
+from snakeleague.coach.outlook import Outlook, score
+from snakeleague.coach.position import Position, alive, safe_moves
+from snakeleague.coach.punishment import punish
+from snakeleague.coach.story import Story
+from snakeleague.records.reviews import Mistake, Review
+
+_GLANCE = 4
+"""A judgement has so many times the simulations for each position."""
+_COSTLIEST, _LAST = 4, 4
+"""The suspects: the choices that seem to cost most, and the last ones that still had hope."""
+
+
+class _Choice(NamedTuple):
+    """A turn on which the snake could have done otherwise. Values are as from `score`."""
+
+    position: Position
+    best: float
+    played: float
+
+
+def _choices(story: Story, snake: str, simulations: int) -> list[_Choice]:
+    choices = []
+    for position in story.positions:
+        board, played = position.board, position.moves.get(snake)
+        if played and not board.over and set(safe_moves(board, snake)) - {played}:
+            outlook, living = Outlook(board, simulations), len(alive(board))
+            _, place = outlook.moves(snake).get(played, (0, max(living, 2)))
+            best = score(outlook.place(snake), living)
+            choices.append(_Choice(position, best, score(place, living)))
+    return choices
+
+
+def _suspects(choices: list[_Choice], died: bool) -> list[int]:
+    """A loss that a glance misses shows at the next choice."""
+    following = [*(choice.best for choice in choices[1:]), 0 if died else 1]
+    costs = [c.best - min(c.played, then) for c, then in zip(choices, following, strict=False)]
+    costly = [index for index, cost in enumerate(costs) if cost >= LEAST_COST]
+    hopeful = [index for index, c in enumerate(choices) if died and c.best >= LEAST_COST / 2]
+    costly.sort(key=costs.__getitem__)
+    return sorted({*costly[-_COSTLIEST:], *hopeful[-_LAST:]})
+
+
+def _mistake(position: Position, snake: str, simulations: int) -> Mistake | None:
+    """It is judged from the request alone, as a test will show it."""
+    body, played = position.board.to_request(snake), position.moves[snake]
+    board = Board.from_request(body, seed=0)
+    judgement, lapsed = Judgement.of(board, snake, simulations), snake in position.lapses
+    option, better = judgement.options[played], judgement.options[judgement.safest]
+    # A move that the engine repeated was no guess, so any loss counts.
+    if not (better.worst - option.worst >= LEAST_COST if lapsed else judgement.is_wrong(played)):
+        return None
+    line, end, kind = punish(board, snake, option.punishment, -(-simulations // _GLANCE))
+    return Mistake(
+        kind="timeout" if lapsed else kind,
+        body=body,
+        played=played,
+        guessed=snake in position.guessed,
+        better=judgement.safest,
+        acceptable=judgement.acceptable,
+        after_played=round(option.worst, 3),
+        after_better=round(better.worst, 3),
+        line=line,
+        end=end,
+    )
+
+
+def _mistakes(story: Story, snake: str, simulations: int, lost: bool) -> list[Mistake]:
+    """If it `lost` the game, that is charged to the costliest mistake that it never made good."""
+    choices = _choices(story, snake, -(-simulations // _GLANCE))
+    mistakes, lasting = [], []
+    for index in _suspects(choices, any(death.snake == snake for death in story.deaths)):
+        if mistake := _mistake(choices[index].position, snake, simulations):
+            mistakes.append(mistake)
+            later = max((choice.best for choice in choices[index + 1 :]), default=0)
+            if later < mistake.after_better - mistake.cost / 2:
+                lasting.append(mistake)
+    if lost and lasting:
+        max(lasting, key=lambda mistake: mistake.cost).decisive = True
+    return mistakes
+
+
+def review(story: Story, snakes: list[str], simulations: int) -> Review:
+    """A player with several `snakes` loses when the last of them dies."""
+    dead = [death.snake for death in story.deaths if death.snake in snakes]
+    last, cause = dead[-1] if len(dead) == len(snakes) else None, ""
+    if last:
+        fates = (position.fates[last] for position in story.positions if last in position.fates)
+        cause = next((cause for fate in fates for cause, _ in fate.ends), "unknown")
+    found = [m for snake in snakes for m in _mistakes(story, snake, simulations, snake == last)]
+    return Review(death=cause, mistakes=found)

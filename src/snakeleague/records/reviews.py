@@ -1,0 +1,85 @@
+"""The folder of `coach`. `reviews` gains a file for each game, so that the work can resume."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from snakeleague.errors import SnakeleagueError, check_version, located
+from snakeleague.system.files import locked, write_whole
+
+VERSION = 1
+REVIEWS, POSITIONS, GAMES, PAGE = "reviews", "positions", "games", "coach.html"
+
+Kind = Literal[
+    "dead-end", "head-to-head", "starved", "cut-off", "cornered", "crash", "timeout", "other"
+]
+
+
+class Mistake(msgspec.Struct, kw_only=True):
+    kind: Kind
+    body: dict[str, Any]
+    """The request that was answered badly."""
+    played: str
+    guessed: bool
+    """The record does not hold the move, and `played` is inferred."""
+    better: str
+    acceptable: list[str]
+    after_played: float
+    after_better: float
+    """The share of its rivals that the snake can expect to outlive, if they reply well."""
+    line: list[dict[str, str]]
+    """The moves that punish it, by turn and snake id. The first turn is its own."""
+    end: str
+    """How the snake dies in that line, or "" if it lives."""
+    decisive: bool = False
+    """It lost the game."""
+
+    @property
+    def cost(self) -> float:
+        return self.after_better - self.after_played
+
+
+class Review(msgspec.Struct, kw_only=True):
+    """Of one player in one game."""
+
+    version: int = VERSION
+    death: str
+    """The cause, or "" if one of its snakes lived."""
+    mistakes: list[Mistake]
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def check_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise SnakeleagueError(f"{folder} is a file, and the coach needs a folder")
+    if not (folder / REVIEWS).is_dir() and any(folder.glob("[!.]*")):
+        raise SnakeleagueError(f"{folder} holds other files; give the coach a new or empty folder")
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[None]:
+    """The folder, made if need be, for this process alone."""
+    check_folder(folder)
+    with locked(folder, f"another coach is at work in {folder}"):
+        for name in REVIEWS, POSITIONS:
+            (folder / name).mkdir(exist_ok=True)
+        yield
+
+
+def read_review(folder: Path, key: str) -> Review | None:
+    if not (path := folder / REVIEWS / f"{key}.json").exists():
+        return None
+    with located(f"{path} is unusable, and may be deleted", msgspec.DecodeError, UnicodeError):
+        text = path.read_bytes()
+        check_version("it", msgspec.json.decode(text, type=_Versioned).version, VERSION)
+        return msgspec.json.decode(text, type=Review)
+
+
+def write_review(folder: Path, key: str, review: Review) -> None:
+    write_whole(folder / REVIEWS / f"{key}.json", msgspec.json.encode(review))
