@@ -10,9 +10,10 @@ import random
 CHECKS_DEAD_ENDS = False
 FEARS_LONGER_HEADS = False
 HUNGRY_BELOW = 5
-"""Below this health it goes for any food, and above it only for food close by. Try 60."""
+"""Its health when it goes for food. Try 50."""
 
-CLOSE_BY = 2
+GROWN = 6
+"""It eats until it is this long. Then it keeps away from food and rivals, until it is hungry."""
 STEPS = {"up": (0, 1), "right": (1, 0), "down": (0, -1), "left": (-1, 0)}
 
 
@@ -48,13 +49,23 @@ def move(game_state):
     def prefer(good):
         return [name for name in moves if good(targets[name])] or moves
 
+    def nearest(cell, others):
+        return min((distance(cell, other) for other in others), default=0)
+
+    rivals = [cells(snake["body"]) for snake in board["snakes"] if snake["id"] != you["id"]]
     if CHECKS_DEAD_ENDS:
         moves = prefer(lambda cell: room(cell, free) >= length)
     if FEARS_LONGER_HEADS:
-        rivals = [s for s in board["snakes"] if s["id"] != you["id"] and len(s["body"]) >= length]
-        moves = prefer(lambda cell: all(distance(cell, cells(s["body"])[0]) > 1 for s in rivals))
-    if food := min(cells(board["food"]), key=lambda cell: distance(cell, (x, y)), default=None):
-        away = distance(food, (x, y))
-        if you["health"] < HUNGRY_BELOW or away <= CLOSE_BY:
-            moves = prefer(lambda cell: distance(cell, food) < away)
-    return {"move": random.choice(moves)}
+        moves = prefer(lambda cell: all(distance(cell, r[0]) > 1 for r in rivals if len(r) >= length))
+
+    heads, food = [rival[0] for rival in rivals], cells(board["food"])
+    if you["health"] < HUNGRY_BELOW:
+        wanted = food
+    elif length < GROWN:
+        wanted = [cell for cell in food if distance(cell, (x, y)) < nearest(cell, heads)]
+    else:
+        wanted, moves = [], prefer(lambda cell: cell not in food)
+    random.shuffle(moves)
+    if wanted:
+        return {"move": min(moves, key=lambda name: nearest(targets[name], wanted))}
+    return {"move": max(moves, key=lambda name: nearest(targets[name], heads))}
