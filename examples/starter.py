@@ -56,7 +56,9 @@ def move(game_state):
     if CHECKS_DEAD_ENDS:
         moves = prefer(lambda cell: room(cell, free) >= length)
     if FEARS_LONGER_HEADS:
-        moves = prefer(lambda cell: all(distance(cell, r[0]) > 1 for r in rivals if len(r) >= length))
+        moves = prefer(
+            lambda cell: all(distance(cell, r[0]) > 1 for r in rivals if len(r) >= length)
+        )
 
     heads, food = [rival[0] for rival in rivals], cells(board["food"])
     if you["health"] < HUNGRY_BELOW:

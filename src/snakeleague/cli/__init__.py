@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from snakeleague.cli.arena import arena
+from snakeleague.cli.coach import coach, drill
 from snakeleague.cli.exploit import exploit
 from snakeleague.cli.export import export
 from snakeleague.cli.gauge import gauge
@@ -56,6 +57,8 @@ app.command()(pull)
 app.command()(gauge)
 app.command()(pack)
 app.command()(tune)
+app.command()(coach)
+app.command()(drill)
 app.add_typer(lab, name="lab")
 
 

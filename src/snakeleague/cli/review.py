@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from snakeleague.cli import options
-from snakeleague.errors import SnakeleagueError, check_between
+from snakeleague.errors import SnakeleagueError, check_between, check_range
 from snakeleague.records import game_files
 from snakeleague.views.console import print_json, print_table, printable
 
@@ -72,9 +72,20 @@ def replay(
     print(printable(f"Wrote {out}"))
 
 
-def _percent(probability: float) -> str:
-    """Halves round up, as on the page."""
-    return f"{int(100 * probability + 0.5)}%"
+def _judge(source: Path, simulations: int, as_json: bool) -> None:
+    from snakeleague.coach.analysis import MAX_SIMULATIONS
+    from snakeleague.coach.judgement import Judgement
+    from snakeleague.records.positions import board_of, read_position
+    from snakeleague.views.coach import print_judgement
+
+    check_range("the number of simulations", simulations, 1, MAX_SIMULATIONS)
+    request = read_position(source)
+    board, snake = board_of(request), request.asked().id
+    judgement = Judgement.of(board, snake, simulations)
+    if as_json:
+        print_json(judgement.document())
+    else:
+        print_judgement(board, snake, judgement)
 
 
 def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
@@ -91,7 +102,7 @@ def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
 
 
 def analyse(
-    source: Source,
+    source: Annotated[Path, typer.Argument(metavar="GAME", help=f"{_SOURCE} Or one /move body.")],
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The page. Default: GAME-analysis.html.")
     ] = None,
@@ -116,10 +127,17 @@ def analyse(
     if out and out.suffix.lower() != ".html":
         raise SnakeleagueError(f"an analysis is a page: give --out FILE.html, not {out}")
     from snakeleague.coach.analysis import Analysis
+    from snakeleague.records.positions import is_position
     from snakeleague.views import pages
+    from snakeleague.views.coach import percent
     from snakeleague.views.replay import analysis_data
     from snakeleague.views.terminal import print_summary
 
+    if is_position(source):
+        if out or turns or mode or position is not None or number != 1:
+            raise SnakeleagueError(f"{source} is one position: only --simulations and --json apply")
+        _judge(source, simulations, as_json)
+        return
     story, name, game = _read(source, number, turns, mode)
     if position is not None:
         _print_position(story, position, snake)
@@ -138,8 +156,8 @@ def analyse(
             story.cast[m.snake].name,
             m.kind,
             m.turn,
-            f"{m.played}{'?' * m.guessed} {_percent(m.after_played)}",
-            f"{m.better} {_percent(m.after_better)}",
+            f"{m.played}{'?' * m.guessed} {percent(m.after_played)}",
+            f"{m.better} {percent(m.after_better)}",
         )
         for m in analysis.moments
     ]

@@ -7,7 +7,7 @@ So neither a near tie nor one side of a guess is ever wrong.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.state import MOVES
@@ -101,3 +101,10 @@ class Judgement:
     def acceptable(self) -> list[str]:
         """A doubtful move is among them, so that a test never fails on a matter of taste."""
         return [move for move in self.options if not self.is_wrong(move)]
+
+    def document(self) -> dict[str, Any]:
+        moves = {
+            move: {"probability": probability, "usual": usual, "worst": worst}
+            for move, (probability, usual, worst, _) in self.options.items()
+        }
+        return {"moves": moves, "acceptable": self.acceptable}

@@ -23,8 +23,7 @@ from snakeleague.model import Network
 from snakeleague.recipes import config as configs
 from snakeleague.recipes.config import Tree
 from snakeleague.recipes.start import first_network
-from snakeleague.records.archive import RecordedGame, read_games
-from snakeleague.records.run import BEST
+from snakeleague.records.archive import RecordedGame, is_recording, read_games
 
 MAX_LESSON_BYTES = 2**30
 BATCHED_GAMES, ASKED_GAMES = 2000, 100
@@ -40,13 +39,6 @@ class Clone(NamedTuple):
     held_out: int
     agreement: float
     """With the held-out moves."""
-
-
-def _is_recording(source: str) -> bool:
-    path = Path(source)
-    if path.is_dir():
-        return not (path / BEST).exists()
-    return path.exists() and path.suffix not in (".safetensors", ".py")
 
 
 def _game_of(recorded: RecordedGame) -> Tree:
@@ -101,7 +93,7 @@ def imitate(
     say: Callable[[str], None],
 ) -> Clone:
     """Learn from arena players, arena folders and the official CLI's game files."""
-    recordings = [source for source in sources if _is_recording(source)]
+    recordings = [source for source in sources if is_recording(source)]
     if player is not None and not recordings:
         raise SnakeleagueError("--player picks a snake in recorded games, and none were given")
     if recordings and "game" not in overrides:

@@ -14,12 +14,21 @@ from snakeleague.records.ladder.game import read_ladder
 from snakeleague.records.lines import decode, lines_of
 from snakeleague.records.official import read_official
 from snakeleague.records.recorded import OfficialGame, SeenGame
+from snakeleague.records.run import BEST
 from snakeleague.records.served import is_served, read_served
 from snakeleague.system.files import write_whole
 
 RecordedGame = ArenaGame | SeenGame
 """Either has `rules`, `names`,  `remarks` and `turns()`."""
 Found = TypeVar("Found")
+
+
+def is_recording(source: str) -> bool:
+    """Whether it names games, as opposed to a player."""
+    path = Path(source)
+    if path.is_dir():
+        return not (path / BEST).exists()
+    return path.exists() and path.suffix not in (".safetensors", ".py")
 
 
 def arena_games(folder: Path) -> Iterator[ArenaGame]:

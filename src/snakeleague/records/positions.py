@@ -7,6 +7,7 @@ import msgspec
 
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.board import Board
+from snakeleague.battlesnake.corpses import for_a_move
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.records.lines import MAX_LINE
@@ -15,8 +16,6 @@ from snakeleague.system.files import write_whole
 VERSION = 1
 _ANSWER = ".answer.json"
 _UNREADABLE = msgspec.DecodeError, UnicodeError, RecursionError
-
-
 
 
 class Answer(msgspec.Struct, kw_only=True):
@@ -53,10 +52,14 @@ def is_position(path: Path) -> bool:
         return False
 
 
+def board_of(request: wire.Request) -> Board:
+    """Without the dead snakes that the ladder lists."""
+    return Board.from_request(for_a_move(request), seed=0)
+
+
 def read_position(path: Path) -> wire.Request:
     with located(path, *_UNREADABLE):
-        request = wire.parse_request(_object_in(path))
-        board = Board.from_request(request)
+        board = board_of(request := wire.parse_request(_object_in(path)))
         if board.snakes[board.seat(request.asked().id)].cause:
             raise SnakeleagueError("the snake `you` is dead, and has no move")
     return request

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import msgspec
 
 from snakeleague.errors import SnakeleagueError, check_version, located
+from snakeleague.records import PLAN_FILE
 from snakeleague.system.files import locked, write_whole
 
 VERSION = 1
@@ -58,7 +59,8 @@ class _Versioned(msgspec.Struct):
 def check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise SnakeleagueError(f"{folder} is a file, and the coach needs a folder")
-    if not (folder / REVIEWS).is_dir() and any(folder.glob("[!.]*")):
+    begun = (folder / REVIEWS).is_dir() or (folder / GAMES / PLAN_FILE).is_file()
+    if not begun and any(folder.glob("[!.]*")):
         raise SnakeleagueError(f"{folder} holds other files; give the coach a new or empty folder")
 
 

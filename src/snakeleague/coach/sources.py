@@ -1,0 +1,156 @@
+"""The games that the coach is given, or has a player play, and whose they are."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from snakeleague.agents import Entrant, Tally, resolve_players
+from snakeleague.arena.tournament import Tournament, plan_for
+from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.players import home_game
+from snakeleague.battlesnake.settings import Settings
+from snakeleague.errors import SnakeleagueError
+from snakeleague.records import game_files
+from snakeleague.records.archive import RecordedGame, is_recording, read_games
+from snakeleague.records.reviews import GAMES, check_folder
+from snakeleague.workers import THREADS
+
+Say = Callable[[str], None]
+"""Shows progress."""
+_PLAYED, _LISTED = 200, 12
+
+
+class Sourced(NamedTuple):
+    game: RecordedGame
+    path: Path
+    number: int
+
+
+def _games_in(paths: Sequence[Path], mode: str | None, most: int | None) -> Iterator[Sourced]:
+    """At `most` so many of each file or folder."""
+
+    def numbered(path: Path) -> Iterator[Sourced]:
+        for file in game_files(path) or [path]:
+            for number, game in enumerate(read_games(file, mode), 1):
+                yield Sourced(game, file, number)
+
+    for path in paths:
+        yield from itertools.islice(numbered(path), most)
+
+
+def snakes_of(game: RecordedGame, name: str | None) -> list[str]:
+    """The ids of those with this name or id; without one, of the snake whose server recorded it."""
+    if name is None:
+        return [ours] if (ours := game.remarks.ours) else []
+    return [snake for snake, own in game.names.items() if name in (snake, own)]
+
+
+def _whose(games: Iterator[Sourced], name: str | None) -> tuple[str | None, int]:
+    """The name for `snakes_of`, and how many games have it.
+
+    If none is given, the games must be one server's record, or have just one name in common.
+    """
+    names, total, found = Counter[str](), 0, 0
+    for game, _, _ in games:
+        names.update(dict.fromkeys(game.names.values(), 1))
+        total, found = total + 1, found + bool(snakes_of(game, name))
+    if not total:
+        raise SnakeleagueError("there are no games to review")
+    if found == total or (found and name is not None):
+        return name, found
+    common = [each for each, count in names.items() if count == total]
+    if name is None and len(common) == 1:
+        return common[0], total
+    listed = ", ".join(repr(each) for each, _ in names.most_common(_LISTED))
+    problem = "say whose games these are" if name is None else f"no snake is named {name!r}"
+    raise SnakeleagueError(f"{problem}: --snake takes one of {listed}")
+
+
+@dataclass(frozen=True)
+class Material:
+    """The games of one player. They are read anew each time, as many would not fit in memory."""
+
+    paths: Sequence[Path]
+    mode: str | None
+    most: int | None
+    name: str | None
+    """As for `snakes_of`."""
+    total: int
+
+    @classmethod
+    def of(
+        cls, paths: Sequence[Path], name: str | None, mode: str | None, most: int | None
+    ) -> Self:
+        return cls(paths, mode, most, *_whose(_games_in(paths, mode, most), name))
+
+    def __iter__(self) -> Iterator[Sourced]:
+        games = _games_in(self.paths, self.mode, self.most)
+        return (each for each in games if snakes_of(each.game, self.name))
+
+
+def play(
+    entrants: Sequence[Entrant],
+    settings: Settings,
+    games: int,
+    out: Path | None,
+    say: Say,
+    *,
+    seed: int = 0,
+    gauntlet: bool = False,
+    resume: bool = False,
+) -> Tally:
+    """The first player's result, in games that the arena keeps in `out`."""
+    plan = plan_for(entrants, settings, seed, gauntlet, 500)
+    tournament = Tournament(plan, entrants, -(-games // plan.lineups), None)
+
+    def on_game() -> None:
+        say(f"played {tournament.standings.games:,} of {tournament.total:,} games")
+
+    tournament.run(out, None, False, on_game, resume, THREADS)
+    return tournament.standings.leadoff
+
+
+def gathered(
+    sources: Sequence[str],
+    out: Path,
+    say: Say,
+    name: str | None,
+    against: Sequence[str],
+    games: int | None,
+    mode: str | None,
+    *,
+    seed: int,
+    resume: bool,
+) -> Material:
+    """Recorded games, or those that a lone player now plays into the coach's folder `out`."""
+    check_folder(out)
+    if len(sources) > 1 or is_recording(sources[0]):
+        if players := [source for source in sources if not is_recording(source)]:
+            raise SnakeleagueError(
+                f"{players[0]} holds no games. A player must be the only source, with its rivals "
+                "after --against"
+            )
+        if against or seed:
+            raise SnakeleagueError("--against and --seed are for a player, not for recorded games")
+        return Material.of([Path(source) for source in sources], name, mode, games)
+    entrants = resolve_players([*sources, *(against or ["heuristic"])], Battlesnake())
+    if name is not None:
+        raise SnakeleagueError("--snake picks a snake in recorded games, and none were given")
+    settings = Settings(mode=mode) if mode else home_game(entrants[0])
+    settings, games = settings.for_matches(Settings().turn_limit), games or _PLAYED
+    if settings.seats == 1 and not against:
+        del entrants[1:]
+    play(
+        entrants,
+        settings,
+        games,
+        out / GAMES,
+        say,
+        seed=seed,
+        gauntlet=len(entrants) > 1,
+        resume=resume,
+    )
+    return Material.of([out / GAMES], entrants[0].identity.name, None, games)

@@ -1,0 +1,46 @@
+// The page of `coach`.
+
+const { games, lost, unexplained, deaths, positions, kinds, topics } = DATA;
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+function shown(example) {
+  const { story, seat, played, better } = example, [first] = story.frames, cell = first.snakes[seat].body[0];
+  const marks = [{ cell, move: played, text: "✗", color: themed("alarm") }, { cell, move: better, text: "✓", color: themed("accent") }];
+  const view = viewer(story, { speed: 2, labels: (index) => (index ? [] : marks) });
+  const death = story.deaths.find((each) => each.snake === seat), turns = death && death.turn - first.turn;
+  const fate = death ? `it ${death.text} ${turns > 1 ? `${turns} turns later` : "at once"}` : "it lives on, worse off";
+  view.side.prepend(
+    el("h3", dot(story.cast[seat].color), `Turn ${first.turn}${example.decisive ? ": this lost the game" : ""}`),
+    el("p", `✗ It went ${played}${example.guessed ? " (inferred)" : ""}, which leaves it ${percent(example.after_played)}.`, el("br"),
+      `✓ ${capital(better)} keeps ${percent(example.after_better)}.`),
+    el("p", `Press Play for the search's line that punishes the move: ${fate}.`));
+  view.side.append(
+    example.test ? el("p.note", "Its test: ", el("code", example.test)) : "",
+    el("p.note", "The real game: ", el("code", example.game)));
+  return view;
+}
+
+function section({ title, advice, examples }, rank) {
+  const stage = el(""), { mistakes } = kinds[rank];
+  const options = examples.map(({ story, decisive }, index) => [index, `${index + 1}: turn ${story.frames[0].turn}${decisive ? ", lost the game" : ""}`]);
+  const show = (index) => stage.replaceChildren(shown(examples[index]));
+  if (examples.length) show(0);
+  return [
+    el("h2", { id: `kind-${rank}` }, capital(title)),
+    el("section.card", el("p", advice), examples.length
+      ? el(".row", choice("Example", options, 0, show), el("span.note", `of ${whole(mistakes)}`))
+      : el("p.note", "No single move was clearly to blame."), stage),
+  ];
+}
+
+const most = Math.max(1, unexplained, ...kinds.map((each) => each.games));
+const ranked = (name, count, note, color) => el(".snake", name, el("span.note", `${whole(count)} lost${note}`),
+  el(".health", el("", { style: { width: `${(100 * count) / most}%`, background: `var(--${color})` } })));
+MAIN.append(
+  figures([whole(games), "games"], [whole(lost), "lost"], [whole(positions), "tests written"]),
+  card("What lost the games", `A game is charged to the costliest clear mistake that the snake never made good. Its deaths: ${deaths}.`,
+    kinds.map(({ games, mistakes }, rank) =>
+      ranked(el("a", { href: `#kind-${rank}`, style: { color: "inherit" } }, capital(topics[rank].title)), games, `; clear mistakes: ${whole(mistakes)}`, "alarm")),
+    ranked(el("span", "No clear mistake"), unexplained, ", by a guess or little by little", "faint"),
+    el("p.note", "Percentages below are the share of its rivals that the snake can expect to outlive, with strong play by all.")),
+  ...topics.flatMap(section));

@@ -1,0 +1,129 @@
+"""The coach's lesson, a drill and a judged position, as a page and in the terminal."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from snakeleague.battlesnake.board import Board
+from snakeleague.coach.drill import Drill
+from snakeleague.coach.judgement import Judgement
+from snakeleague.coach.lesson import Example, Lesson, problem_name
+from snakeleague.coach.position import Position, alive, completed
+from snakeleague.coach.story import Story, cast_of, deaths_in
+from snakeleague.records.reviews import PAGE, POSITIONS, Kind
+from snakeleague.views import pages
+from snakeleague.views.console import console, print_table, printable
+from snakeleague.views.diagram import diagram, letter
+from snakeleague.views.replay import story_data
+
+MAX_EXAMPLES = 30
+"""Of each kind, on the page."""
+_SUBJECT = "coach"
+_KINDS: dict[Kind, tuple[str, str]] = {
+    "dead-end": ("entered a dead end", "Flood-fill each move, and keep room for the whole body."),
+    "head-to-head": (
+        "took a losing head-to-head",
+        "Keep out of cells that the head of a snake at least as long can enter.",
+    ),
+    "starved": ("starved", "Go for food sooner, while there is some that no rival can take first."),
+    "cut-off": (
+        "was cut off along a wall",
+        "Leave the wall before a rival draws level, or count only the cells you reach first.",
+    ),
+    "cornered": ("was cornered in the open", "Count only the cells you reach before the rivals."),
+    "crash": (
+        "hit a wall or a body",
+        "A safe move was there. In a file of the official CLI, this may be an unrecorded timeout.",
+    ),
+    "timeout": ("timed out", "The answer was late or bad, so the engine repeated the last move."),
+    "other": ("gave up ground", "The snake lives on, but with less room or length than it had."),
+}
+_DEATHS = {
+    "out-of-health": "starved",
+    "wall-collision": "wall",
+    "snake-self-collision": "own body",
+    "snake-collision": "other body",
+    "head-collision": "head-to-head",
+}
+
+
+def percent(share: float) -> str:
+    """Halves round up, as on the pages."""
+    return f"{int(100 * share + 0.5)}%"
+
+
+def _example_data(example: Example) -> dict[str, Any]:
+    mistake, board = example.mistake, Board.from_request(example.mistake.body, seed=0)
+    cast, positions = cast_of([board]), []
+    for moves in mistake.line:
+        after = board.step(moves, spawn=False)
+        positions.append(completed(Position(board, moves), after))
+        board = after
+    deaths = [death for position in positions for death in deaths_in(position, cast)]
+    path = str(example.path).encode(errors="replace").decode()
+    fields = "played", "guessed", "better", "after_played", "after_better", "decisive"
+    return {field: getattr(mistake, field) for field in fields} | {
+        "story": story_data(Story(cast, [*positions, Position(board, {})], deaths)),
+        "seat": board.seat(mistake.body["you"]["id"]),
+        "game": shlex.join(["snakeleague", "analyse", path, "--game", str(example.number)]),
+        "test": (name := problem_name(mistake)) and f"{POSITIONS}/{name}",
+    }
+
+
+def _deaths(lesson: Lesson) -> str:
+    counts = lesson.deaths.most_common()
+    return ", ".join(f"{_DEATHS.get(cause, cause)} {count:,}" for cause, count in counts) or "none"
+
+
+def save_page(lesson: Lesson, out: Path) -> None:
+    topics = [
+        dict(zip(("title", "advice"), _KINDS[kind], strict=True))
+        | {"examples": [*map(_example_data, examples[:MAX_EXAMPLES])]}
+        for kind, _, examples in lesson.topics
+    ]
+    data = lesson.document() | {"topics": topics, "deaths": _deaths(lesson)}
+    page = pages.page("coach", f"Coaching {lesson.snake}", data, _SUBJECT)
+    pages.save(out / PAGE, page, subject=_SUBJECT)
+
+
+def print_lesson(lesson: Lesson, out: Path) -> None:
+    found = lesson.document()
+    print(
+        printable(f"{lesson.snake} lost {found['lost']:,} of {lesson.games:,} games."), end="\n\n"
+    )
+    rows: list[tuple[object, ...]] = [
+        (_KINDS[kind][0], f"{games:,}", f"{len(examples):,}")
+        for kind, games, examples in lesson.topics
+    ]
+    rows.append(("no clear mistake", f"{lesson.unexplained:,}", ""))
+    print_table(("Kind", "Games lost", "Clear mistakes"), rows)
+    print(f"\nDeaths: {_deaths(lesson)}.")
+    print(printable(f"Wrote {out / PAGE}, and {found['positions']:,} tests in {out / POSITIONS}"))
+
+
+def print_drill(drill: Drill) -> None:
+    found = drill.document()
+    for failure in drill.failures:
+        print(printable(str(failure)))
+    for heading, groups in ("Kind", found["kinds"]), ("Grade", found["grades"]):
+        if groups:
+            print()
+            rows = [(label, each["passed"], each["positions"]) for label, each in groups.items()]
+            print_table((heading, "Passed", "Of"), rows)
+    print(f"\nPassed {found['passed']:,} of {found['positions']:,} positions.")
+
+
+def print_judgement(board: Board, snake: str, judgement: Judgement) -> None:
+    cast = cast_of([board])
+    console().print(diagram(board, cast))
+    rows = [
+        (move, "wrong" * judgement.is_wrong(move), *map(percent, option[:3]))
+        for move, option in judgement.options.items()
+    ]
+    print_table(("Move", "", "Probability", "Usual", "Worst"), rows, text_columns=2)
+    meaning = "the share of its rivals that it outlives"
+    print(
+        f"\n`you` is {letter(list(cast).index(snake)).upper()}. Usual and worst are "
+        f"{meaning if len(alive(board)) > 1 else 'its chance to live on'},\n"
+        "after the likeliest replies and after the most harmful sound one."
+    )
