@@ -106,9 +106,8 @@ def test_an_exploiter_meets_the_search_that_is_named(command):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("train --member FILE", r"too slowly to train against.*imitate \S+main.py --out"),
-        ("train --member http://127.0.0.1:9", "too slowly to train against"),
-        ("exploit FILE", "too slowly to train against"),
+        ("train --member http://me:secret@127.0.0.1:9", "takes no password"),
+        ("train --init FILE", r"no weights.*imitate \S+main.py --out"),
         ("train --init heuristic", "no weights.*snakeleague imitate heuristic"),
         ("train --init champion,sample", "only weights, so leave out ,sample"),
         ("train --member level-6", "no weights.*snakeleague imitate level-6"),

@@ -57,7 +57,10 @@ def train(
         typer.Option(help="mixed, latest, uniform, recent, pfsp, pfsp-even, nash or MODULE:NAME."),
     ] = None,
     member: Annotated[
-        list[str] | None, typer.Option(help="A bot or network that joins the pool.")
+        list[str] | None,
+        typer.Option(
+            help="A player that joins the pool; a URL or Python snake does so as a clone."
+        ),
     ] = None,
     assignments: options.Assignments = None,
     ray: options.Ray = None,

@@ -72,7 +72,7 @@ def _mistake(position: Position, snake: str, simulations: int) -> Mistake | None
 
 
 def _mistakes(story: Story, snake: str, simulations: int, lost: bool) -> list[Mistake]:
-    """If it `lost` the game, that is charged to the costliest mistake that it never made good."""
+    """A `lost` game is charged to the lasting mistake that left the least of what it had."""
     choices = _choices(story, snake, -(-simulations // _GLANCE))
     mistakes, lasting = [], []
     for index in _suspects(choices, any(death.snake == snake for death in story.deaths)):
@@ -82,7 +82,7 @@ def _mistakes(story: Story, snake: str, simulations: int, lost: bool) -> list[Mi
             if later < mistake.after_better - mistake.cost / 2:
                 lasting.append(mistake)
     if lost and lasting:
-        max(lasting, key=lambda mistake: mistake.cost).decisive = True
+        max(lasting, key=lambda mistake: mistake.cost / mistake.after_better).decisive = True
     return mistakes
 
 

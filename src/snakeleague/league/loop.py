@@ -215,6 +215,7 @@ class League:
         member = self.pool.add(name, kind, network, self.state.snapshots)
         if way:
             member.sample, member.effort = way.play == "sampled", way.effort
+            member.clone_of = way.source if way.kind in ("url", "function") else ""
         matches = [(self.pool.agent(rival), games) for rival, games in rivals]
         tallies = play_matches(self.game, self.pool.agent(member), matches, rng, self.workers)
         for (rival, _), tally in zip(rivals, tallies, strict=True):

@@ -1,5 +1,6 @@
 """Training: from a user's settings and a folder to a running league."""
 
+import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import msgspec
 
 from snakeleague.agents import Entrant, resolve_player
+from snakeleague.arena.outsiders.agent import as_agent
 from snakeleague.errors import SnakeleagueError
 from snakeleague.league.loop import League
 from snakeleague.league.meter import Progress
@@ -17,6 +19,7 @@ from snakeleague.model import Network
 from snakeleague.ratings import Ratings
 from snakeleague.recipes import config as configs
 from snakeleague.recipes.config import Config, Tree
+from snakeleague.recipes.sparring import Sparring
 from snakeleague.recipes.start import first_network
 from snakeleague.records import PLAN_FILE
 from snakeleague.records.run import BEST, CONFIG, FINAL, RunFolder, RunState
@@ -58,20 +61,23 @@ def _start(overrides: Tree, workers: Workers) -> tuple[Config, Network, list[Ent
     game = config.playable()
     members = [resolve_player(member, game) for member in config.league.members]
     for member in members:
-        member.agent_for(game)
-        if member.identity.source not in game.bots:
-            member.network_for(game)
+        if member.identity.kind == "url" and member.address != member.identity.source:
+            raise SnakeleagueError("a run stores its members, so a member's URL takes no password")
+        with as_agent(member, game):
+            if member.agent and member.identity.source not in game.bots:
+                member.network_for(game)
     return config, network, members
 
 
-def _open(folder: RunFolder, overrides: Tree, workers: Workers) -> League:
+def _open(folder: RunFolder, overrides: Tree, workers: Workers, sparring: Sparring) -> League:
     """The league in a folder: the one that is there, or else a new one."""
     path, saved = folder.path / CONFIG, folder.load()
     if saved is None:
         config, network, members = _start(overrides, workers)
         tree = configs.as_tree(config)
         league = League(config.playable(), config, folder, RunState(tree), network, workers)
-        league.begin(members)
+        given = zip(members, config.league.members, strict=True)
+        league.begin([m if m.agent else sparring.cloned(source, league) for m, source in given])
         write_whole(path, msgspec.toml.encode(tree))
         return league
     state, arrays = saved
@@ -82,6 +88,12 @@ def _open(folder: RunFolder, overrides: Tree, workers: Workers) -> League:
             f"the settings conflict with the run in {folder.path}: game is {game} there, and code "
             f"is loaded only if you name it. If you trust it, add --game {game}"
         )
+    for snake in filter(None, (member.clone_of for member in state.members)):
+        if snake not in dict(configs.flattened(named)).get("league.members", ()):
+            raise SnakeleagueError(
+                f"the run in {folder.path} spars with {snake}, which is asked only if you name it. "
+                "If you trust it, give the run's members again with --member"
+            )
     config = configs.resolve(configs.layered(state.config, named))
     before, now = configs.resolve(state.config), (state.iteration, state.seconds)
     configs.refuse_changes(before, config, f"the run in {folder.path}")
@@ -129,15 +141,19 @@ def train(
     with (
         workers_at(ray) as workers,
         locked(out, f"{out} is in use: another trainer is running on it"),
+        contextlib.ExitStack() as stack,
     ):
-        league = _open(folder := RunFolder(out), overrides, workers)
+        league = _open(folder := RunFolder(out), overrides, workers, sparring := Sparring(stack))
         for report in league.train():
             if progress:
                 progress(report)
+            sparring.refresh(league)
         page = write_report([out], force=True)
         other = source if isinstance(source := league.state.config["game"], str) else None
         best, anchor = league.state.best, league.game.bots[0]
         ratings = ratings_of(folder.results(league.state.iteration), anchor)
-        words = verdict(folder, league.state, ratings, anchor)
+        words = "\n".join(
+            [verdict(folder, league.state, ratings, anchor), *sparring.verdicts(league)]
+        )
         needed = [plugin.name for plugin in plugins.named_in(repr(league.trainer.network))]
         return Trained(out / BEST, best, out / FINAL, ratings, page, anchor, other, words, needed)

@@ -6,26 +6,32 @@ those moves, so that it stays true in the positions that the learner has learned
 
 import contextlib
 import dataclasses
+import itertools
+import shlex
 import time
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.agents import Agent, Entrant, Policy, Tally, choose_moves, play_out
+from snakeleague.agents import Agent, Entrant, Policy, Tally, choose_moves, play_out, resolve_player
 from snakeleague.agents.playout import noise_from
 from snakeleague.agents.resolver import of_networks
 from snakeleague.arena.outsiders.agent import as_agent
 from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.coach.sources import Say, play
+from snakeleague.coach.sources import play
 from snakeleague.games import Batch, Indices, Moves, started
+from snakeleague.league.loop import League
 from snakeleague.learn import imitation
 from snakeleague.learn.columns import joined
 from snakeleague.learn.imitation import Demonstrations
 from snakeleague.model import Network
+from snakeleague.ratings import score_interval
+from snakeleague.records.run import Member
 
 REAL_GAMES = 100
 """The default for a score against the real snake."""
@@ -71,18 +77,11 @@ class Partner:
         seating[games, seats], noises[games, seats] = 1, noise
         return choose_moves(batch, {1: Policy(self.clone, False)}, seating, noises)[0][games, seats]
 
-    def as_member(self) -> Entrant:
-        identity = msgspec.structs.replace(self.entrant.identity, play="sampled")
-        agent = Policy(self.clone, False)
-        return dataclasses.replace(
-            self.entrant, identity=identity, agent=agent, networks=[self.clone]
-        )
-
-    def score(self, network: Network, games: int, seed: int, out: Path | None, say: Say) -> Tally:
+    def score(self, network: Network, games: int, seed: int, out: Path | None) -> Tally:
         """The network's result against the real snake, in games that are kept in `out`."""
         settings = self._game.settings.for_matches(self._game.settings.turn_limit)
         ours = of_networks("sparring partner", Policy(network), [network])
-        return play([ours, self.entrant], settings, games, out, say, seed=seed)
+        return play([ours, self.entrant], settings, games, out, lambda _: None, seed=seed)
 
 
 @contextlib.contextmanager
@@ -90,3 +89,61 @@ def partner_for(entrant: Entrant, game: Battlesnake, clone: Network) -> Iterator
     """`clone` is the network that the first refresh starts from."""
     with as_agent(entrant, game) as real:
         yield Partner(entrant, real, game, clone)
+
+
+class Sparring:
+    """Those members of a league that are sent requests. Each has its clone in the pool."""
+
+    def __init__(self, stack: contextlib.ExitStack) -> None:
+        """`stack` ends the connections."""
+        self._stack, self._partners, self._refreshed = stack, dict[str, Partner](), 1
+
+    def _partner(self, source: str, league: League, clone: Network) -> Partner:
+        if source not in self._partners:
+            game = cast(Battlesnake, league.game)
+            opened = partner_for(resolve_player(source, game), game, clone)
+            self._partners[source] = self._stack.enter_context(opened)
+        self._partners[source].clone = clone
+        return self._partners[source]
+
+    def _members(self, league: League) -> Iterator[tuple[Member, Partner]]:
+        for member in league.pool.active:
+            if member.clone_of:
+                clone = league.pool.networks[member.number]
+                yield member, self._partner(member.clone_of, league, clone)
+
+    def cloned(self, source: str, league: League) -> Entrant:
+        """The first clone, for a new run."""
+        partner = self._partner(source, league, league.trainer.network)
+        partner.refresh(league.trainer.network, np.random.default_rng(league.recipe.seed))
+        identity = msgspec.structs.replace(partner.entrant.identity, source=source, play="sampled")
+        agent, networks = Policy(partner.clone, False), [partner.clone]
+        return dataclasses.replace(
+            partner.entrant, identity=identity, agent=agent, networks=networks
+        )
+
+    def refresh(self, league: League) -> None:
+        """Once after each snapshot but the last. The run's next commit keeps the new clones."""
+        state = league.state
+        over = league.recipe.elapsed(state.iteration, state.seconds).fraction == 1
+        if state.snapshots == self._refreshed or over:
+            return
+        self._refreshed, rng = state.snapshots, np.random.default_rng(state.iteration)
+        for member, partner in self._members(league):
+            partner.refresh(league.trainer.network, rng)
+            league.pool.networks[member.number] = partner.clone
+            league.folder.new_networks[member.name] = partner.clone
+
+    def verdicts(self, league: League) -> Iterator[str]:
+        """The best snapshot meets each real snake. Their games are kept in the run's folder."""
+        for _, partner in self._members(league):
+            folders = (league.folder.path / f"sparring-{n}" for n in itertools.count(1))
+            out, name = next(f for f in folders if not f.exists()), partner.entrant.identity.name
+            best = league.folder.network(league.state.best)
+            tally = partner.score(best, REAL_GAMES, league.recipe.seed, out)
+            low, high = score_interval(*tally)
+            command = ["snakeleague", "coach", str(out), "--snake", name, "--out", "review"]
+            yield (
+                f"Against the real {name} it scored {tally.score:.0%} ({low:.0%} to {high:.0%}) in "
+                f"{tally.games} games. To learn from them: {shlex.join(command)}"
+            )

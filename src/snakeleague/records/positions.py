@@ -78,7 +78,10 @@ def read_problems(folder: Path) -> list[Problem]:
     """All in a folder, in the order of their names."""
     if not folder.is_dir():
         raise SnakeleagueError(f"{folder} is not a folder")
-    files = [path for path in sorted(folder.glob("[!.]*.json")) if not path.name.endswith(_ANSWER)]
+    found = sorted(folder.glob("[!.]*.json"))
+    files = [path for path in found if not path.name.endswith(_ANSWER)]
+    if stray := {*found} - {*files} - {file.with_suffix(_ANSWER) for file in files}:
+        raise SnakeleagueError(f"{min(stray)} has no position beside it")
     if not files:
         raise SnakeleagueError(f"{folder} holds no positions, as NAME.json and NAME{_ANSWER}")
     return [Problem(f, read_position(f), _read_answer(f.with_suffix(_ANSWER))) for f in files]

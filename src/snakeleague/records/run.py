@@ -62,6 +62,8 @@ class Member(msgspec.Struct):
     sample: bool = False
     effort: Effort | None = None
     """The options that an outside member was given."""
+    clone_of: str = ""
+    """The URL or function that it stands in for."""
 
     @property
     def learner_score(self) -> float:

@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.board import Board
 from snakeleague.coach.drill import Drill
 from snakeleague.coach.judgement import Judgement
@@ -53,7 +54,10 @@ def percent(share: float) -> str:
 
 
 def _example_data(example: Example) -> dict[str, Any]:
-    mistake, board = example.mistake, Board.from_request(example.mistake.body, seed=0)
+    """Our snake comes first, and so keeps its colour from one example to the next."""
+    mistake, request = example.mistake, wire.parse_request(example.mistake.body)
+    snakes = sorted(request.board.snakes, key=lambda snake: snake.id != request.asked().id)
+    board = Board.from_request(request.with_snakes(snakes), seed=0)
     cast, positions = cast_of([board]), []
     for moves in mistake.line:
         after = board.step(moves, spawn=False)
@@ -64,7 +68,6 @@ def _example_data(example: Example) -> dict[str, Any]:
     fields = "played", "guessed", "better", "after_played", "after_better", "decisive"
     return {field: getattr(mistake, field) for field in fields} | {
         "story": story_data(Story(cast, [*positions, Position(board, {})], deaths)),
-        "seat": board.seat(mistake.body["you"]["id"]),
         "game": shlex.join(["snakeleague", "analyse", path, "--game", str(example.number)]),
         "test": (name := problem_name(mistake)) and f"{POSITIONS}/{name}",
     }
@@ -98,7 +101,7 @@ def print_lesson(lesson: Lesson, out: Path) -> None:
     rows.append(("no clear mistake", f"{lesson.unexplained:,}", ""))
     print_table(("Kind", "Games lost", "Clear mistakes"), rows)
     print(f"\nDeaths: {_deaths(lesson)}.")
-    print(printable(f"Wrote {out / PAGE}, and {found['positions']:,} tests in {out / POSITIONS}"))
+    print(printable(f"Wrote {out / PAGE}. Tests in {out / POSITIONS}: {found['positions']:,}"))
 
 
 def print_drill(drill: Drill) -> None:

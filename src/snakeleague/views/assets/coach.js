@@ -4,16 +4,16 @@ const { games, lost, unexplained, deaths, positions, kinds, topics } = DATA;
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 function shown(example) {
-  const { story, seat, played, better } = example, [first] = story.frames, cell = first.snakes[seat].body[0];
+  const { story, played, better } = example, [first] = story.frames, cell = first.snakes[0].body[0];
   const marks = [{ cell, move: played, text: "✗", color: themed("alarm") }, { cell, move: better, text: "✓", color: themed("accent") }];
   const view = viewer(story, { speed: 2, labels: (index) => (index ? [] : marks) });
-  const death = story.deaths.find((each) => each.snake === seat), turns = death && death.turn - first.turn;
-  const fate = death ? `it ${death.text} ${turns > 1 ? `${turns} turns later` : "at once"}` : "it lives on, worse off";
+  const death = story.deaths.find((each) => each.snake === 0), turns = death && death.turn - first.turn;
+  const fate = death ? `${turns > 1 ? `${turns} turns later` : "At once"}, it ${death.text}` : "It lives on, worse off";
   view.side.prepend(
-    el("h3", dot(story.cast[seat].color), `Turn ${first.turn}${example.decisive ? ": this lost the game" : ""}`),
+    el("h3", dot(story.cast[0].color), `Turn ${first.turn}${example.decisive ? ": this lost the game" : ""}`),
     el("p", `✗ It went ${played}${example.guessed ? " (inferred)" : ""}, which leaves it ${percent(example.after_played)}.`, el("br"),
       `✓ ${capital(better)} keeps ${percent(example.after_better)}.`),
-    el("p", `Press Play for the search's line that punishes the move: ${fate}.`));
+    el("p", `Press Play for the search's line that punishes the move. ${fate}.`));
   view.side.append(
     example.test ? el("p.note", "Its test: ", el("code", example.test)) : "",
     el("p.note", "The real game: ", el("code", example.game)));
@@ -38,7 +38,7 @@ const ranked = (name, count, note, color) => el(".snake", name, el("span.note", 
   el(".health", el("", { style: { width: `${(100 * count) / most}%`, background: `var(--${color})` } })));
 MAIN.append(
   figures([whole(games), "games"], [whole(lost), "lost"], [whole(positions), "tests written"]),
-  card("What lost the games", `A game is charged to the costliest clear mistake that the snake never made good. Its deaths: ${deaths}.`,
+  card("What lost the games", `A game is charged to the worst clear mistake that the snake never made good, or else to starving. Its deaths: ${deaths}.`,
     kinds.map(({ games, mistakes }, rank) =>
       ranked(el("a", { href: `#kind-${rank}`, style: { color: "inherit" } }, capital(topics[rank].title)), games, `; clear mistakes: ${whole(mistakes)}`, "alarm")),
     ranked(el("span", "No clear mistake"), unexplained, ", by a guess or little by little", "faint"),

@@ -1,0 +1,19 @@
+import pytest
+
+from recordings import NASTY
+
+
+@pytest.mark.parametrize("look", [("dark", 390)])
+def test_the_page_plays_the_punishment_and_shows_names_as_text(visit, command, tmp_path):
+    player = f"{NASTY.replace('=', ' ')}=random"
+    told = command("coach", player, "--games=3", "--simulations=40", "--out", tmp_path).out
+    page = visit(tmp_path / "coach.html")
+    assert "\x1b" not in told
+    assert "</script><img" in page.locator("h1").inner_text()
+    view = page.locator(".viewer").first
+    first = view.locator(".turn").inner_text()
+    assert first in view.locator("h3").inner_text()
+    assert (tmp_path / view.locator("code").first.inner_text()).is_file()
+    view.press("End")
+    assert view.locator(".turn").inner_text() != first
+    assert "</script><img" in view.locator(".snake.dead").first.inner_text()
