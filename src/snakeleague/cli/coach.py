@@ -58,9 +58,7 @@ def coach(
 
 def drill(
     player: Annotated[str, typer.Argument(help=options.PLAYER)],
-    folder: Annotated[
-        Path | None, typer.Argument(help="The coach's DIR/positions. Default: the shipped set.")
-    ] = None,
+    folder: Annotated[Path, typer.Argument(help="The coach's DIR/positions.")],
     plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:

@@ -1,1 +1,1 @@
-"""What happened in a game, and which moves decided it."""
+"""What happened in a game, which moves decided it, and how to make a snake better."""
