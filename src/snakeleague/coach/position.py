@@ -10,8 +10,8 @@ from snakeleague.records.recorded import Lapse, heading, move_between
 
 _MOST_GUESSES = 256
 OF_HEALTH = "out-of-health", "hazard"
-TRAPPED = "trapped"
-"""The cause of death of a snake that had no safe move, whatever it then ran into."""
+TRAPPED, UNKNOWN = "trapped", "unknown"
+"""Causes of death beside the official ones."""
 
 
 class Fate(NamedTuple):
@@ -21,6 +21,12 @@ class Fate(NamedTuple):
     """Each likely cause, with its killer. Empty if the rules do not explain the death."""
     sure: bool
     """Nothing else fits the record."""
+    trapped: bool = False
+    """It had no safe move, so what it ran into is beside the point."""
+
+    @property
+    def cause(self) -> str:
+        return TRAPPED if self.trapped else self.ends[0][0] if self.ends else UNKNOWN
 
 
 class Position(NamedTuple):
@@ -87,11 +93,10 @@ def _fits(board: Board, known: dict[str, str], dead: set[str], real: Board | Non
 def _fate(board: Board, snake: str, likely: list[_Fit], fits: list[_Fit]) -> Fate:
     """A snake that is out of health dies of any move but the best, so that is always likely."""
     possible = dict.fromkeys(fit.end(snake) for fit in fits)
-    if not (safe_moves(board, snake) or any(cause in OF_HEALTH for cause, _ in possible)):
-        return Fate([(TRAPPED, None)], True)
     ends = [end for end in possible if end[0] in OF_HEALTH] + [fit.end(snake) for fit in likely]
     ends = list(dict.fromkeys(ends))
-    return Fate(ends, len(ends) == len(possible))
+    trapped = not (safe_moves(board, snake) or any(cause in OF_HEALTH for cause, _ in ends))
+    return Fate(ends, len(ends) == len(possible), trapped)
 
 
 def completed(

@@ -6,7 +6,7 @@ from snakeleague.battlesnake.board import Board
 from snakeleague.coach.judgement import Judgement
 from snakeleague.coach.moments import LEAST_COST
 from snakeleague.coach.outlook import Outlook, score
-from snakeleague.coach.position import Position, alive, safe_moves
+from snakeleague.coach.position import UNKNOWN, Position, alive, safe_moves
 from snakeleague.coach.punishment import punish
 from snakeleague.coach.story import Story
 from snakeleague.records.reviews import Mistake, Review
@@ -92,6 +92,6 @@ def review(story: Story, snakes: list[str], simulations: int) -> Review:
     last, cause = dead[-1] if len(dead) == len(snakes) else None, ""
     if last:
         fates = (position.fates[last] for position in story.positions if last in position.fates)
-        cause = next((cause for fate in fates for cause, _ in fate.ends), "unknown")
+        cause = next((fate.cause for fate in fates), UNKNOWN)
     found = [m for snake in snakes for m in _mistakes(story, snake, simulations, snake == last)]
     return Review(death=cause, mistakes=found)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from snakeleague.battlesnake.board import Board
-from snakeleague.coach.position import TRAPPED, Position, alive, completed
+from snakeleague.coach.position import Position, alive, completed
 from snakeleague.errors import SnakeleagueError
 from snakeleague.records.archive import RecordedGame
 from snakeleague.records.arena.plan import MAX_TURNS
@@ -20,7 +20,6 @@ MAX_TEXT = 256
 _ENDS = {
     "hazard": "was worn down by a hazard",
     "out-of-health": "starved",
-    TRAPPED: "was trapped",
     "wall-collision": "hit a wall",
     "snake-self-collision": "ran into itself",
     "snake-collision": "ran into {}",
@@ -66,9 +65,11 @@ def deaths_in(position: Position, cast: dict[str, Role]) -> list[Death]:
     """Those that its moves cause."""
     deaths = []
     for snake in filter(position.fates.__contains__, cast):
-        ends, sure = position.fates[snake]
+        ends, sure, trapped = position.fates[snake]
         text = " or ".join(_ENDS[cause].format(by and cast[by].name) for cause, by in ends)
-        if text and ends[0][0] != TRAPPED and (lapse := position.lapses.get(snake)):
+        if trapped:
+            text, sure = "was trapped", True
+        elif text and (lapse := position.lapses.get(snake)):
             text = f"{_LAPSES[lapse]} and, repeating its last move, {text}"
             sure = sure and snake not in position.guessed
         text = "probably " * (not sure) + (text or "left the game")

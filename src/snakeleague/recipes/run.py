@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -61,7 +62,7 @@ def _start(overrides: Tree, workers: Workers) -> tuple[Config, Network, list[Ent
     game = config.playable()
     members = [resolve_player(member, game) for member in config.league.members]
     for member in members:
-        if member.identity.kind == "url" and member.address != member.identity.source:
+        if member.identity.kind == "url" and "@" in urlsplit(str(member.address)).netloc:
             raise SnakeleagueError("a run stores its members, so a member's URL takes no password")
         with as_agent(member, game):
             if member.agent and member.identity.source not in game.bots:
