@@ -1,6 +1,6 @@
 """The levels' Elo, as their table in battlesnake/levels states it. Prints one table.
 
-    python benchmarks/levels.py --mode duel --games 2000
+    python benchmarks/levels.py --mode duel
 
 Each set of neighbouring levels plays, and one fit rates all games. `level-5` is `heuristic`.
 """
@@ -17,7 +17,7 @@ from snakeleague.battlesnake.levels import LEVELS
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mode", choices=["duel", "standard"], default="duel")
-    parser.add_argument("--games", type=int, default=2000, help="for each set")
+    parser.add_argument("--games", type=int, default=4000, help="for each set")
     parser.add_argument("--searching-games", type=int, default=600, help="for one that searches")
     parser.add_argument("--out", type=Path, help="keeps the games, and resumes")
     args = parser.parse_args()

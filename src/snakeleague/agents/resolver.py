@@ -134,7 +134,7 @@ def _load(source: Any, game: Game) -> Entrant:
         raise SnakeleagueError(
             f"{source!r} is not a player of {game.describe()['name']}: give {known}, or a "
             f"checkpoint or run folder that exists. Only networks take options, which are "
-            f"{_OPTION_NAMES}"
+            f"{_OPTION_NAMES}. A parameter is ,NAME=NUMBER"
         )
     network = load_network(source)
     return of_networks(source, Policy(network), [network])
