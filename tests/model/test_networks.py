@@ -1,5 +1,8 @@
 import json
+import os
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -90,3 +93,28 @@ def test_a_checkpoint_of_format_2_still_computes_the_same():
     network.forward((np.arange(602) % 5 * 8).astype(np.int8)[None], outputs)
     np.testing.assert_allclose(outputs[0, [0, 3, 7]], [-0.016746, 0.007578, -0.009907], atol=1e-5)
     assert network.gamma == 0.997
+
+
+QUANTISED = """
+import numpy as np
+from snakeleague.model.quantised import QuantisedStack
+
+rng = np.random.default_rng(0)
+sizes = [(77, 130), (130, 20), (20, 9)]
+layers = [(rng.normal(0, n**-0.5, (n, m)), rng.normal(0, 0.3, m)) for n, m in sizes]
+features = (rng.integers(-127, 128, (30, 77)) * (rng.random((30, 77)) < 0.4)).astype("i1")
+stack = QuantisedStack.pack(layers, 1 / 32)
+found = np.array([stack.outputs(row)[:9] for row in features])
+print(found.tobytes().hex())
+"""
+
+
+def test_a_quantised_network_is_close_to_its_floats_and_the_same_on_any_processor(capsys):
+    exec(QUANTISED, scope := {})
+    x = scope["features"] / 32
+    for index, (weight, bias) in enumerate(scope["layers"]):
+        x = (x.clip(0) if index else x) @ weight + bias
+    assert abs(scope["found"] - x).max() < 0.05 * x.std()
+    env = os.environ | {"NUMBA_CPU_NAME": "generic"}
+    portable = subprocess.check_output([sys.executable, "-c", QUANTISED], env=env, text=True)
+    assert portable == capsys.readouterr().out

@@ -99,8 +99,8 @@ def _play_policies(
         if policy.planner:
             games, seats = np.divmod(own, moves.shape[1])
             found = policy.planner.search(policy.network, batch, games, seats, noise.take(own))
-            chosen = found.policy.argmax(1) if policy.greedy else _sample(found, noise.take(own))
-            probabilities[rows], value[rows] = found
+            chosen = found.action if policy.greedy else _sample(found, noise.take(own))
+            probabilities[rows], value[rows] = found.policy, found.value
             action[rows] = chosen
             log_probability[rows] = np.log(found.policy[np.arange(len(own)), chosen])
     moves.put(slots, view.moves[np.arange(len(slots)), action])

@@ -37,8 +37,10 @@ class Bot:
 class SearchResult(NamedTuple):
     """What a search makes of N seats' positions."""
 
+    action: Indices
+    """[N] the one to play: the likeliest, but for a guess."""
     policy: NDArray[np.float32]
-    """[N, A] each action's probability. The most visited one has the highest."""
+    """[N, A] each action's probability."""
     value: NDArray[np.float32]
     """[N]"""
 

@@ -41,11 +41,9 @@ class Outlook:
 
     def moves(self, snake: str) -> dict[str, tuple[float, float]]:
         """For each move that was searched: its probability, and the place that it leads to."""
-        edges = self._tree.edges(self._seats[snake])
-        edges = edges[edges["move"] >= 0]
-        weights = edges["visits"] + edges["prior"]
-        columns = edges["move"].tolist(), (weights / weights.sum()).tolist(), edges["mean"].tolist()
-        return {MOVES[m]: (p, self._place(value)) for m, p, value in zip(*columns, strict=True)}
+        edges, policy = self._tree.edges(seat := self._seats[snake]), self._tree.choice(seat).policy
+        rows = zip(edges["move"].tolist(), policy.tolist(), edges["mean"].tolist(), strict=True)
+        return {MOVES[move]: (p, self._place(value)) for move, p, value in rows if move >= 0}
 
 
 def score(place: float, living: int) -> float:

@@ -17,7 +17,8 @@ from snakeleague.jit.records import Array
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 FLOAT_LANES = 64
-_LANES = {types.int8: 16, types.uint16: 16, types.uint32: 32, types.float32: FLOAT_LANES}
+_LANES = {types.int8: 16, types.uint16: 16, types.uint32: 32}
+_LANES |= {types.int32: FLOAT_LANES, types.float32: FLOAT_LANES}
 _INDEX = ir.IntType(32)
 _WORD = ir.IntType(64)
 
@@ -34,30 +35,30 @@ class Vector(Protocol):
     def __mul__(self, other: Self) -> Self: ...
 
 
-class _VectorType(types.Type):  # type: ignore[misc]
+class VectorType(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(name=f"Vector({element})")
 
 
 class _VectorModel(extending.models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, vector: _VectorType) -> None:
+    def __init__(self, manager: Any, vector: VectorType) -> None:
         element = manager.lookup(vector.element).get_value_type()
         super().__init__(manager, vector, ir.VectorType(element, _LANES[vector.element]))
 
 
-extending.register_model(_VectorType)(_VectorModel)
+extending.register_model(VectorType)(_VectorModel)
 
 
 def _operator(function: Any, emit: Callable[..., Any], operands: int = 2) -> None:
     def binary(left: Any, right: Any) -> Any:
-        return left if isinstance(left, _VectorType) and left == right else None
+        return left if isinstance(left, VectorType) and left == right else None
 
     def unary(value: Any) -> Any:
         return binary(value, value)
 
     extending.type_callable(function)(lambda _: binary if operands == 2 else unary)
-    extending.lower_builtin(function, *[_VectorType] * operands)(
+    extending.lower_builtin(function, *[VectorType] * operands)(
         lambda _context, builder, _signature, args: emit(builder, *args)
     )
 
@@ -73,7 +74,7 @@ _operator(operator.add, lambda builder, a, b: builder.fadd(a, b, flags=["contrac
 _operator(operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=["contract"]))
 
 
-def _primitive(
+def primitive(
     signature: Callable[..., Any], emit: Callable[..., Any]
 ) -> Callable[[Function], Function]:
     """Give a declared function its machine code.
@@ -83,17 +84,17 @@ def _primitive(
     """
 
     def register(declared: Function) -> Function:
-        def lower(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        def lower(context: Any, builder: Any, typed: Any, args: Any) -> Any:
             values = [
                 context.make_array(wanted)(context, builder, value).data
                 if isinstance(wanted, types.Array)
                 else context.cast(builder, value, given, wanted)
                 for value, given, wanted in zip(
-                    args, call.args, signature(*call.args)[1:], strict=True
+                    args, typed.args, signature(*typed.args)[1:], strict=True
                 )
             ]
             result = emit(builder, *values)
-            return context.get_dummy_value() if call.return_type == types.none else result
+            return context.get_dummy_value() if typed.return_type == types.none else result
 
         def typer(*args: Any) -> Any:
             return signature(*args)[0]
@@ -106,12 +107,12 @@ def _primitive(
     return cast(Callable[[Function], Function], register)
 
 
-def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
     kind = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
 
-def _indices(values: Any) -> Any:
+def indices(values: Any) -> Any:
     return ir.Constant(ir.VectorType(_INDEX, len(values)), list(values))
 
 
@@ -128,7 +129,7 @@ def _emit_store(builder: Any, data: Any, start: Any, vector: Any) -> None:
 
 def _emit_splat(builder: Any, like: Any, value: Any) -> Any:
     first = builder.insert_element(ir.Constant(like.type, None), value, _INDEX(0))
-    return builder.shuffle_vector(first, first, _indices([0] * like.type.count))
+    return builder.shuffle_vector(first, first, indices([0] * like.type.count))
 
 
 def _emit_only(builder: Any, vector: Any, index: Any) -> Any:
@@ -140,14 +141,14 @@ def _emit_only(builder: Any, vector: Any, index: Any) -> Any:
 def _emit_slide(builder: Any, vector: Any, by: int) -> Any:
     count = vector.type.count
     sources = [lane - by if 0 <= lane - by < count else count for lane in range(count)]
-    return builder.shuffle_vector(vector, ir.Constant(vector.type, None), _indices(sources))
+    return builder.shuffle_vector(vector, ir.Constant(vector.type, None), indices(sources))
 
 
 def _emit_count(builder: Any, vector: Any) -> Any:
     count = vector.type.count * vector.type.element.width // 64
     words = builder.bitcast(vector, ir.VectorType(_WORD, count))
-    counts = _call(builder, f"llvm.ctpop.v{count}i64", words.type, words)
-    return _call(builder, f"llvm.vector.reduce.add.v{count}i64", _WORD, counts)
+    counts = call(builder, f"llvm.ctpop.v{count}i64", words.type, words)
+    return call(builder, f"llvm.vector.reduce.add.v{count}i64", _WORD, counts)
 
 
 def _emit_any(builder: Any, vector: Any) -> Any:
@@ -156,82 +157,86 @@ def _emit_any(builder: Any, vector: Any) -> Any:
 
 
 def _emit_nonzero(builder: Any, vector: Any) -> Any:
-    return builder.bitcast(builder.fcmp_unordered("!=", vector, vector.type(None)), _WORD)
+    whole = isinstance(vector.type.element, ir.IntType)
+    lanes = (builder.icmp_unsigned if whole else builder.fcmp_unordered)(
+        "!=", vector, vector.type(None)
+    )
+    return builder.zext(builder.bitcast(lanes, ir.IntType(vector.type.count)), _WORD)
 
 
-@_primitive(lambda array, _: (_VectorType(array.dtype), array, types.intp), _emit_load)
+@primitive(lambda array, _: (VectorType(array.dtype), array, types.intp), _emit_load)
 def load(array: Array, start: int) -> Vector:
     """Read 16 int8 or uint16, 32 uint32 or 64 float32 from a contiguous array."""
     raise NotImplementedError
 
 
-@_primitive(lambda array, _, vector: (types.none, array, types.intp, vector), _emit_store)
+@primitive(lambda array, _, vector: (types.none, array, types.intp, vector), _emit_store)
 def store(array: Array, start: int, vector: Vector) -> None:
     """Write a vector into a contiguous array."""
     raise NotImplementedError
 
 
-@_primitive(lambda like, _: (like, like, like.element), _emit_splat)
+@primitive(lambda like, _: (like, like, like.element), _emit_splat)
 def splat(like: Vector, value: float) -> Vector:
     """A vector of the same type as `like` with `value` in every lane."""
     raise NotImplementedError
 
 
-@_primitive(lambda v, _: (v.element, v, types.intp), ir.IRBuilder.extract_element)
+@primitive(lambda v, _: (v.element, v, types.intp), ir.IRBuilder.extract_element)
 def lane(vector: Vector, index: int) -> int:
     """The value in one lane."""
     raise NotImplementedError
 
 
-@_primitive(lambda v, _: (v, v, v.element), _emit_only)
+@primitive(lambda v, _: (v, v, v.element), _emit_only)
 def only_lane(vector: Vector, index: int) -> Vector:
     """Zero every lane but one."""
     raise NotImplementedError
 
 
-@_primitive(lambda v: (v, v), lambda builder, vector: _emit_slide(builder, vector, 1))
+@primitive(lambda v: (v, v), lambda builder, vector: _emit_slide(builder, vector, 1))
 def slide_up(vector: Vector) -> Vector:
     """Move each value to the next lane."""
     raise NotImplementedError
 
 
-@_primitive(lambda v: (v, v), lambda builder, vector: _emit_slide(builder, vector, -1))
+@primitive(lambda v: (v, v), lambda builder, vector: _emit_slide(builder, vector, -1))
 def slide_down(vector: Vector) -> Vector:
     """Move each value to the previous lane."""
     raise NotImplementedError
 
 
-@_primitive(lambda v, _: (v, v, v), lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y))
+@primitive(lambda v, _: (v, v, v), lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y))
 def smaller(one: Vector, other: Vector) -> Vector:
     """The lesser of two signed integers in each lane."""
     raise NotImplementedError
 
 
-@_primitive(lambda v, _: (v, v, v), lambda b, x, y: b.select(b.icmp_signed(">", x, y), x, y))
+@primitive(lambda v, _: (v, v, v), lambda b, x, y: b.select(b.icmp_signed(">", x, y), x, y))
 def larger(one: Vector, other: Vector) -> Vector:
     """The greater of two signed integers in each lane."""
     raise NotImplementedError
 
 
-@_primitive(lambda v: (types.int64, v), _emit_count)
+@primitive(lambda v: (types.int64, v), _emit_count)
 def count_bits(vector: Vector) -> int:
     """How many bits are set."""
     raise NotImplementedError
 
 
-@_primitive(lambda v: (types.boolean, v), _emit_any)
+@primitive(lambda v: (types.boolean, v), _emit_any)
 def any_bit(vector: Vector) -> bool:
     """Whether any bit is set."""
     raise NotImplementedError
 
 
-@_primitive(lambda v: (types.int64, v), _emit_nonzero)
+@primitive(lambda v: (types.int64, v), _emit_nonzero)
 def nonzero_lanes(vector: Vector) -> int:
-    """A word with bit i set where float lane i is not zero."""
+    """A word with bit i set where lane i is not zero."""
     raise NotImplementedError
 
 
-@_primitive(lambda _: (types.int64, types.int64), lambda b, word: b.cttz(word, cgutils.true_bit))
+@primitive(lambda _: (types.int64, types.int64), lambda b, word: b.cttz(word, cgutils.true_bit))
 def lowest_bit(word: int) -> int:
     """The position of the lowest set bit of a word that is not zero."""
     raise NotImplementedError

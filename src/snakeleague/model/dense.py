@@ -19,16 +19,16 @@ MAX_WIDTH = 2048
 """Of a hidden layer."""
 
 
-def _padded(width: int) -> int:
+def padded(width: int) -> int:
     return -(-width // FLOAT_LANES) * FLOAT_LANES
 
 
-def _aligned(values: NDArray[np.float32]) -> NDArray[np.float32]:
+def aligned(values: Array) -> Array:
     """A copy that starts on a cache line. Loads that straddle two take twice as long."""
-    room = np.empty(len(values) + 16, np.float32)
-    aligned = room[-room.ctypes.data % 64 // 4 :][: len(values)]
-    aligned[:] = values
-    return aligned
+    room = np.empty(len(values) + 64, values.dtype)
+    copy = room[-room.ctypes.data % 64 // room.itemsize :][: len(values)]
+    copy[:] = values
+    return copy
 
 
 class DenseStack(NamedTuple):
@@ -42,14 +42,14 @@ class DenseStack(NamedTuple):
     @classmethod
     def pack(cls, layers: Sequence[tuple[Array, Array]], input_scale: float) -> Self:
         """From each layer's ([inputs, outputs] weight, bias)."""
-        widths = [_padded(len(layers[0][0])), *(_padded(len(bias)) for _, bias in layers)]
+        widths = [padded(len(layers[0][0])), *(padded(len(bias)) for _, bias in layers)]
         parts = []
         for index, (weight, bias) in enumerate(layers):
             table = np.zeros((1 + widths[index], widths[index + 1]), np.float32)
             table[0, : len(bias)] = bias
             table[1 : 1 + len(weight), : len(bias)] = weight * (1 if index else input_scale)
             parts.append(table.reshape(len(table), -1, FLOAT_LANES).swapaxes(0, 1).ravel())
-        return cls(_aligned(np.concatenate(parts)), np.array(widths, np.int64))
+        return cls(aligned(np.concatenate(parts)), np.array(widths, np.int64))
 
     def forward(self, inputs: NDArray[Any], outputs: NDArray[np.float32]) -> None:
         """Fill [N, outputs] from [N, inputs]."""
@@ -71,7 +71,7 @@ def _list_nonzero(x: Array, width: int, active: Array) -> int:
 
 
 @inline
-def evaluate(values: Array, widths: Array, inputs: Array, work: Array, active: Array) -> None:
+def _evaluate(values: Array, widths: Array, inputs: Array, work: Array, active: Array) -> None:
     """Leave one position's outputs in `work[1]`. The rest of it, and `active`, is scratch."""
     x, y = work[0], work[1]
     for index in range(len(inputs)):
@@ -98,6 +98,6 @@ def _forward(
     values: Array, widths: Array, inputs: Array, outputs: Array, work: Array, active: Array
 ) -> None:
     for row in range(len(inputs)):
-        evaluate(values, widths, inputs[row], work, active)
+        _evaluate(values, widths, inputs[row], work, active)
         for index in range(outputs.shape[1]):
             outputs[row, index] = work[1, index]

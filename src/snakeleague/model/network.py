@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from snakeleague.games import Encoding
 from snakeleague.model.dense import MAX_WIDTH, DenseStack
 from snakeleague.model.outcomes import OUTCOMES
+from snakeleague.model.quantised import QuantisedStack
 from snakeleague.model.trunks import OwnTrunk, ResNet, Trunk, in_numpy
 from snakeleague.system import plugins
 
@@ -100,12 +101,18 @@ class Network:
     def trunk(self) -> Trunk | None:
         return self.shape.trunk()
 
+    def _dense_layers(self) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
+        names, weights = self.shape.dense_layers, self.weights
+        return [(weights[f"{name}.weight"], weights[f"{name}.bias"]) for name in names]
+
     @functools.cached_property
     def dense(self) -> DenseStack:
-        scale = 1.0 if self.trunk else self.encoding.scale
-        names, weights = self.shape.dense_layers, self.weights
-        layers = [(weights[f"{name}.weight"], weights[f"{name}.bias"]) for name in names]
-        return DenseStack.pack(layers, scale)
+        return DenseStack.pack(self._dense_layers(), 1.0 if self.trunk else self.encoding.scale)
+
+    @functools.cached_property
+    def quantised(self) -> QuantisedStack:
+        """For a network without a trunk, on int8 features."""
+        return QuantisedStack.pack(self._dense_layers(), self.encoding.scale)
 
     def estimates(self, outputs: NDArray[np.float32]) -> NDArray[np.float32]:
         """[N, shape.estimates] of `forward`'s outputs: the value, and any outcomes' probability."""

@@ -1,113 +1,133 @@
-"""Decoupled PUCT through the `Batch` protocol: for any game, encoder, network and reward.
-
-Each node keeps a copy of its position, and each new one costs a step and a call of the network.
-"""
+"""The search in Python, for any game, encoder, network and reward. Each node keeps its position."""
 
 import threading
-from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from snakeleague.games import Batch
 from snakeleague.jit import kernel
 from snakeleague.jit.records import Array
 from snakeleague.model import Network
-from snakeleague.search.node import EDGE, back_up, exploration_at, open_edges, select
+from snakeleague.search.node import DRAWN, OPEN, clear, give_choice, sized_for
+from snakeleague.search.simulation import Nodes, Walk, back_up, descend, link
 from snakeleague.search.tree import MAX_TREE_BYTES, Tree
 
 
-@dataclass(slots=True)
-class _Node:
-    state: list[Array]
+class Leaf(NamedTuple):
+    """A position of a game with S seats and A actions, and what an evaluator makes of it."""
+
+    position: Any
     rewards: Array
     """[S] of the step that led here."""
     values: Array
-    """[S] by the network; 0 for a seat that is out."""
-    acting: Array
-    edges: Array
-    """[S, A]"""
-    visits: int = 0
-    children: dict[bytes, "_Node"] = field(default_factory=dict)
+    """[S]; 0 for a seat that is out."""
+    seats: Array
+    """[N] those that are to move."""
+    moves: Array
+    logits: Array
+    """[N, A] each; `moves` as in a `View`."""
+    proof: int = OPEN
+    """Once the game is over: the winner's seat, or DRAWN."""
+
+
+class Model(Protocol):
+    """All that the search knows of a game."""
+
+    def root(self) -> Leaf: ...
+
+    def step(self, position: Any, moves: Array) -> Leaf: ...
+
+
+class BatchModel:
+    """It takes over `batch`, which holds one game.
+
+    `gains` is [S, outcomes] what each adds to a value, or has no columns.
+    """
+
+    def __init__(self, batch: Batch, network: Network, gains: Array) -> None:
+        self._batch, self._network, self._gains = batch, network, gains
+        self._arrays = [*batch.arrays().values(), *batch.status]
+        self.most_positions = MAX_TREE_BYTES // sum(200 + each.nbytes for each in self._arrays)
+
+    def root(self) -> Leaf:
+        return self._leaf(np.zeros(len(self._gains), np.float32))
+
+    def step(self, position: list[Array], moves: Array) -> Leaf:
+        for array, stored in zip(self._arrays, position, strict=True):
+            array[...] = stored
+        return self._leaf(self._batch.step(moves[None])[0])
+
+    def _leaf(self, rewards: Array) -> Leaf:
+        network, status = self._network, self._batch.status
+        values, (seats,) = np.zeros_like(rewards), status.live[0].nonzero()
+        if not len(seats):
+            (first,) = (status.score[0] == status.score[0].max()).nonzero()
+            proof, nothing = (
+                (first[0] if len(first) == 1 < len(values) else DRAWN),
+                (0, network.encoding.actions),
+            )
+            return Leaf(None, rewards, values, seats, np.empty(nothing), np.empty(nothing), proof)
+        view = self._batch.observe(network.encoding.name, 0 * seats, seats)
+        estimates = network.estimates(outputs := network.outputs(view.features))
+        outcomes = estimates[:, 1 : 1 + self._gains.shape[1]]
+        values[seats] = estimates[:, 0] + (outcomes * self._gains[seats]).sum(1)
+        position, acting = [array.copy() for array in self._arrays], status.acting[0, seats]
+        return Leaf(position, rewards, values, seats[acting], view.moves[acting], outputs[acting])
 
 
 @kernel
-def _open(edges: Array, seats: Array, moves: Array, logits: Array, values: Array) -> None:
-    for row in range(len(seats)):
-        open_edges(edges[seats[row]], edges.shape[1], moves[row], logits[row], values[seats[row]])
+def _descend(tree: Nodes, walks: Array, moves: Array) -> tuple[int, int]:
+    """The depth and the node in which `moves` are new; or, with all done, -1 for the node."""
+    walk = walks[0]
+    depth, new = descend(tree, walk)
+    node = tree.nodes[walk.path[depth]]
+    if not new:
+        back_up(tree, walk, depth, True)
+        return depth, -1
+    for seat in range(len(moves)):
+        moves[seat] = node.move[int(walk.joint[seat]), seat]
+    return depth, int(walk.path[depth])
 
 
 @kernel
-def _select(edges: Array, acting: Array, visits: int, actions: Array) -> None:
-    for seat in range(len(edges)):
-        if acting[seat]:
-            actions[seat] = select(edges[seat], edges.shape[1], exploration_at(visits))
-
-
-@kernel
-def _back_up(edges: Array, acting: Array, actions: Array, values: Array) -> None:
-    for seat in range(len(edges)):
-        if acting[seat]:
-            back_up(edges[seat, actions[seat]], values[seat])
+def _add(tree: Nodes, walks: Array, depth: int, leaf: Leaf) -> None:
+    index = tree.size[0]
+    node, tree.size[0] = tree.nodes[index], index + 1
+    clear(node)
+    node.proof = leaf.proof
+    for seat in range(len(leaf.values)):
+        node.reward[seat], node.estimate[seat] = leaf.rewards[seat], leaf.values[seat]
+    for row in range(len(leaf.seats)):
+        give_choice(node, leaf.seats[row], leaf.moves[row], leaf.logits[row], tree.scale)
+    if index:
+        link(tree, walks[0], depth, index)
+        back_up(tree, walks[0], depth, leaf.proof != OPEN)
 
 
 class GenericTree(Tree):
     largest_slice = 4
 
-    def __init__(self, batch: Batch, network: Network, gains: Array, room: int) -> None:
-        """It takes over `batch`, which holds one game. `room` is for so many simulations.
+    def __init__(self, model: Model, room: int, gamma: float = 1.0, scale: float = 1.0) -> None:
+        root = model.root()
+        super().__init__(len(root.values), root.moves.shape[1], room, gamma, scale)
+        self._model, self._lock = model, threading.Lock()
+        self._walk = np.zeros(1, sized_for(Walk, *self._shape))
+        self._positions: list[Any] = []
+        self._add(0, root)
 
-        `gains` is [S, outcomes] what each adds to a value, or has no columns.
-        """
-        self._batch, self._network, self._gains = batch, network, gains
-        self._arrays = [*batch.arrays().values(), *batch.status]
-        self._room = min(room, MAX_TREE_BYTES // sum(200 + array.nbytes for array in self._arrays))
-        self._lock = threading.Lock()
-        self._root = self._expand(np.zeros(len(gains), np.float32))
-
-    def _expand(self, rewards: Array) -> _Node:
-        """A node for the batch's present position."""
-        network, status = self._network, self._batch.status
-        values, (seats,) = np.zeros_like(rewards), status.live[0].nonzero()
-        edges = np.zeros((len(values), network.encoding.actions), EDGE)
-        if len(seats):
-            view = self._batch.observe(network.encoding.name, 0 * seats, seats)
-            estimates = network.estimates(outputs := network.outputs(view.features))
-            outcomes = estimates[:, 1 : 1 + self._gains.shape[1]]
-            values[seats] = estimates[:, 0] + (outcomes * self._gains[seats]).sum(1)
-            _open(edges, seats.copy(), view.moves, outputs, values)
-        state = [array.copy() for array in self._arrays]
-        return _Node(state, rewards, values, status.acting[0].copy(), edges)
-
-    def _child(self, node: _Node, actions: Array) -> _Node:
-        for array, stored in zip(self._arrays, node.state, strict=True):
-            array[...] = stored
-        moves = node.edges["move"][np.arange(len(actions)), actions]
-        return self._expand(self._batch.step(moves[None])[0])
-
-    def _simulate(self) -> None:
-        node, path, known = self._root, [], True
-        while known and node.acting.any():
-            node.visits += 1
-            _select(node.edges, node.acting, node.visits, actions := np.zeros(len(node.edges), int))
-            if not (known := actions.tobytes() in node.children):
-                node.children[actions.tobytes()] = self._child(node, actions)
-                self._room -= 1
-            child = node.children[actions.tobytes()]
-            path.append((node, actions, child.rewards))
-            node = child
-        values = node.values
-        for node, actions, rewards in reversed(path):
-            values = rewards + self._network.gamma * values
-            _back_up(node.edges, node.acting, actions, values)
+    def _add(self, depth: int, leaf: Leaf) -> None:
+        self._positions.append(leaf.position)
+        arrays = map(np.ascontiguousarray, leaf[1:-1], ("f4", "f4", "i8", "i2", "f4"))
+        _add(self._nodes, self._walk, depth, Leaf._make([None, *arrays, int(leaf.proof)]))
 
     def grow(self, simulations: int) -> bool:
         with self._lock:
             for _ in range(simulations):
-                if self._room <= 0:
+                if self.nodes == len(self._nodes.nodes):
                     return False
-                self._simulate()
+                moves = np.zeros(self._shape[0], np.int16)
+                depth, parent = _descend(self._nodes, self._walk, moves)
+                if parent >= 0:
+                    self._add(depth, self._model.step(self._positions[parent], moves))
         return True
-
-    def edges(self, seat: int) -> NDArray[np.void]:
-        return np.asarray(self._root.edges[seat])

@@ -1,12 +1,84 @@
 """The search of one position, which can be grown at any time and read at any time."""
 
+import mmap
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from snakeleague.jit import inline, kernel
+from snakeleague.jit.lanes import put
+from snakeleague.jit.records import Array
+from snakeleague.search.node import Node, Work, note_mixes, sized_for, weight_of
+from snakeleague.search.simulation import Nodes
+
 MAX_TREE_BYTES = 2**27
 """Of one tree. A search ends early when its tree is full."""
+MAX_GAMMA = 0.998
+"""With no discount, a won game need never be finished."""
+GUESS, SLACK = 0.15, 0.1
+"""An action is a guess if the replies spread its value by GUESS. Others are then mixed with it, if
+they are worse by less than SLACK times that spread."""
+
+_EDGE = np.dtype([("prior", "f4"), ("visits", "f4"), ("mean", "f4"), ("move", "i2")])
+
+
+class Choice(NamedTuple):
+    """What the search makes of one seat's options."""
+
+    action: int
+    policy: NDArray[np.float32]
+    """[A] its mix."""
+    value: float
+    """Of that mix."""
+
+
+@inline
+def _spread(nodes: Array, work: Work, seat: int, action: int) -> float:
+    """The standard deviation of an action's value at the root, over the others' mix."""
+    index, total, mass = nodes[0].child[0], 0.0, 1e-30
+    while index:
+        child = nodes[index]
+        if child.joint[seat] == action:
+            put(work.noise, 0, weight_of(child, work))
+            total += work.noise[0] * (child.q[seat] - nodes[0].mean[action, seat]) ** 2
+            mass += work.noise[0]
+        index = child.sibling
+    return float(np.sqrt(total / mass))
+
+
+@kernel
+def _choose(tree: Nodes, works: Array, seat: int, noise: float, policy: Array) -> tuple[int, float]:
+    root, work, best, total, value = tree.nodes[0], works[0], 0, 0.0, 0.0
+    note_mixes(root, work)
+    share, mean = work.share[:, seat], root.mean[:, seat]
+    lost = root.proof >= 0 and root.proof != seat  # Then its means say what stalls longest.
+    for action in range(len(share)):
+        better = mean[action] > mean[best] if lost else share[action] > share[best]
+        best = action if share[action] and (better or not share[best]) else best
+        total, value = total + share[action], value + share[action] * mean[action]
+    for action in range(len(share)):
+        policy[action] = share[action] / total
+    spread, left = _spread(tree.nodes, work, seat, best), noise
+    if spread > GUESS * tree.scale:
+        for action in range(len(share)):
+            if action != best and mean[action] > mean[best] - SLACK * spread:
+                left += policy[action]
+                if left > 1:
+                    return action, value / total
+    return best, value / total
+
+
+def _reserve(count: int, record: np.dtype[np.void]) -> Array:
+    """A large array is mapped, so that only its used part takes memory, and only while it lives.
+
+    The C heap would keep freed trees, and a busy server would grow by hundreds of megabytes.
+    """
+    size = count * record.itemsize
+    if size < 2**19:
+        return np.empty(count, record)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), record)
 
 
 class Tree(ABC):
@@ -15,16 +87,41 @@ class Tree(ABC):
     largest_slice: int
     """Simulations that take a millisecond or two."""
 
+    def __init__(self, seats: int, actions: int, room: int, gamma: float, scale: float) -> None:
+        """`room` is for so many nodes besides the root. `gamma` and `scale` are as in `Nodes`."""
+        record, self._shape = sized_for(Node, seats, actions), (seats, actions)
+        nodes = _reserve(min(1 + room, MAX_TREE_BYTES // record.itemsize), record)
+        terms = np.float32(min(gamma, MAX_GAMMA)), np.float32(scale)
+        self._nodes = Nodes(np.zeros(1, np.int64), nodes, *terms)
+
     @abstractmethod
     def grow(self, simulations: int) -> bool:
         """Run so many simulations, and say whether there is room for more."""
 
-    @abstractmethod
-    def edges(self, seat: int) -> NDArray[np.void]:
-        """[A] an acting seat's `Edge`s at the root."""
+    @property
+    def nodes(self) -> int:
+        return min(int(self._nodes.size[0]), len(self._nodes.nodes))
 
-    def best(self, seat: int) -> tuple[int, float]:
-        """Its most visited move, the prior breaking ties, and that move's mean value."""
-        edges = self.edges(seat)
-        edge = edges[np.argmax(edges["visits"] + edges["prior"])]
-        return int(edge["move"]), float(edge["mean"])
+    @property
+    def winner(self) -> int | None:
+        """The seat that is proven to win, if any."""
+        proof = int(self._nodes.nodes[0]["proof"])
+        return proof if proof >= 0 else None
+
+    def choice(self, seat: int, noise: float = 0.0) -> Choice:
+        """Its likeliest action, or at a true guess one from its mix, by `noise` in [0, 1)."""
+        work, policy = np.empty(1, sized_for(Work, *self._shape)), np.empty(self._shape[1], "f4")
+        action, value = _choose(self._nodes, work, seat, float(noise), policy)
+        return Choice(action, policy, value)
+
+    def best(self, seat: int, noise: float = 0.0) -> tuple[int, float]:
+        """The move of that `choice`, and its mean value."""
+        root, action = self._nodes.nodes[0], self.choice(seat, noise).action
+        return int(root["move"][action, seat]), float(root["mean"][action, seat])
+
+    def edges(self, seat: int) -> NDArray[np.void]:
+        """[A] the `prior`, `visits`, `mean` and `move` of a seat's actions at the root."""
+        edges, root = np.empty(self._shape[1], _EDGE), self._nodes.nodes[0]
+        for name in _EDGE.names or ():
+            edges[name] = root[name][:, seat]
+        return edges

@@ -22,7 +22,7 @@ def evaluations(
     """The likeliest first. Probabilities are the search's, or the policy of a `bare` network."""
     edges = tree.edges(seat)
     allowed = edges["move"] >= 0
-    weights = (edges["visits"] + edges["prior"])[allowed]
+    weights = tree.choice(seat).policy[allowed]
     if bare:
         view = simulator.observe(bare.encoding.name, np.zeros(1, np.intp), np.array([seat]))
         logits = bare.outputs(view.features)[0, : len(edges)][allowed]

@@ -24,7 +24,7 @@ from snakeleague.battlesnake.corpses import for_a_move
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.players import CHAMPION, home_game
 from snakeleague.battlesnake.search import new_tree
-from snakeleague.battlesnake.settings import MAX_SIZE
+from snakeleague.battlesnake.settings import MAX_SIZE, MAX_SNAKES
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
 from snakeleague.search.jobs import Job
@@ -62,10 +62,10 @@ class Decision:
         simulator, agent = self._simulator, self._agent
         if not (isinstance(agent, Policy) and simulator.status.live[0, self._seat]):
             return None
-        rules, position = simulator.rules, simulator.states
-        self.tree = new_tree(
-            agent.network, rules, position, room, self._noise, earlier, effort.goal
-        )
+        if not effort.simulations:  # A guess is only as good as it is hard to foresee.
+            self._noise = random.random()
+        terms = room, self._noise, earlier, effort.goal, self._seat
+        self.tree = new_tree(agent.network, simulator.rules, simulator.states, *terms)
         return Job(self.tree, effort, began)
 
     def evaluations(self, *, bare: bool) -> dict[str, Evaluation]:
@@ -76,7 +76,7 @@ class Decision:
     def move(self) -> str:
         """The best move as things stand, unless that is certain death and another is not."""
         if self.tree:
-            wanted, _ = self.tree.best(self._seat)
+            wanted, _ = self.tree.best(self._seat, self._noise)
         else:
             seating = np.zeros(self._simulator.status.live.shape, np.int32)
             seating[0, self._seat] = 1
@@ -170,8 +170,8 @@ class Player:
         if self._remote:
             self._remote.end(key_of(request), msgspec.json.encode(request))
 
-    def _rehearse(self, width: int, height: int, search: bool) -> None:
-        board = Board.new("duel", size=(width, height), seed=0)
+    def _rehearse(self, width: int, height: int, snakes: int, search: bool) -> None:
+        board = Board.new("standard", size=(width, height), snakes=snakes, seed=0)
         decision = self.decision(wire.parse_request(board.to_request(board.snakes[0].id)))
         for _ in range(2 if search or self.effort else 0):  # The second reuses the first.
             if decision.plan(self.effort, 0, 1, decision.tree) and decision.tree:
@@ -181,7 +181,7 @@ class Player:
     def warm_up(self, *, search: bool = False) -> None:
         """Compile all that any board will need, so that no move has to wait for it."""
         if self._agent:
-            self._rehearse(self._home.rules.width, self._home.rules.height, search)
-            for side in 3, MAX_SIZE:
+            self._rehearse(self._home.rules.width, self._home.rules.height, 2, search)
+            for side, snakes in (3, 2), (11, MAX_SNAKES), (MAX_SIZE, 2):
                 with contextlib.suppress(SnakeleagueError):  # It need not play every size.
-                    self._rehearse(side, side, search)
+                    self._rehearse(side, side, snakes, search)

@@ -1,4 +1,4 @@
-"""Thinking ahead before a move. `puct.py` has the compiled search."""
+"""Thinking ahead before a move. `kernel.py` has the compiled search."""
 
 import time
 import weakref
@@ -14,14 +14,15 @@ from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.encoders import COMPILED
 from snakeleague.battlesnake.positions import copied
 from snakeleague.battlesnake.rewards import own_reward
-from snakeleague.battlesnake.search.objective import search_rewards, trained_on
+from snakeleague.battlesnake.search.kernel import EVERYBODY
+from snakeleague.battlesnake.search.objective import stakes_of, trained_on
 from snakeleague.battlesnake.search.tree import CompiledTree
 from snakeleague.battlesnake.settings import Rules
+from snakeleague.battlesnake.state import ALIVE
 from snakeleague.games import Batch, Indices
 from snakeleague.model import Network
-from snakeleague.search.generic import GenericTree
+from snakeleague.search.generic import BatchModel, GenericTree
 from snakeleague.search.jobs import Job
-from snakeleague.search.node import root_policy
 from snakeleague.search.tree import Tree
 
 
@@ -33,20 +34,25 @@ def new_tree(
     noise: float,
     earlier: Tree | None = None,
     goal: Goal = AS_TRAINED,
+    seat: int = EVERYBODY,
 ) -> Tree:
     """`position` is an array of one record, and `room` is for so many simulations.
 
     `earlier` is the last turn's tree, of which a compiled one takes over what still applies.
+    A tree for one `seat` gives no other seat's move: to it, they are only rivals.
     """
     root = copied(position)
     # The game's own random stream would tell the search where a royale zone shrinks next.
     root[0]["random"] = int(noise * 2**53)
     extra = own_reward(trained_on(network).rewards)
+    living = tuple(cause == ALIVE for cause in root[0]["cause"].tolist()[: root[0]["snakes"]])
     if network.encoding.name in COMPILED and not (network.trunk or extra):
-        return CompiledTree(network, rules, root, room, earlier, goal)
-    table, gains = search_rewards(network, root, goal)
-    batch = Simulator(rules, root, rewards=table, extra=extra, spawn=False).resumed()
-    return GenericTree(batch, network, gains, room)
+        stakes = stakes_of(network, living, goal, seat)
+        return CompiledTree(network, rules, root, room, earlier, stakes)
+    stakes = stakes_of(network, living, goal, EVERYBODY)  # A simulator pays all seats alike.
+    batch = Simulator(rules, root, rewards=stakes.own, extra=extra, spawn=False).resumed()
+    model = BatchModel(batch, network, stakes.gains)
+    return GenericTree(model, min(room, model.most_positions), network.gamma, stakes.scale)
 
 
 class Search:
@@ -71,13 +77,13 @@ class Search:
         noise: NDArray[np.float64],
     ) -> SearchResult:
         simulator, trees = cast(Simulator, batch), self._trees.setdefault(batch, {})
-        policy = np.empty((len(games), network.encoding.actions), np.float32)
-        value, effort = np.empty(len(games), np.float32), self.effort
+        effort, choices, seated = self.effort, [], np.bincount(games)
         for row, (game, seat) in enumerate(zip(games.tolist(), seats.tolist(), strict=True)):
             if not row or game != games[row - 1]:
                 began, position = time.perf_counter(), simulator.states[game : game + 1]
                 terms = effort.room, noise[row], trees.get(game), effort.goal
-                trees[game] = new_tree(network, simulator.rules, position, *terms)
+                searcher = seat if seated[game] == 1 else EVERYBODY
+                trees[game] = new_tree(network, simulator.rules, position, *terms, searcher)
                 Job(trees[game], effort, began).run()
-            value[row] = root_policy(trees[game].edges(seat), policy[row])
-        return SearchResult(policy, value)
+            choices.append(trees[game].choice(seat, noise[row]))
+        return SearchResult(*map(np.array, zip(*choices, strict=True)))

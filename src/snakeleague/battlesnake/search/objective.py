@@ -2,14 +2,15 @@
 
 import functools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.agents.effort import Goal, Objective
 from snakeleague.battlesnake.rewards import RewardTable, place_reward
+from snakeleague.battlesnake.search.kernel import EVERYBODY
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.battlesnake.state import ALIVE
 from snakeleague.model import Network
 from snakeleague.model.outcomes import OUTCOMES
 
@@ -45,29 +46,38 @@ def trained_on(network: Network) -> Settings:
     return Settings.of_checkpoint(network.game)
 
 
-@functools.lru_cache(64)
-def _rewards(
-    network: Network, living: tuple[bool, ...], goal: Goal
-) -> tuple[RewardTable, NDArray[np.float32]]:
+class Stakes(NamedTuple):
+    """The rewards in a tree."""
+
+    seat: int
+    """The searcher's, or EVERYBODY."""
+    own: RewardTable
+    rivals: RewardTable
+    gains: NDArray[np.float32]
+    """[S, outcomes] what they give beyond those of training; no columns if unknown, or nothing."""
+
+    @property
+    def scale(self) -> float:
+        table = self.own
+        return max(abs(table.win - table.loss) / 2, abs(table.food), abs(table.survival)) or 1.0
+
+
+@functools.lru_cache(256)
+def stakes_of(network: Network, living: tuple[bool, ...], goal: Goal, seat: int) -> Stakes:
+    """A searcher does not count on its rivals to shun a draw, or seek one, as it does itself."""
     home = trained_on(network)
     snakes = max(home.seats, sum(living)) if len(living) > 1 else 1
-    table = trained = RewardTable.of(home.rewards, snakes)
+    own = trained = RewardTable.of(home.rewards, snakes)
     if snakes > 1 and network.shape.outcomes:
-        table = _table_for(*goal, trained)
-        if table != trained:
-            return table, _outcome_rewards(table, living) - _outcome_rewards(trained, living)
+        own = _table_for(*goal, trained)
     elif snakes > 1:  # Its values are in its own rewards, and only a tie can be valued anew.
-        table = _table_for("trained", goal.draw, trained)
-        table = table._replace(later_wins_ties=goal == ("ladder", None))
-    return table, np.zeros((len(living), 0), np.float32)
-
-
-def search_rewards(
-    network: Network, root: NDArray[np.void], goal: Goal
-) -> tuple[RewardTable, NDArray[np.float32]]:
-    """The rewards in the tree, and [S, outcomes] what they give beyond those of training.
-
-    That has no columns if the network knows no outcomes, or the two agree.
-    """
-    causes = root[0]["cause"].tolist()[: root[0]["snakes"]]
-    return _rewards(network, tuple(cause == ALIVE for cause in causes), goal)
+        own = _table_for("trained", goal.draw, trained)
+        own = own._replace(later_wins_ties=goal == ("ladder", None))
+    rivals = (
+        own if seat == EVERYBODY or snakes == 1 else own._replace(draw=(own.win + own.loss) / 2)
+    )
+    if not network.shape.outcomes or own == rivals == trained:
+        return Stakes(seat, own, rivals, np.zeros((len(living), 0), np.float32))
+    rewards = _outcome_rewards(rivals, living)
+    rewards[seat] = _outcome_rewards(own, living)[seat]
+    return Stakes(seat, own, rivals, rewards - _outcome_rewards(trained, living))

@@ -1,0 +1,169 @@
+"""The search in compiled code: the rules and the quantised network at each new leaf.
+
+Nodes hold no position: replaying the moves from the root is cheaper than storing it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from snakeleague.battlesnake.encoders.compiled import encode
+from snakeleague.battlesnake.encoders.observer import distance
+from snakeleague.battlesnake.rewards import RewardTable, turn_reward
+from snakeleague.battlesnake.rules import decided, enterable, play_turn, safe_moves
+from snakeleague.battlesnake.state import State, alive, survivors
+from snakeleague.battlesnake.territory import ACTIONS
+from snakeleague.jit import inline, kernel, paste
+from snakeleague.jit.atomic import fetch_add
+from snakeleague.jit.records import Array, copy_record
+from snakeleague.model.quantised import Activations, QuantisedStack, evaluate
+from snakeleague.search.node import DRAWN, OPEN, Node, clear, give_choice
+from snakeleague.search.simulation import Nodes, back_up, descend, link
+
+FAR = 8
+"""Among three snakes or more, one further than this from the searcher plays its likeliest move."""
+PLANNED_TURNS = 64
+EVERYBODY = -1
+
+
+class Evaluator(NamedTuple):
+    """A network, and what the snakes play for."""
+
+    stack: QuantisedStack
+    seat: int
+    """The searcher's, or EVERYBODY."""
+    own: RewardTable
+    rivals: RewardTable
+    gains: Array
+    """As in `Stakes`."""
+    plans: Array
+    """[PLANNED_TURNS, seats] 4 * head + move of a far snake, which does the same in every line."""
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory. `walk`, `state` and `notes` have one record each."""
+
+    work: Activations
+    walk: Array
+    state: Array
+    notes: Array
+    rows: Array
+    """[1, seats] as for `encode`."""
+    features: Array
+    inputs: Array
+    """[seats, bytes] of `features`, as numbers."""
+    moves: Array
+    """[seats, ACTIONS]"""
+    played: Array
+    lengths: Array
+    """[seats] each snake's last move, and its length before it."""
+
+
+@inline
+def _value(outputs: Array, gains: Array) -> float:
+    """The critic's value, moved by what the predicted outcomes gain under the search's rewards."""
+    gain, total, top = np.float32(0), np.float32(1e-30), np.float32(-math.inf)
+    for outcome in range(len(gains)):
+        top = max(top, outputs[ACTIONS + 1 + outcome])
+    for outcome in range(len(gains)):
+        odds = np.exp(outputs[ACTIONS + 1 + outcome] - top)
+        gain, total = gain + odds * gains[outcome], total + odds
+    return float(outputs[ACTIONS] + gain / total)
+
+
+@inline
+def _is_far(g: State, me: int, snake: int) -> bool:
+    crowd = me != EVERYBODY and survivors(g) > 2
+    return crowd and (not alive(g, me) or distance(g, me, snake) > FAR)
+
+
+@inline
+def _likeliest(moves: Array, logits: Array) -> int:
+    best = -1
+    for action in range(ACTIONS):
+        if moves[action] >= 0 and (best < 0 or logits[action] > logits[best]):
+            best = action
+    return int(moves[best])
+
+
+@inline
+def _still_holds(g: State, snake: int, plan: int) -> bool:
+    safe = safe_moves(g, snake, enterable(g))
+    return bool(plan >> 2 == g.head[snake] and safe >> (plan & 3) & 1)
+
+
+@paste
+def _expand(leaf: Node, parent: Node, scale: np.float32, ev: Evaluator, scratch: Scratch) -> None:
+    """Ask the network for the priors and value of each living snake that has no plan."""
+    g, outputs = scratch.state[0], scratch.work.outputs
+    plans = ev.plans[g.turn % PLANNED_TURNS]
+    scratch.rows[0, :] = -1
+    for snake in range(g.snakes):
+        plan = plans[snake]
+        if alive(g, snake) and _is_far(g, ev.seat, snake) and _still_holds(g, snake, plan):
+            leaf.move[0, snake], leaf.estimate[snake] = plan & 3, parent.estimate[snake]
+        elif alive(g, snake):
+            scratch.rows[0, snake], scratch.inputs[snake, :] = snake, 0
+    encode(scratch.state, scratch.notes, scratch.rows, scratch.features, scratch.moves)
+    for snake in range(g.snakes):
+        if scratch.rows[0, snake] >= 0:
+            evaluate(ev.stack, scratch.inputs[snake], scratch.work)
+            leaf.estimate[snake] = _value(outputs, ev.gains[snake])
+            if _is_far(g, ev.seat, snake):
+                move = leaf.move[0, snake] = _likeliest(scratch.moves[snake], outputs)
+                plans[snake] = 4 * g.head[snake] + move
+            else:
+                give_choice(leaf, snake, scratch.moves[snake], outputs, scale)
+
+
+@paste
+def play_joint(node: Node, joint: Array, scratch: Scratch) -> None:
+    g = scratch.state[0]
+    for snake in range(g.snakes):
+        scratch.played[snake] = node.move[np.uint32(joint[snake]), snake]
+        scratch.lengths[snake] = g.length[snake]
+    play_turn(g, scratch.played, False)
+
+
+@inline
+def _note_turn(leaf: Node, ev: Evaluator, scratch: Scratch, before: int) -> None:
+    """What the last turn paid, and whether it ended the game."""
+    g = scratch.state[0]
+    after, ended = survivors(g), decided(g)
+    leaf.proof = DRAWN if ended else OPEN
+    for snake in range(g.snakes):
+        table = ev.own if snake == ev.seat else ev.rivals
+        grew = g.length[snake] > scratch.lengths[snake]
+        leaf.reward[snake] = turn_reward(table, g, snake, before, after, grew)
+        if ended and alive(g, snake):
+            leaf.proof = snake
+
+
+@kernel
+def simulate(tree: Nodes, root: Array, ev: Evaluator, scratch: Scratch, simulations: int) -> bool:
+    """Grow the tree, and say whether it has room for more. One thread must make the root."""
+    g, walk = scratch.state[0], scratch.walk[0]
+    for _ in range(simulations):
+        depth, new = descend(tree, walk) if tree.size[0] else (-1, True)
+        proven = not new
+        if new:
+            index = fetch_add(tree.size, 1)
+            if index >= len(tree.nodes):
+                return False
+            leaf, parent, before = tree.nodes[index], tree.nodes[0], 0
+            clear(leaf)
+            copy_record(g, root[0])
+            for level in range(depth + 1):
+                joint = tree.nodes[walk.path[level + 1]].joint if level < depth else walk.joint
+                parent, before = tree.nodes[walk.path[level]], survivors(g)
+                play_joint(parent, joint, scratch)
+            if index:
+                _note_turn(leaf, ev, scratch, before)
+            proven = leaf.proof != OPEN
+            if not proven:
+                _expand(leaf, parent, tree.scale, ev, scratch)
+            if index:
+                link(tree, walk, depth, index)
+        back_up(tree, walk, depth, proven)
+    return True
