@@ -2,8 +2,8 @@
 
     python benchmarks/rival.py --cli PATH/TO/battlesnake --rival URL --mode duel --think-ms 10
 
-The rival takes all other seats, and sets its own thinking time. Snakes are asked one after another.
-Give several copies of the rival, up to one for each core, to play so many games at once.
+We play to win. The rival takes all other seats, and sets its own thinking time. Snakes are asked
+one after another. Give a copy of the rival for each core to play so many games at once.
 """
 
 import argparse
@@ -55,13 +55,15 @@ def main():
     parser.add_argument("--model", default="champion")
     parser.add_argument("--mode", choices=MODES, default="duel")
     parser.add_argument("--think-ms", type=float, default=10)
+    parser.add_argument("--draw", type=float, default=-1, help="the worth of a draw to us")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     seeds = iter(random.Random(args.seed).sample(range(1, 2**40), args.games))
 
     def table(rival):
-        with serving(args.model, "--think-ms", args.think_ms, "--threads", 1) as (ours, _):
+        search = f"--think-ms={args.think_ms}", "--objective=win", f"--draw={args.draw}"
+        with serving(args.model, *search, "--threads=1") as (ours, _):
             return [play(args, ours, rival, seed) for seed in seeds]
 
     with ThreadPoolExecutor(len(args.rival)) as pool:

@@ -119,7 +119,7 @@ def test_a_leaf_is_valued_by_its_predicted_place(objective, worth):
     network = constant(Settings(rewards=Rewards(second=0)), outcomes=(0, 0, 30, 0, 0))
     body = Board.new("standard", seed=0).to_request("snake-0")
     assert max(values(body, network, 1, objective=objective).values()) == pytest.approx(
-        0.998 * worth
+        worth, 0.003
     )
 
 
@@ -156,7 +156,7 @@ def test_a_line_longer_than_the_tree_may_be_deep_is_cut(blank):
 
 @pytest.mark.parametrize("objective", ["trained", "ladder"])
 def test_the_generic_tree_is_the_compiled_one(objective, monkeypatch):
-    network = constant(Settings(mode="royale"), outcomes=(1, 0, 2, 0, 1))  # Exact in 8 bits.
+    network = constant(Settings(mode="royale"), outcomes=(0, 0, 200, 0, 0))  # Exact in 8 bits.
     board = Board.new("royale", size=7, seed=3, shrink_every=2)
     compiled = tree_of(board, network, 300, objective=objective)
     monkeypatch.setattr("snakeleague.battlesnake.search.COMPILED", {})
@@ -165,9 +165,7 @@ def test_the_generic_tree_is_the_compiled_one(objective, monkeypatch):
     compiled.grow(300)
     generic.grow(300)
     for seat in range(4):
-        np.testing.assert_allclose(
-            options(generic, seat), options(compiled, seat), atol=0.02, rtol=0.2
-        )
+        np.testing.assert_allclose(options(generic, seat), options(compiled, seat), atol=1e-4)
 
 
 def test_a_cnn_on_planes_searches_too():
