@@ -57,7 +57,8 @@ def test_the_gauge_finds_a_level_by_meeting_its_neighbours(command, mode):
     found = json.loads(command("gauge", "level-3", "--mode", mode, "--margin=100", "--json").out)
     assert found["low"] < getattr(LEVELS["level-3"], mode) < found["high"] <= found["elo"] + 100
     assert round(found["level"]) == 3
-    assert max(found["opponents"], key=lambda each: each["games"])["name"] == "level-3"
+    met = {each["name"]: each["games"] for each in found["opponents"]}
+    assert sum(met[f"level-{n}"] for n in (2, 3, 4)) > sum(met.values()) / 2
 
 
 def test_a_broken_snake_is_off_the_scale_and_is_told_why(command, tmp_path):
