@@ -2,18 +2,21 @@
 
     snakeleague coach examples/starter.py --out review
 
-Each of the three constants mends one of them.
+The first three constants mend one each: edit them, or give `starter.py,CHECKS_DEAD_ENDS=1`.
 """
 
+import math
 import random
 
 CHECKS_DEAD_ENDS = False
 FEARS_LONGER_HEADS = False
-HUNGRY_BELOW = 5
-"""Its health when it goes for food. Try 50."""
+HUNGRY_AT = 2
+"""The health at which it goes for food again. With 100 it always does."""
 
-GROWN = 6
-"""It eats until it is this long. Then it keeps away from food and rivals, until it is hungry."""
+GROWN = 7
+"""It eats until it is this long. Then it keeps away from food until it is hungry."""
+ELBOW_ROOM = 3
+"""The distance that it meanwhile tries to keep from other snakes."""
 STEPS = {"up": (0, 1), "right": (1, 0), "down": (0, -1), "left": (-1, 0)}
 
 
@@ -25,8 +28,9 @@ def cells(points):
     return [(point["x"], point["y"]) for point in points]
 
 
-def distance(a, b):
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+def distance(cell, others):
+    """To the nearest."""
+    return min((abs(cell[0] - x) + abs(cell[1] - y) for x, y in others), default=math.inf)
 
 
 def room(start, free):
@@ -49,25 +53,16 @@ def move(game_state):
     def prefer(good):
         return [name for name in moves if good(targets[name])] or moves
 
-    def nearest(cell, others):
-        return min((distance(cell, other) for other in others), default=0)
-
     rivals = [cells(snake["body"]) for snake in board["snakes"] if snake["id"] != you["id"]]
     if CHECKS_DEAD_ENDS:
         moves = prefer(lambda cell: room(cell, free) >= length)
     if FEARS_LONGER_HEADS:
-        moves = prefer(
-            lambda cell: all(distance(cell, r[0]) > 1 for r in rivals if len(r) >= length)
-        )
+        heads = [rival[0] for rival in rivals if len(rival) >= length]
+        moves = prefer(lambda cell: distance(cell, heads) > 1)
 
-    heads, food = [rival[0] for rival in rivals], cells(board["food"])
-    if you["health"] < HUNGRY_BELOW:
-        wanted = food
-    elif length < GROWN:
-        wanted = [cell for cell in food if distance(cell, (x, y)) < nearest(cell, heads)]
-    else:
-        wanted, moves = [], prefer(lambda cell: cell not in food)
     random.shuffle(moves)
-    if wanted:
-        return {"move": min(moves, key=lambda name: nearest(targets[name], wanted))}
-    return {"move": max(moves, key=lambda name: nearest(targets[name], heads))}
+    food, others = cells(board["food"]), [cell for rival in rivals for cell in rival]
+    if length < GROWN or you["health"] <= HUNGRY_AT:
+        return {"move": min(moves, key=lambda name: distance(targets[name], food))}
+    moves = prefer(lambda cell: cell not in food)
+    return {"move": max(moves, key=lambda name: min(distance(targets[name], others), ELBOW_ROOM))}

@@ -58,7 +58,9 @@ def coach(
 
 def drill(
     player: Annotated[str, typer.Argument(help=options.PLAYER)],
-    folder: Annotated[Path, typer.Argument(help="The coach's DIR/positions.")],
+    folder: Annotated[
+        Path | None, typer.Argument(help="The coach's DIR/positions. Default: the shipped set.")
+    ] = None,
     plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:

@@ -56,9 +56,11 @@ def _answer(mistake: Mistake) -> Answer:
 
 
 def _blamed(found: Review) -> Kind | None:
-    """A snake may starve without any one wrong move."""
+    """A snake may eat too little without any one wrong move."""
     decisive = (mistake.kind for mistake in found.mistakes if mistake.decisive)
-    return next(decisive, "starved" if found.death in OF_HEALTH else None)
+    if found.death in OF_HEALTH:
+        return next(decisive, "starved")
+    return next(decisive, "outgrown" if found.outgrown else None)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ _GLANCE = 4
 """A judgement has so many times the simulations for each position."""
 _COSTLIEST, _LAST = 4, 4
 """The suspects: the choices that seem to cost most, and the last ones that still had hope."""
+_OUTGROWN = 2 / 3
+"""Of the shortest rival's length."""
 
 
 class _Choice(NamedTuple):
@@ -89,9 +91,12 @@ def _mistakes(story: Story, snake: str, simulations: int, lost: bool) -> list[Mi
 def review(story: Story, snakes: list[str], simulations: int) -> Review:
     """A player with several `snakes` loses when the last of them dies."""
     dead = [death.snake for death in story.deaths if death.snake in snakes]
-    last, cause = dead[-1] if len(dead) == len(snakes) else None, ""
-    if last:
-        fates = (position.fates[last] for position in story.positions if last in position.fates)
-        cause = next((fate.cause for fate in fates), UNKNOWN)
+    last = dead[-1] if len(dead) == len(snakes) else None
     found = [m for snake in snakes for m in _mistakes(story, snake, simulations, snake == last)]
-    return Review(death=cause, mistakes=found)
+    if last is None:
+        return Review(death="", mistakes=found)
+    end = next(each for each in reversed(story.positions) if last in alive(each.board))
+    lengths = {snake: len(each.body) for snake, each in alive(end.board).items()}
+    outgrown = lengths.pop(last) <= _OUTGROWN * min(lengths.values(), default=0)
+    cause = end.fates[last].cause if last in end.fates else UNKNOWN
+    return Review(death=cause, mistakes=found, outgrown=outgrown)

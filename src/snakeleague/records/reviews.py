@@ -15,7 +15,15 @@ VERSION = 1
 REVIEWS, POSITIONS, GAMES, PAGE = "reviews", "positions", "games", "coach.html"
 
 Kind = Literal[
-    "dead-end", "head-to-head", "starved", "cut-off", "cornered", "crash", "timeout", "other"
+    "dead-end",
+    "head-to-head",
+    "starved",
+    "outgrown",
+    "cut-off",
+    "cornered",
+    "crash",
+    "timeout",
+    "other",
 ]
 
 
@@ -50,6 +58,8 @@ class Review(msgspec.Struct, kw_only=True):
     death: str
     """The cause, or "" if one of its snakes lived."""
     mistakes: list[Mistake]
+    outgrown: bool = False
+    """It died far shorter than its rivals."""
 
 
 class _Versioned(msgspec.Struct):

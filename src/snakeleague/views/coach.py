@@ -27,6 +27,10 @@ _KINDS: dict[Kind, tuple[str, str]] = {
         "Keep out of cells that the head of a snake at least as long can enter.",
     ),
     "starved": ("starved", "Go for food sooner, while there is some that no rival can take first."),
+    "outgrown": (
+        "was outgrown",
+        "It died with at most two thirds of any rival's length, and so had to give way. Eat sooner.",
+    ),
     "cut-off": (
         "was cut off along a wall",
         "Leave the wall before a rival draws level, or count only the cells you reach first.",

@@ -38,7 +38,7 @@ const ranked = (name, count, note, color) => el(".snake", name, el("span.note", 
   el(".health", el("", { style: { width: `${(100 * count) / most}%`, background: `var(--${color})` } })));
 MAIN.append(
   figures([whole(games), "games"], [whole(lost), "lost"], [whole(positions), "tests written"]),
-  card("What lost the games", `A game is charged to the worst clear mistake that the snake never made good, or else to starving. Its deaths: ${deaths}.`,
+  card("What lost the games", `A game is charged to the worst clear mistake that the snake never made good, or else to eating too little. Its deaths: ${deaths}.`,
     kinds.map(({ games, mistakes }, rank) =>
       ranked(el("a", { href: `#kind-${rank}`, style: { color: "inherit" } }, capital(topics[rank].title)), games, `; clear mistakes: ${whole(mistakes)}`, "alarm")),
     ranked(el("span", "No clear mistake"), unexplained, ", by a guess or little by little", "faint"),

@@ -1,0 +1,60 @@
+"""The competitor's tutorial, run in its order. Only budgets, hosts and placeholders are changed."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+from boards import DATA
+from live_site import live_site
+from snakeleague.recipes import sparring
+
+ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "docs/competitor.md").read_text("utf-8")
+LEARN = "--iterations=1 --set=learn.games=4 --set=learn.horizon=2"
+SMALLER = {
+    "coach": "--games=3 --simulations=40",
+    "arena": "--games=2",
+    "gauge": "--margin=1000",
+    "tune": "--generations=1 --games=2 --gain=1000 --size=7 --snakes=2",
+    "exploit": f"{LEARN} --games=2 --size=7",
+    "train": f"{LEARN} --set=league.gate_games=2 --set=league.rating_games=2",
+}
+
+
+def serves(arguments):
+    line = [sys.executable, "-m", "snakeleague", *arguments, "--port=0"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            with urllib.request.urlopen(server.stdout.readline().split()[-1]) as answer:
+                return json.load(answer)["apiversion"] == "1"
+        finally:
+            server.terminate()
+
+
+def test_the_loop_runs_from_pull_to_pack(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sparring, "_MOVES", 60)
+    shutil.copy(ROOT / "examples/starter.py", "main.py")
+    game, told = json.loads((DATA / "ladder-1.json").read_text()), {}
+    with live_site() as site:
+        site.games[game["Game"]["ID"]] = game["Game"], game["Frames"]
+        text = PAGE.replace("GAME-URL", f"{game['Game']['ID']} --site {site.url}")
+        text = text.replace("YOUR-SNAKE", game["Frames"][0]["Snakes"][0]["ID"])
+        text = text.replace("0.0.0.0", "127.0.0.1").replace("--minutes 10", "")
+        for verb, line in re.findall(r"^    snakeleague (\w+)(.*)", text, re.MULTILINE):
+            if verb == "arena":
+                flawed = Path(shutil.copy("main.py", "old.py")).read_text()
+                mended = re.search("`(CHECKS_DEAD_ENDS = True)`", PAGE)[1]
+                Path("main.py").write_text(flawed.replace("CHECKS_DEAD_ENDS = False", mended))
+            arguments = [verb, *shlex.split(f"{line} {SMALLER.get(verb, '')}")]
+            told[verb] = serves(arguments) if verb == "serve" else command(*arguments).out
+    assert " ".join(told) == "pull coach drill arena gauge tune exploit train pack serve"
+    assert all(told.values())
+    assert re.search(r"Passed \d+ of 120 positions", told["drill"])
+    for made in "ladder/coach.html", "review/coach.html", "sparring/coach.html", "snake/Dockerfile":
+        assert Path(made).is_file()
