@@ -29,7 +29,7 @@ _KINDS: dict[Kind, tuple[str, str]] = {
     "starved": ("starved", "Go for food sooner, while there is some that no rival can take first."),
     "outgrown": (
         "was outgrown",
-        "It died with at most two thirds of any rival's length, and so had to give way. Eat sooner.",
+        "It died with at most two thirds of any rival's length, and had to give way. Eat sooner.",
     ),
     "cut-off": (
         "was cut off along a wall",
