@@ -46,11 +46,11 @@ def _near(board: Board, snake: str) -> list[str]:
 
 
 def _scores_after(board: Board, joint: Joint, simulations: int) -> dict[str, float]:
-    """Snakes that die together share their places."""
+    """Snakes that die together share their places. With no simulations, only theirs are right."""
     after = board.step(joint, spawn=False)
     left, living = alive(after), len(joint)
     places = dict.fromkeys(joint, (len(left) + 1 + living) / 2 if living > 1 else 2)
-    if len(left) > (living > 1):
+    if simulations and len(left) > (living > 1):
         outlook = Outlook(after, simulations)
         places |= {snake: outlook.place(snake) for snake in left}
     else:
@@ -75,7 +75,7 @@ class Judgement:
         ]
         for move in MOVES:
             line = favourites | {snake: move}
-            usual = _scores_after(board, line, simulations)
+            usual = _scores_after(board, line, simulations if move in safe else 0)
             worst, punishment = usual[snake], line
             for rival, reply in replies if move in safe else ():
                 scores = _scores_after(board, line | {rival: reply}, simulations)

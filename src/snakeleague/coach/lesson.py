@@ -20,7 +20,7 @@ from snakeleague.records.positions import Answer, write_problem
 from snakeleague.records.reviews import Kind, Mistake, Review
 from snakeleague.workers import THREADS
 
-SIMULATIONS = 500
+SIMULATIONS = 300
 _GAMES_PER_CORE = 8
 _GRADES = {"easy": 2, "medium": 8}
 """The most turns until the wrong move kills. Any other position is hard."""
@@ -46,8 +46,8 @@ def _digest(content: object) -> str:
 
 
 def problem_name(mistake: Mistake) -> str | None:
-    """Of its test's file. A move that the snake did not choose makes no test."""
-    return None if mistake.kind == "timeout" else f"{mistake.kind}-{_digest(mistake.body)[:8]}.json"
+    """Of its test's file, if it has one."""
+    return f"{mistake.kind}-{_digest(mistake.body)[:8]}.json" if mistake.testable else None
 
 
 def _answer(mistake: Mistake) -> Answer:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from snakeleague.battlesnake.board import Board
 from snakeleague.coach.judgement import Judgement
-from snakeleague.coach.moments import LEAST_COST
+from snakeleague.coach.moments import BLUNDER_COST, LEAST_COST
 from snakeleague.coach.outlook import Outlook, score
 from snakeleague.coach.position import UNKNOWN, Position, alive, safe_moves
 from snakeleague.coach.punishment import punish
@@ -59,6 +59,8 @@ def _mistake(position: Position, snake: str, simulations: int) -> Mistake | None
     if not (better.worst - option.worst >= LEAST_COST if lapsed else judgement.is_wrong(played)):
         return None
     line, end, kind = punish(board, snake, option.punishment, -(-simulations // _GLANCE))
+    # Whether it pays a rival to die with the snake is a fine judgement, and so makes no test.
+    dead = alive(board).keys() - alive(board.step(option.punishment, spawn=False)).keys()
     return Mistake(
         kind="timeout" if lapsed else kind,
         body=body,
@@ -70,6 +72,7 @@ def _mistake(position: Position, snake: str, simulations: int) -> Mistake | None
         after_better=round(better.worst, 3),
         line=line,
         end=end,
+        testable=not lapsed and dead <= {snake} and better.worst - option.worst >= BLUNDER_COST,
     )
 
 

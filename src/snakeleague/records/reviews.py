@@ -43,6 +43,8 @@ class Mistake(msgspec.Struct, kw_only=True):
     """The moves that punish it, by turn and snake id. The first turn is its own."""
     end: str
     """How the snake dies in that line, or "" if it lives."""
+    testable: bool = True
+    """The snake chose the move, and it is wrong by a margin that no deeper search should close."""
     decisive: bool = False
     """It lost the game."""
 
