@@ -32,7 +32,7 @@ PUPILS = [
     (f"{STARTER},GROWN=3,CHECKS_DEAD_ENDS=1,FEARS_LONGER_HEADS=1", "level-2", "standard", 40),
 ]
 """A player, its rivals, the mode and the games. The last one starves."""
-PER_GRADE = 40
+MOST_PER_GRADE = 40
 
 
 def passed(player, folder):
@@ -95,7 +95,7 @@ def ship(args):
         kinds = [[*group] for _, group in itertools.groupby(graded, lambda each: each.answer.kind)]
         mixed = filter(None, itertools.chain(*itertools.zip_longest(*kinds)))
         sure = (each for each in mixed if judged(each, 10).acceptable == each.answer.acceptable)
-        for path, _, answer in itertools.islice(sure, PER_GRADE):
+        for path, _, answer in itertools.islice(sure, MOST_PER_GRADE):
             write_problem(folder / f"{grade}-{path.name}", json.loads(path.read_bytes()), answer)
     print(f"Wrote {len(read_problems(folder))} positions in {folder}, to replace {SHIPPED}.")
     for player in "random", "heuristic", "champion", "champion,simulations=1000":

@@ -55,6 +55,6 @@ def test_the_loop_runs_from_pull_to_pack(command, tmp_path, monkeypatch):
             told[verb] = serves(arguments) if verb == "serve" else command(*arguments).out
     assert " ".join(told) == "pull coach drill arena gauge tune exploit train pack serve"
     assert all(told.values())
-    assert re.search(r"Passed \d+ of 120 positions", told["drill"])
+    assert re.search(r"Passed \d+ of 112 positions", told["drill"])
     for made in "ladder/coach.html", "review/coach.html", "sparring/coach.html", "snake/Dockerfile":
         assert Path(made).is_file()

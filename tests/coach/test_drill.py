@@ -86,3 +86,10 @@ def test_damage_is_refused_or_leaves_a_position(tmp_path_factory, name, at, nois
         (problem,) = read_problems(folder)
         assert problem.answer.acceptable == ["up"]
         assert problem.request.you
+
+
+def test_the_search_passes_the_shipped_set_and_a_bot_does_not(command):
+    assert_drill("champion,simulations=1000,objective=place")
+    grades = json.loads(command("drill", "heuristic", "--json").out)["grades"]
+    shares = {grade: each["passed"] / each["positions"] for grade, each in grades.items()}
+    assert shares["easy"] > max(shares["medium"], shares["hard"])
