@@ -92,4 +92,4 @@ def test_the_search_passes_the_shipped_set_and_a_bot_does_not(command):
     assert_drill("champion,simulations=1000,objective=place")
     grades = json.loads(command("drill", "heuristic", "--json").out)["grades"]
     shares = {grade: each["passed"] / each["positions"] for grade, each in grades.items()}
-    assert shares["easy"] > max(shares["medium"], shares["hard"])
+    assert shares["hard"] < min(shares["easy"], shares["medium"]) < 1
