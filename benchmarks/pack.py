@@ -89,6 +89,7 @@ def main():
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--at-once", type=int, default=1)
     parser.add_argument("--turn-limit", type=int, default=2000)
+    parser.add_argument("--size", type=int, default=11)
     args = parser.parse_args()
     folder = args.folder.resolve()
     container = build(folder, args.python, args.cpu)
@@ -96,8 +97,8 @@ def main():
     with running(folder / "app", *container, args.share) as (url, pid, seconds):
         print(f"Installed: {size:.0f} MB. Answers after {seconds:.1f} s.", flush=True)
         options = f"--games={args.games}", f"--jobs={args.at_once}", "--mode=standard"
-        rivals = ["champion"] * 3
-        row = arena(url, *rivals, *options, f"--turn-limit={args.turn_limit}", "--gauntlet")
+        options += f"--turn-limit={args.turn_limit}", f"--size={args.size}"
+        row = arena(url, "champion", "--gauntlet", *options)
         peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     row = next(player for player in row["players"] if player["name"] == url)
     told = "{games} games, {moves:,} moves: {timeouts} late, {errors} failed"

@@ -157,6 +157,18 @@ def test_a_failed_search_is_logged_and_the_models_own_policy_moves(monkeypatch, 
     assert "ZeroDivisionError" in caplog.text
 
 
+def test_trees_keep_to_their_size_as_they_are_reused():
+    player, board = Player(), Board.new("duel", seed=0)
+    snake, sizes = Responder(lambda: player, Effort(simulations=400), tree_size=250), []
+    for _ in range(12):
+        asked = wire.parse_request(board.to_request("snake-0"))
+        asked.game.timeout = 600_000
+        move = asyncio.run(snake.move(asked, time.perf_counter()))
+        sizes.append(snake.memories.recall(asked)._trees[board.turn].nodes)
+        board = board.step({"snake-0": move, "snake-1": player.move(board.to_request("snake-1"))})
+    assert 250 <= max(sizes) < 300
+
+
 def test_a_watched_model_changes_between_games_and_survives_damage(tmp_path, caplog):
     best = shutil.copy(MODEL, tmp_path / "best.safetensors")
     memories = Memories(Watch(lambda: Player(tmp_path)).newest)

@@ -12,6 +12,7 @@ from snakeleague.views.console import printable
 _THINK = "Search at most this long; 0 is the bare policy. Default: as the game's timeout allows."
 _PACKED = "champion, a bot, a checkpoint or a run folder."
 _CPU = "The least CPU of the host. x86-64-v3 has AVX2, as servers have since 2015."
+_TREE = "Positions that all searches may hold, which keeps it under 256 MB. 0 sets no limit."
 
 Think = Annotated[float | None, typer.Option(metavar="MS", help=_THINK)]
 Objective = Annotated[
@@ -72,7 +73,8 @@ def pack(
     ] = "x86-64-v3",
     think_ms: Think = None,
     simulations: options.Simulations = 0,
-    threads: Annotated[int, typer.Option(metavar="N", help="More need more memory.")] = 1,
+    threads: Annotated[int, typer.Option(metavar="N", help="Shared by all searches.")] = 1,
+    tree_size: Annotated[int, typer.Option(metavar="N", min=0, help=_TREE)] = 60_000,
     objective: Objective = "ladder",
     draw: Draw = None,
     plugins: Annotated[
@@ -92,7 +94,7 @@ def pack(
 
     use(*plugins or ())
     looks = color, head, tail, author
-    service = Service(model, think_ms, simulations, threads, objective, draw, *looks)
+    service = Service(model, think_ms, simulations, threads, objective, draw, *looks, tree_size)
     packing.pack(service, out, cpu, plugins or (), force)
     print(printable(f"Wrote {out}. Give it to your host, or try it:"))
     print(printable(f"  docker build --tag snake {shlex.quote(str(out))}"))

@@ -18,6 +18,8 @@ from snakeleague.server.player import BoardSizeError, Decision, Player
 
 _CROWD_FADE = 0.25
 """With each move."""
+_SLACK = 1.25
+"""A tree that is this much over its share of the nodes is still reused."""
 _MOST_PASSED_ON = 256
 """Requests that may wait for a served URL at once, each on a thread."""
 
@@ -33,9 +35,10 @@ class NoMoveError(SnakeleagueError):
 
 
 class Responder:
-    """`most` is the effort for a move that has time to spare."""
+    """`most` is the effort for a move with time to spare. Searches share `tree_size` nodes."""
 
-    def __init__(self, newest: Callable[[], Player], most: Effort) -> None:
+    def __init__(self, newest: Callable[[], Player], most: Effort, tree_size: int = 0) -> None:
+        self._tree_size = tree_size
         self.memories, self._most, self._thinking = Memories(newest), most, 0
         self._crowd = 0.0
         """The most searches at once lately. The first move of a wave finds none in flight yet."""
@@ -50,7 +53,12 @@ class Responder:
         self._crowd = max(self._thinking, self._crowd - _CROWD_FADE)
         effort = self._most.within(memory.clock.allowance(request, self._crowd))
         room = effort.simulations or effort.room // (self._thinking + 1) + 1
-        if job := decision.plan(effort, arrived, room, memory.take_tree(request.turn - 1)):
+        earlier = memory.take_tree(request.turn - 1)
+        if self._tree_size:  # A new tree has room for the earlier one's nodes besides its own.
+            share = int(self._tree_size / (self._crowd + 1))
+            earlier = earlier if earlier and earlier.nodes <= _SLACK * share else None
+            room = max(min(room, share - (earlier.nodes if earlier else 0)), 1)
+        if job := decision.plan(effort, arrived, room, earlier):
             self._thinking += 1
             try:
                 left = arrived + effort.think_ms / 1000 - time.perf_counter()

@@ -30,7 +30,7 @@ def _check_cpu() -> None:
 
 @dataclass(frozen=True)
 class Service:
-    """The fields are as the flags of `snakeleague serve`."""
+    """The fields are as the flags of `serve` and `pack`."""
 
     model: str
     think_ms: float | None = None
@@ -42,6 +42,7 @@ class Service:
     head: str = "default"
     tail: str = "default"
     author: str = ""
+    tree_size: int = 0
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"#[0-9a-fA-F]{6}", self.color):
@@ -62,7 +63,8 @@ class Service:
         _check_cpu()
         player = self.player()
         most, recorder = most_effort(player, self.think_ms), Recorder(record) if record else None
-        responder = Responder(Watch(self.player).newest if watch else lambda: player, most)
+        newest = Watch(self.player).newest if watch else lambda: player
+        responder = Responder(newest, most, self.tree_size)
         player.warm_up(search=bool(most))
         looks = {"author": self.author, "color": self.color, "head": self.head, "tail": self.tail}
         app = create_app(responder, looks, recorder)
