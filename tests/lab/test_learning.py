@@ -68,10 +68,27 @@ def test_a_league_teaches_the_answer_to_those_it_picks(scheme, answer):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_both_seats_find_a_saddle_point_in_any_league(scheme):
-    study = Study(SADDLE, ["league"], [0.3], [400], 4, matchmaking=[scheme])
+    study = Study(SADDLE, ["league"], [0.3], [400], 4, matchmaking=[scheme], weights=["kept"])
     rows, columns = run_study(study).results[0].learners
     assert rows.current.median[0].value > 0.9
     assert columns.current.median[0].value > 0.8
+
+
+def test_a_restarted_learner_learns_as_a_new_one_does():
+    used, new = (SoftmaxLearner(np.array([0.5, 0.3, 0.2]), runs=1, alpha=0.3) for _ in range(2))
+    used.learn(np.array([2]), np.array([5.0]))
+    used.restart()
+    for learner in used, new:
+        for move in 0, 1, 1:
+            learner.learn(np.array([move]), np.array([move - 0.5]))
+    assert np.array_equal(used.mix, new.mix)
+
+
+def test_fresh_learners_make_a_safe_pool_where_even_play_is_not_safe():
+    game = MatrixGame([[0, -1, 2], [1, 0, -1], [-2, 1, 0]], "rps")
+    study = Study(game, ["league"], [0.1], [6_000], 20, weights=["fresh", "kept"])
+    fresh, kept = (each.learners[0].pool.exploitability for each in run_study(study).results)
+    assert fresh.high < 1 / 6 < kept.low  # Even play gives away 1/3.
 
 
 def test_swing_covers_every_round_of_the_last_quarter():

@@ -42,6 +42,9 @@ def rps(
         str | None,
         _several("--matchmaking", "uniform, recent, mixed, pfsp, pfsp-even or nash.", "uniform"),
     ] = None,
+    weights: Annotated[
+        str | None, _several("--weights", "A league's, after each copy: fresh or kept.", "fresh")
+    ] = None,
     snapshot_every: Annotated[
         int | None, typer.Option(help="Rounds between copies.", show_default="100")
     ] = None,
@@ -75,6 +78,7 @@ def rps(
         mix=_numbers("--mix", mix and mix.replace("%", "")),
         start=_numbers("--start", start and start.replace("%", "")),
         matchmaking=_names(matchmaking),
+        weights=_names(weights),
         snapshot_every=snapshot_every,
         seed=seed,
     )

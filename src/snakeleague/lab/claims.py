@@ -29,6 +29,13 @@ def _exploitability(**options: Any) -> Rows:
     return [[each.current.exploitability, each.average.exploitability] for each in outcomes]
 
 
+def _pools(**options: Any) -> Rows:
+    outcomes = [result.learners[0] for result in run_study(Study(**options)).results]
+    return [
+        [each.current.exploitability, each.pool.exploitability] for each in outcomes if each.pool
+    ]
+
+
 def _accuracy(**options: Any) -> Rows:
     steps = run_elo_study(EloStudy(**options)).reported
     return [[step.right_order, step.rms_error, step.worst_error] for step in steps]
@@ -78,9 +85,20 @@ CLAIMS = (
     ),
     Claim(
         "rps",
+        {"against": ["league"], "weights": ["fresh", "kept"], "rounds": [10000]},
+        _pools,
+        """
+| Weights | Current exploitability | The pool's exploitability |
+| fresh | 0.113 (0.101 to 0.126) | 0.011 (0.010 to 0.012) |
+| kept | 0.978 (0.964 to 0.993) | 0.568 (0.534 to 0.601) |
+""",
+    ),
+    Claim(
+        "rps",
         {
             "against": ["latest", "league"],
             "matchmaking": ["uniform", "pfsp"],
+            "weights": ["kept"],
             "alpha": [0.02, 0.2],
             "rounds": [10000],
         },
@@ -100,6 +118,7 @@ CLAIMS = (
         {
             "against": ["latest", "league"],
             "matchmaking": ["nash"],
+            "weights": ["kept"],
             "alpha": [0.02],
             "rounds": [4000],
             "runs": 20,

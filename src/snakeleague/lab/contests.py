@@ -71,7 +71,8 @@ class AgainstPast(Contest):
     """Self-play against frozen snapshots, picked by the training loop's own matchmaking.
 
     If the seats differ, the player is a pair of learners, one for each seat, and each meets the
-    snapshots of the other.
+    snapshots of the other. A `fresh` learner starts again after each snapshot, so that each one is
+    a best response to the pool before it: that is fictitious play.
     """
 
     def __init__(
@@ -81,12 +82,17 @@ class AgainstPast(Contest):
         rng: np.random.Generator,
         matchmaking: str,
         snapshot_every: int,
+        fresh: bool,
     ) -> None:
         super().__init__(game, learners, rng)
-        self.matchmaking, self.snapshot_every = matchmaking, snapshot_every
+        self.matchmaking, self.snapshot_every, self.fresh = matchmaking, snapshot_every, fresh
         self.pools = [np.empty((*learner.mix.T.shape, 0)) for learner in learners]
         """Each learner's snapshots as [runs, moves, snapshots], oldest first."""
         self._opponents: list[Floats] = []
+
+    def mixture(self, index: int) -> Floats:
+        """[moves, runs] a learner's snapshots, blended as the matchmaking draws them."""
+        return self._opponents[::-1][index] if self._opponents else self.learners[index].mix
 
     def _round(self) -> None:
         if self.rounds % self.snapshot_every == 0:
@@ -104,6 +110,8 @@ class AgainstPast(Contest):
         picks = np.array([probabilities(self.matchmaking, self._pool(run)) for run in range(runs)])
         # Drawing a snapshot and then its move is the same as drawing from their blend.
         self._opponents = [(pool @ picks[..., None])[..., 0].T.copy() for pool in self.pools[::-1]]
+        for learner in self.learners if self.fresh else ():
+            learner.restart()
 
     def _pool(self, run: int) -> PoolStats:
         """One run's pool, with exact results in place of sampled ones."""

@@ -27,11 +27,17 @@ class SoftmaxLearner:
         self.mean_reward: Floats = np.zeros(runs)
         self._mix_sum: Floats = np.zeros_like(self.mix)
         self._moves = np.arange(len(start))[:, None]
+        self._start, self._restarted = self.mix, 0
 
     @property
     def average(self) -> Floats:
         """The time-averaged strategy: the mean of the mixes of all rounds played."""
         return self._mix_sum / self.rounds if self.rounds else self.mix
+
+    def restart(self) -> None:
+        """Forget all that was learned. The time average goes on."""
+        self.mix, self.scores = self._start, np.log(self._start)
+        self.mean_reward, self._restarted = np.zeros_like(self.mean_reward), self.rounds
 
     def learn(self, move: Ints, reward: Floats) -> None:
         """Make the move that was played likelier if it paid better than usual."""
@@ -40,6 +46,6 @@ class SoftmaxLearner:
         advantage = reward - self.mean_reward
         gradient = (self._moves == move) - self.mix  # of log mix[move], by the scores
         self.scores += self.alpha * advantage * gradient
-        self.mean_reward += advantage / self.rounds
+        self.mean_reward += advantage / (self.rounds - self._restarted)
         weights = np.exp(self.scores - self.scores.max(axis=0))
         self.mix = weights / weights.sum(axis=0)

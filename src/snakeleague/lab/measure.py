@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from snakeleague.lab import estimates
-from snakeleague.lab.contests import Contest
+from snakeleague.lab.contests import AgainstPast, Contest
 from snakeleague.lab.estimates import Estimate
 from snakeleague.lab.study import Experiment, Study
 from snakeleague.lab.theory import Solution
@@ -41,6 +41,8 @@ class Outcome:
     """The first move's highest probability less its lowest, in the last quarter of the rounds."""
     circling: Estimate
     """The share of runs in which that swing is wide although the move's average is near Nash."""
+    pool: Strategy | None
+    """A league's snapshots, blended as its matchmaking draws them."""
 
 
 class Trace:
@@ -118,11 +120,14 @@ def _run(study: Study, experiment: Experiment, solution: Solution) -> Measuremen
     for quarter in 1, 2, 3, 4:
         swings = _play_until(experiment.rounds * quarter // 4, contest, trace, solution)
     outcomes = []
-    for learner, seat, swing in zip(contest.learners, contest.seats, swings, strict=True):
+    for index, (learner, swing) in enumerate(zip(contest.learners, swings, strict=True)):
+        seat, pool = contest.seats[index], None
+        if isinstance(contest, AgainstPast) and experiment.against == "league":
+            pool = _strategy(seat, contest.mixture(index), solution)
         near = np.abs(learner.average[0] - solution.mixes[seat][0]) <= NEAR_NASH
         current, average = (_strategy(seat, m, solution) for m in (learner.mix, learner.average))
         circling = estimates.share((swing > WIDE_SWING) & near)
-        outcomes.append(Outcome(seat, current, average, estimates.mean(swing), circling))
+        outcomes.append(Outcome(seat, current, average, estimates.mean(swing), circling, pool))
     return Measurement(experiment, outcomes, trace)
 
 

@@ -96,7 +96,7 @@ def plot_study(path: Path, report: Report, moves: Sequence[str]) -> None:
 
 def _plot_experiment(path: Path, report: Report, names: list[str]) -> None:
     study, experiment, trace = report.study, report.results[0].experiment, report.results[0].trace
-    scheme = f" ({experiment.matchmaking})" if experiment.matchmaking else ""
+    scheme = f" ({experiment.matchmaking}, {experiment.weights})" if experiment.matchmaking else ""
     title = f"A learner against {_OPPONENTS[experiment.against]}{scheme}"
     with _panels(path, 2 + (len(names) == 3), f"{title}, alpha {experiment.alpha:g}") as panels:
         _probabilities(panels[0], trace, names)

@@ -14,6 +14,8 @@ from snakeleague.league.matchmaking import SCHEMES
 from snakeleague.ratings.elo import Floats
 
 OPPONENTS = ("fixed", "learner", "trio", "latest", "league")
+WEIGHTS = ("fresh", "kept")
+"""What becomes of a league's learner at each snapshot."""
 MAX_EXPERIMENTS = 12
 MAX_RUNS = 10_000
 MAX_ROUNDS = 1_000_000
@@ -32,6 +34,7 @@ class Experiment:
 
     against: str
     matchmaking: str | None
+    weights: str | None
     alpha: float
     rounds: int
 
@@ -49,6 +52,7 @@ class Study:
     mix: Sequence[float] | None = None
     start: Sequence[float] | None = None
     matchmaking: Sequence[str] | None = None
+    weights: Sequence[str] | None = None
     snapshot_every: int = 100
     seed: int = 0
 
@@ -59,13 +63,14 @@ class Study:
 
     @property
     def experiments(self) -> list[Experiment]:
+        leagues = [*itertools.product(self.matchmaking or ["uniform"], self.weights or ["fresh"])]
         opponents = [
-            (against, scheme)
+            (against, *league)
             for against in self.against
-            for scheme in ((self.matchmaking or ["uniform"]) if against == "league" else [None])
+            for league in (leagues if against == "league" else [(None, None)])
         ]
         paces = list(zip(self.alpha, itertools.cycle(self.rounds)))
-        return [Experiment(*opponent, *pace) for opponent in opponents for pace in paces]
+        return [Experiment(a, m, w, *pace) for a, m, w in opponents for pace in paces]
 
     @property
     def fixed_mix(self) -> Floats:
@@ -86,8 +91,8 @@ class Study:
             return AgainstMix(game, learners[0], rng, self.fixed_mix)
         if experiment.against in ("learner", "trio"):
             return AgainstEachOther(game, learners, rng)
-        scheme = experiment.matchmaking or "latest"
-        return AgainstPast(game, learners, rng, scheme, self.snapshot_every)
+        scheme, fresh = experiment.matchmaking or "latest", experiment.weights == "fresh"
+        return AgainstPast(game, learners, rng, scheme, self.snapshot_every, fresh)
 
     def _learners(self, experiment: Experiment) -> int:
         self_play = 1 if self.game.symmetric else 2
@@ -97,14 +102,16 @@ class Study:
         for option, names, known in (
             ("--against", self.against, OPPONENTS),
             ("--matchmaking", self.matchmaking or (), tuple(SCHEMES)),
+            ("--weights", self.weights or (), WEIGHTS),
         ):
             for name in names:
                 if name not in known:
                     raise SnakeleagueError(f"{option} takes {', '.join(known)}; not {name!r}")
         if self.mix is not None and "fixed" not in self.against:
             raise SnakeleagueError("--mix needs --against fixed")
-        if self.matchmaking and "league" not in self.against:
-            raise SnakeleagueError("--matchmaking needs --against league")
+        for option, given in ("--matchmaking", self.matchmaking), ("--weights", self.weights):
+            if given and "league" not in self.against:
+                raise SnakeleagueError(f"{option} needs --against league")
         if "trio" in self.against and not self.game.symmetric:
             raise SnakeleagueError(
                 "three learners need a symmetric table: the same moves on both sides, and each "
@@ -127,9 +134,8 @@ class Study:
             raise SnakeleagueError("--start must give every move a probability, as a softmax does")
 
     def _check_size(self) -> None:
-        opponents = len(self.against) + self.against.count("league") * (
-            len(self.matchmaking or ["uniform"]) - 1
-        )
+        leagues = len(self.matchmaking or ["uniform"]) * len(self.weights or ["fresh"])
+        opponents = len(self.against) + self.against.count("league") * (leagues - 1)
         check_between("the number of experiments", opponents * len(self.alpha), 1, MAX_EXPERIMENTS)
         updates = sum(each.rounds * self._learners(each) for each in self.experiments)
         work = updates * max(self.game.payoffs.shape) * max(self.runs, FEWEST_RUNS_CHARGED)

@@ -20,7 +20,8 @@ Block = TextTable | list[str]
 
 def opponent(experiment: Experiment) -> str:
     """Whom the learner plays, in a word or two."""
-    return " ".join(filter(None, [experiment.against, experiment.matchmaking]))
+    kept = "kept" if experiment.weights == "kept" else None
+    return " ".join(filter(None, [experiment.against, experiment.matchmaking, kept]))
 
 
 def runs_and_seed(runs: int, seed: int) -> str:
@@ -35,11 +36,14 @@ def study_blocks(report: Report) -> Iterator[Block]:
         for number, outcome in enumerate(report.results[0].learners, 1):
             yield from _strategies(report, number, outcome)
     headers = ["against", "alpha", "rounds", "learner", "exploitability now", "of the average"]
+    pooled = "league" in study.against
+    headers += ["of the pool"] * pooled
     rows = [
         [
             *(opponent(result.experiment), f"{result.experiment.alpha:g}"),
             *(f"{result.experiment.rounds:,}", number),
             *(f"{each.exploitability:.3f}" for each in (outcome.current, outcome.average)),
+            *[f"{outcome.pool.exploitability:.3f}" if outcome.pool else ""] * pooled,
             *(f"{outcome.swing.value:.2f}", f"{outcome.circling.value:.1%}"),
         ]
         for result in report.results
