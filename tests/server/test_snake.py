@@ -167,6 +167,7 @@ def test_trees_keep_to_their_size_as_they_are_reused():
         sizes.append(snake.memories.recall(asked)._trees[board.turn].nodes)
         board = board.step({"snake-0": move, "snake-1": player.move(board.to_request("snake-1"))})
     assert 250 <= max(sizes) < 300
+    assert snake.memories.forget(asked).take_tree(asked.turn) is None
 
 
 def test_a_watched_model_changes_between_games_and_survives_damage(tmp_path, caplog):

@@ -29,6 +29,9 @@ class Memory:
     def take_tree(self, turn: int) -> Tree | None:
         return self._trees.pop(turn, None)
 
+    def drop_tree(self) -> None:
+        self._trees = {}
+
 
 class Memories:
     """`newest` gives the player for a game that is met for the first time."""
@@ -46,4 +49,6 @@ class Memories:
         return memory
 
     def forget(self, request: wire.Request) -> Memory | None:
-        return self._games.pop(key_of(request), None)
+        if memory := self._games.pop(key_of(request), None):
+            memory.drop_tree()
+        return memory
