@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from snakeleague.agents import Tally
-from snakeleague.ratings import elo_difference, fit, score_interval
+from snakeleague.ratings import Sprt, elo_difference, fit, score_interval
 from snakeleague.records.arena.comparisons import Comparison, Comparisons, evidence_among
 from snakeleague.records.arena.games import Record, Seat
 from snakeleague.records.arena.plan import Plan
@@ -135,6 +135,13 @@ class Standings:
         """The same, as so many games as differ."""
         weight, (wins, draws, losses) = self.evidence.weight(self._names[0]), self.leadoff
         return weight * wins, weight * draws, weight * losses
+
+    def test(self, sprt: Sprt | None) -> dict[str, Any] | None:
+        """The state of a test of the first player. It decides only after whole rounds."""
+        if sprt is None:
+            return None
+        undecided = {"accepted": None, "cut_off": False} if self.taken % self._plan.round else {}
+        return sprt.describe(*self.counted_leadoff) | undecided
 
     def describe(self) -> dict[str, Any]:
         """The standings as JSON values, with the players in the plan's order."""

@@ -18,7 +18,7 @@ from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError, check_range
 from snakeleague.games import load_game
 from snakeleague.ratings import Sprt
-from snakeleague.records.arena.folder import keeping
+from snakeleague.records.arena.folder import keeping, note_sprt
 from snakeleague.records.arena.plan import MAX_GAMES, OtherGame, Plan
 from snakeleague.records.arena.replay import ArenaGame
 from snakeleague.workers import Workers
@@ -109,6 +109,8 @@ class Tournament:
                 playing(self.plan, self._entrants, jobs, sequential, workers)
             )
             keep = out and stack.enter_context(keeping(out, self.plan, self.standings.add, resume))
+            if out:
+                note_sprt(out, self._sprt)
             records = numbered(range(self.standings.taken + 1, self.total + 1))
             on_game()
             while not self._is_settled() and (record := next(records, None)):
@@ -119,13 +121,9 @@ class Tournament:
 
     def describe(self) -> dict[str, Any]:
         """The JSON document that docs/arena.md describes."""
-        plan, sprt = self.plan, None
-        if self._sprt:
-            sprt = self._sprt.describe(*self.standings.counted_leadoff)
-            if self.standings.taken % plan.round:
-                sprt |= {"accepted": None, "cut_off": False}
+        plan = self.plan
         return self.standings.describe() | {
-            "sprt": sprt,
+            "sprt": self.standings.test(self._sprt),
             "game": plan.describe_game(),
             "seed": plan.seed,
             "gauntlet": plan.gauntlet,

@@ -23,7 +23,7 @@ def play(
     from snakeleague.arena.outsiders.agent import as_agent
     from snakeleague.battlesnake.game import Battlesnake
     from snakeleague.battlesnake.settings import Settings
-    from snakeleague.views.match import KeyPress, Match, NewGame
+    from snakeleague.views.match import Match
     from snakeleague.views.pages import page
 
     mode = mode or ("duel" if snakes in (None, 2) else "standard")
@@ -33,5 +33,4 @@ def play(
         warm_up(game, {0: agent} if opponent.agent else {})
         match = Match(game.settings, agent, opponent.identity.name)
         html = page("play", f"You against {opponent.identity.name}", list(match.opponents))
-        new, step = (NewGame, match.new_game), (KeyPress, match.step)
-        browse.show_until_stopped(html, {"new": new, "step": step}, port, no_browser)
+        browse.show_until_stopped(html, match.actions, port, no_browser)

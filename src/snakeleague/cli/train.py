@@ -107,6 +107,8 @@ def train(
             trained = run.train(
                 out, preset=preset, config=config, settings=settings, progress=show, ray=ray
             )
+            if watch:
+                live.see_out()
     except KeyboardInterrupt:
         print("\nStopped. The same command resumes from the last snapshot.", file=sys.stderr)
         raise typer.Exit(130) from None

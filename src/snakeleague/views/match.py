@@ -1,5 +1,6 @@
 """A person's games against an agent, a move at a time."""
 
+from types import NoneType
 from typing import Any, Literal
 
 import msgspec
@@ -13,8 +14,9 @@ from snakeleague.battlesnake.levels import LEVELS, LevelAgent
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.coach.position import Position, alive, completed
-from snakeleague.coach.story import Story, cast_of, deaths_in
+from snakeleague.coach.story import Death, Story, cast_of, deaths_in
 from snakeleague.errors import SnakeleagueError
+from snakeleague.views.local import Actions
 from snakeleague.views.replay import story_data
 
 YOU = "you"
@@ -33,43 +35,84 @@ def _is_over(board: Board) -> bool:
     return board.over or YOU not in alive(board)
 
 
+def _result(board: Board) -> str:
+    living = alive(board)
+    return "won" if YOU in living else "lost" if living else "drawn"
+
+
+def _addressed(death: Death) -> Death:
+    """The person's own is told in the second person."""
+    text = death.text.replace("itself", "yourself").replace("was ", "were ")
+    return death._replace(text=text) if death.snake == YOU else death
+
+
 class Match:
     """The person has the first seat, and the opponent, or a level instead, all others."""
 
     def __init__(self, game: Settings, opponent: Agent, name: str) -> None:
-        self._game, self._opponent = game, opponent
+        self._game, self._name = game, name
         self._levels: dict[str, Agent] = {
             each: LevelAgent(level) for each, level in LEVELS.items() if each != name
         }
         self.opponents = {name: opponent} | self._levels
         self._story: Story | None = None
+        """Of the latest position, and the one before it."""
         self._number = 0
+        """Changes with the position, so that nobody moves in one that they have not seen."""
+        self._results: list[tuple[str, int]] = []
+        """Against this opponent, each with its last turn."""
+
+    @property
+    def actions(self) -> Actions:
+        return {
+            "resume": (NoneType, self.resume),
+            "new": (NewGame, self.new_game),
+            "step": (KeyPress, self.step),
+        }
+
+    def _shown(self, story: Story) -> dict[str, Any]:
+        return story_data(story) | {
+            "game": self._number,
+            "opponent": self._name,
+            "heading": story.positions[0].moves.get(YOU),
+            "over": _is_over(story.positions[-1].board),
+            "results": self._results,
+        }
+
+    def resume(self, _: None) -> dict[str, Any]:
+        """What a page that is opened or reloaded shows."""
+        return self._shown(self._story) if self._story else self.new_game(NewGame(self._name))
 
     def new_game(self, wish: NewGame) -> dict[str, Any]:
         if (name := wish.opponent) not in self.opponents:
             raise SnakeleagueError(f"there is no opponent {name!r}")
-        self._opponent = self.opponents[name]
         if name in self._levels:
-            warm_up(Battlesnake(self._game), {0: self._opponent})
+            warm_up(Battlesnake(self._game), {0: self.opponents[name]})
+        if name != self._name:
+            self._name, self._results = name, []
         ids = [YOU, *(f"{name} {seat}" for seat in range(1, self._game.seats))]
         size = self._game.rules.width, self._game.rules.height
         board = Board.new(self._game.mode, size=size, snakes=ids)
         self._story = Story(cast_of([board]), [Position(board, {})], [])
         self._number += 1
-        return story_data(self._story) | {"game": self._number}
+        return self._shown(self._story)
 
     def step(self, step: KeyPress) -> dict[str, Any]:
-        """The story of the latest position alone."""
         if step.game != self._number:
-            raise SnakeleagueError("another tab has started a game since; start a new one")
+            raise SnakeleagueError("another tab has played since; reload this one to go on here")
         if self._story is None or _is_over(board := self._story.positions[-1].board):
             raise SnakeleagueError("no game is being played; start a new one")
         seating = np.array([[-1] + [0] * (self._game.seats - 1)], np.int32)
         noise = np.random.default_rng().random(seating.shape)
-        played = choose_moves(board.simulator(), {0: self._opponent}, seating, noise)[0][0]
+        agents = {0: self.opponents[self._name]}
+        played = choose_moves(board.simulator(), agents, seating, noise)[0][0]
         moves = {snake: MOVES[played[board.seat(snake)]] for snake in alive(board)}
         moves[YOU] = step.move
         after, cast = board.step(moves), self._story.cast
-        deaths = self._story.deaths + deaths_in(completed(Position(board, moves), after), cast)
-        self._story = Story(cast, [Position(after, {})], deaths)
-        return story_data(self._story) | {"game": self._number, "over": _is_over(after)}
+        before = completed(Position(board, moves), after)
+        deaths = [*self._story.deaths, *map(_addressed, deaths_in(before, cast))]
+        self._story = Story(cast, [before, Position(after, {})], deaths)
+        self._number += 1
+        if _is_over(after):
+            self._results.append((_result(after), after.turn))
+        return self._shown(self._story)

@@ -6,7 +6,7 @@ from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.coordinates import XY
 from snakeleague.coach.analysis import Analysis
 from snakeleague.coach.position import alive
-from snakeleague.coach.story import MAX_TEXT, Role, Story
+from snakeleague.coach.story import MAX_TEXT, Death, Role, Story
 
 
 def frame_of(board: Board, cast: dict[str, Role]) -> dict[str, Any]:
@@ -29,6 +29,14 @@ def frame_of(board: Board, cast: dict[str, Role]) -> dict[str, Any]:
     }
 
 
+def _fatal_move(story: Story, death: Death) -> str | None:
+    """If the record tells it for certain."""
+    for position in story.positions:
+        if position.board.turn == death.turn - 1 and death.snake not in position.guessed:
+            return position.moves.get(death.snake)
+    return None
+
+
 def story_data(story: Story) -> dict[str, Any]:
     """As `assets/viewer.js` takes it."""
     rules, seats = story.positions[0].board.rules, list(story.cast)
@@ -39,7 +47,10 @@ def story_data(story: Story) -> dict[str, Any]:
         "growing": rules.constrictor,
         "cast": [role._asdict() for role in story.cast.values()],
         "frames": [frame_of(position.board, story.cast) for position in story.positions],
-        "deaths": [d._asdict() | {"snake": seats.index(d.snake)} for d in story.deaths],
+        "deaths": [
+            death._asdict() | {"snake": seats.index(death.snake), "move": _fatal_move(story, death)}
+            for death in story.deaths
+        ],
         "outcome": story.outcome,
         "summary": story.summary,
     }

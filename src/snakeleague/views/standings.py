@@ -18,7 +18,7 @@ def print_standings(result: Json, as_json: bool) -> None:
         if "factory" not in result["game"]:
             _print_deaths(players)
             _print_answers(players)
-        for line in _findings(result):
+        for line in (*_remarks(result), *findings(result)):
             print(printable(line))
     for player in result["players"]:
         warn_of_faults(player)
@@ -98,13 +98,18 @@ def _print_answers(players: list[Json]) -> None:
         print()
 
 
-def _findings(result: Json) -> Iterator[str]:
+def _remarks(result: Json) -> Iterator[str]:
     players = result["players"]
     if any(player["elo"] is not None for player in players):
         yield f"Intervals are 95%. Elo is measured from {result['anchor'] or 'the mean'}."
     for way in ("greedy", "sampled", "searched"):
         if names := [player["name"] for player in players if player["play"] == way]:
             yield f"Played with {way} moves: {', '.join(names)}."
+
+
+def findings(result: Json) -> Iterator[str]:
+    """What the tables do not tell."""
+    players = result["players"]
     if result["down"]:
         yield f"Games left out because a player was down: {result['down']:,}."
     if result["repeats"]:

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from snakeleague.agents.parameters import as_options, parameters_in
 from snakeleague.battlesnake.state import CAUSES
-from snakeleague.errors import SnakeleagueError, check_version
+from snakeleague.errors import SnakeleagueError, check_version, located
+from snakeleague.ratings import Sprt
 from snakeleague.records import GAMES_FILE, PLAN_FILE
 from snakeleague.records.arena.games import Record
 from snakeleague.records.arena.plan import Plan
@@ -47,6 +48,30 @@ def read_plan(folder: Path) -> Plan:
         return msgspec.json.decode(text, type=Plan)
     except _UNREADABLE as error:
         raise SnakeleagueError(f"{path} is damaged: {error}") from None
+
+
+class _Tested(msgspec.Struct):
+    sprt: Sprt | None = None
+
+
+def _header(folder: Path) -> bytes:
+    return (folder / PLAN_FILE).read_bytes().removeprefix(codecs.BOM_UTF8)
+
+
+def _write_header(folder: Path, header: dict[str, Any]) -> None:
+    write_whole(folder / PLAN_FILE, msgspec.json.format(msgspec.json.encode(header)) + b"\n")
+
+
+def read_sprt(folder: Path) -> Sprt | None:
+    """The test of the latest command, in a folder whose plan has been read."""
+    with located(f"{folder / PLAN_FILE} is damaged", *_UNREADABLE):
+        return msgspec.json.decode(_header(folder), type=_Tested).sprt
+
+
+def note_sprt(folder: Path, sprt: Sprt | None) -> None:
+    """A test is no part of the plan: the same games may be resumed with another, or with none."""
+    if sprt != read_sprt(folder):
+        _write_header(folder, msgspec.json.decode(_header(folder)) | {"sprt": sprt})
 
 
 def _check(record: Record, number: int, plan: Plan) -> None:
@@ -126,7 +151,7 @@ def _begin_or_check(folder: Path, plan: Plan, unchanged: bool) -> None:
     header = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(plan)}
     del header["game"], header["other"]
     header["other" if plan.other else "game"] = plan.describe_game()
-    write_whole(folder / PLAN_FILE, msgspec.json.format(msgspec.json.encode(header)) + b"\n")
+    _write_header(folder, header)
 
 
 @contextmanager

@@ -65,6 +65,20 @@ function disc(pen, x, y, radius, color) {
   pen.fill();
 }
 
+/** Show faintly those who have just died, and give a label for each fatal move that is known. */
+function drawDying(pen, story, frame, place) {
+  const dying = story.deaths.filter(({ turn }) => turn === frame.turn);
+  const before = dying.length ? story.frames.find(({ turn }) => turn === frame.turn - 1) : null;
+  return dying.flatMap(({ snake, move }) => {
+    const body = before?.snakes[snake]?.body, { color } = story.cast[snake];
+    if (!body) return [];
+    const target = move ? neighbour(story, body[0], move) : null;
+    const faint = `color-mix(in srgb, ${color} 40%, ${themed("cell")})`;
+    drawSnake(pen, story, target === null ? body : [target, ...body.slice(0, -1)], faint, place);
+    return move ? { cell: body[0], move, text: "✗", color } : [];
+  });
+}
+
 /** `labels` are texts with a cell, a move from it, and a colour. */
 function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
   const unit = Math.ceil(1040 / story.width), pen = canvas.getContext("2d");
@@ -85,13 +99,15 @@ function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
   }
   for (const cell of frame.hazards) tile(cell, "#7a4a8c66");
   for (const cell of frame.food) disc(pen, ...place(cell), 0.21, "#ff5c75");
+  labels = [...drawDying(pen, story, frame, place), ...labels];
   frame.snakes.forEach((snake, seat) => snake && drawSnake(pen, story, snake.body, story.cast[seat].color, place));
   pen.resetTransform();
   Object.assign(pen, { font: `600 ${0.27 * unit}px system-ui`, textAlign: "center", textBaseline: "middle" });
   const targets = labels.map(({ cell, move }) => neighbour(story, cell, move));
   for (const [index, { cell, move, text, color }] of labels.entries()) {
-    // Labels that share a cell draw back, so that neither hides the other.
-    const reach = targets.filter((target) => target === targets[index]).length > 1 ? 0.61 : 0.78;
+    // Labels that share a cell draw back, so that neither hides the other. One at a wall stays inside.
+    const shared = targets.filter((target) => target === targets[index]).length > 1;
+    const reach = targets[index] === null ? 0.23 : shared ? 0.61 : 0.78;
     const [x, y] = place(cell), at = [(x + reach * STEPS[move][0]) * unit, (y - reach * STEPS[move][1]) * unit];
     disc(pen, ...at, 0.27 * unit, color);
     disc(pen, ...at, 0.235 * unit, themed("card"));
@@ -100,15 +116,26 @@ function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
   }
 }
 
-/** Each snake's name, health and fate. `more(seat)` may add to it. */
-function roster(story, frame, more) {
-  return story.cast.map(({ name, color }, seat) => {
-    const snake = frame.snakes[seat];
-    const death = story.deaths.find((each) => each.snake === seat && each.turn <= frame.turn);
-    const news = snake ? `length ${snake.body.length}, health ${snake.health}` : death && `${death.text} on turn ${death.turn}`;
-    return el(snake ? ".snake" : ".snake.dead",
-      dot(color), el("b", name), el("span.note", news),
-      el(".health", el("", { style: { width: `${snake?.health ?? 0}%`, background: color } })),
-      snake?.shout && el("q", snake.shout), snake && more?.(seat));
+/** Each snake's name, health and fate, and its `extras` while it lives. `show(frame)` fills it in. */
+function roster(story, extras = []) {
+  // The rows stay from turn to turn, or else a click or the focus would be lost with them.
+  const rows = story.cast.map(({ name, color }, seat) => {
+    const news = el("span.note"), health = el("", { style: { background: color } }), shout = el("q"), more = el("", extras[seat]);
+    return { news, health, shout, more, row: el(".snake", dot(color), el("b", name), news, el(".health", health), shout, more) };
   });
+  const root = el("", rows.map(({ row }) => row));
+  root.show = (frame) => {
+    rows.forEach(({ row, news, health, shout, more }, seat) => {
+      const snake = frame.snakes[seat];
+      const death = story.deaths.find((each) => each.snake === seat && each.turn <= frame.turn);
+      const fate = death ? `${death.text} on turn ${death.turn}${death.move ? `, going ${death.move}` : ""}` : "";
+      row.classList.toggle("dead", !snake);
+      news.textContent = snake ? `length ${snake.body.length}, health ${snake.health}` : fate;
+      health.style.width = `${snake?.health ?? 0}%`;
+      shout.textContent = snake?.shout ?? "";
+      [shout.hidden, more.hidden] = [!snake?.shout, !snake];
+    });
+    return root;
+  };
+  return root;
 }

@@ -49,8 +49,42 @@ function tabs(labels, show, first = 0) {
 }
 
 function table(headers, rows) {
-  const line = (tag) => (cells) => el("tr", cells.map((cell) => el(tag, cell)));
-  return el(".scroll", el("table.plain", el("thead", line("th")(headers)), el("tbody", rows.map(line("td")))));
+  const line = (tag) => (cells) => el("tr", cells.map((cell, i) => el(tag, { title: headers[i] }, cell)));
+  const kind = headers.length > 3 ? "table.plain.wide" : "table.plain";
+  return el(".scroll", el(kind, el("thead", line("th")(headers)), el("tbody", rows.map(line("td")))));
+}
+
+/** Give `host` what `build` makes, and keep the reader's place, focus, legends and zoom. */
+async function redraw(host, build) {
+  /** By its card's title and its own name, or else its rank there. */
+  const named = (selector) => {
+    const found = new Map();
+    for (const node of host.querySelectorAll(selector)) {
+      let key = JSON.stringify([node.closest(".card")?.firstChild.textContent, node.matches("button") && node.textContent]);
+      while (found.has(key)) key += "+";
+      found.set(key, node);
+    }
+    return found;
+  };
+  const top = (node) => node.getBoundingClientRect().top, focus = document.activeElement;
+  const [charts, buttons, scrolls, cards] = [".chart", "button", ".scroll", ".card"].map(named);
+  const lefts = new Map([...scrolls].map(([key, node]) => [key, node.scrollLeft]));
+  const [anchor, card] = (top(host) < 0 && [...cards].find(([, node]) => node.getBoundingClientRect().bottom > 0)) || [];
+  const place = card && top(card);
+
+  host.style.minHeight = `${host.offsetHeight}px`; // Charts have no height at first.
+  host.replaceChildren(...build());
+  await null; // uPlot draws in a microtask.
+  for (const [key, node] of named(".chart")) {
+    node.fit();
+    if (charts.has(key)) node.succeed(charts.get(key));
+  }
+  await null;
+  host.style.minHeight = "";
+  for (const [key, node] of named(".scroll")) node.scrollLeft = lefts.get(key) ?? 0;
+  const [pressed] = [...buttons].find(([, node]) => node === focus) ?? [];
+  (focus.isConnected ? focus : named("button").get(pressed))?.focus({ preventScroll: true });
+  if (named(".card").has(anchor)) scrollBy(0, top(named(".card").get(anchor)) - place);
 }
 
 /** Call the Python behind the page. */

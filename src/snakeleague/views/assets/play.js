@@ -1,82 +1,92 @@
 // The page of `play`. Python holds the game; the page sends a move, and draws what comes back.
 
 const KEYS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" };
+const ENDS = { won: "You won", drawn: "A draw", lost: "You lost" };
 const canvas = el("canvas.board", { role: "img", ariaLabel: "The board" });
 const snakes = el(""), news = el("h3", { role: "status" }), trouble = el("p.alarm"), score = el("p.note");
-const tally = { won: 0, drawn: 0, lost: 0 };
-let [opponent] = DATA, story, wanted = [], heading = null, pace = 0, timer = null, busy = false, fresh = false;
+const wanted = []; // Keys that wait for their turn.
+let story, heading = null, pace = +sessionStorage.pace || 0, timer = null, began = 0;
+let busy = false, moving = false;
 
 function draw() {
-  const [frame] = story.frames;
+  const frame = story.frames.at(-1), { over, results, opponent } = story, solo = story.cast.length === 1;
+  const count = (wanted) => results.filter(([result]) => result === wanted).length;
   drawBoard(canvas, story, frame);
-  snakes.replaceChildren(...roster(story, frame));
-  news.textContent = frame.turn ? `Turn ${frame.turn}` : "Press an arrow key to begin";
-  if (story.over) news.textContent = `${{ won: "You won", drawn: "A draw", lost: "You lost" }[result()]}, on turn ${frame.turn}`;
-  score.textContent = `Won ${tally.won}, drawn ${tally.drawn}, lost ${tally.lost}. Enter starts a new game.`;
+  snakes.replaceChildren(roster(story).show(frame));
+  document.title = document.querySelector("h1").textContent = solo ? "You alone" : `You against ${opponent}`;
+  opponents.hidden = solo;
+  opponents.control.value = opponent;
+  if (over) news.textContent = solo ? `You lived for ${frame.turn} turns` : `${ENDS[results.at(-1)[0]]}, on turn ${frame.turn}`;
+  else if (!frame.turn) news.textContent = "Press an arrow key to begin";
+  else news.textContent = `Turn ${frame.turn}${moving ? "" : ": press an arrow key to go on"}`;
+  const longest = Math.max(0, ...results.map(([, turns]) => turns));
+  const tally = solo ? `Longest life: ${longest} turns.` : `Won ${count("won")}, drawn ${count("drawn")}, lost ${count("lost")}.`;
+  score.textContent = over ? `${tally} Enter starts a new game.` : tally;
 }
 
-function result() {
-  const [mine, ...others] = story.frames[0].snakes;
-  return mine ? "won" : others.some(Boolean) || !others.length ? "lost" : "drawn";
-}
-
-/** One request at a time. Keys that come meanwhile wait in `wanted`. */
+/** One request at a time. */
 async function send(action, question) {
   clearTimeout(timer);
-  timer = null;
-  busy = true;
-  const began = performance.now();
+  [busy, began] = [true, performance.now()];
   try {
     story = await ask(action, question);
-    if (story.over) tally[result()]++;
+    heading = story.heading;
     trouble.textContent = "";
     draw();
-    if (!story.over && (pace ? heading : wanted.length)) timer = setTimeout(advance, began + pace - performance.now());
   } catch (error) {
     trouble.textContent = error.message;
+    [wanted.length, moving] = [0, false];
   }
   busy = false;
+  schedule();
 }
 
-function advance() {
-  heading = wanted.shift() ?? heading;
-  send("step", { game: story.game, move: heading });
+/** The next turn comes at the pace, or else with the next key. */
+function schedule() {
+  clearTimeout(timer);
+  if (busy || !story || story.over || !(wanted.length || (pace && moving))) return;
+  timer = setTimeout(() => {
+    [heading, moving] = [wanted.shift() ?? heading, true];
+    send("step", { game: story.game, move: heading });
+  }, moving ? began + pace - performance.now() : 0);
 }
 
 function steer(move) {
   const last = wanted.at(-1) ?? heading;
   const back = last && STEPS[last].every((step, axis) => step === -STEPS[move][axis]);
-  if (!story || story.over || back || wanted.length > 1 || (pace && move === last)) return;
+  if (back || (pace && moving && move === last)) return;
   wanted.push(move);
-  if (!busy && timer === null) advance();
+  schedule();
 }
 
-function restart() {
-  if (busy) return setTimeout(restart, 20);
-  if (fresh) Object.assign(tally, { won: 0, drawn: 0, lost: 0 });
-  [wanted, heading, fresh] = [[], null, false];
+function restart(opponent = opponents.control.value) {
+  if (busy) return setTimeout(restart, 20, opponent);
+  [wanted.length, heading, moving] = [0, null, false];
   send("new", { opponent });
 }
 
-function meet(name) {
-  opponent = name;
-  document.title = document.querySelector("h1").textContent = `You against ${name}`;
-  fresh = true;
-  restart();
+function setPace(value) {
+  sessionStorage.pace = pace = +value;
+  began = performance.now();
+  schedule();
 }
 
 document.onkeydown = (event) => {
-  if (event.key in KEYS) steer(KEYS[event.key]);
-  else if (event.key === "Enter") restart();
-  else return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key in KEYS) {
+    if (!event.repeat || !(busy || wanted.length)) steer(KEYS[event.key]); // A held key must not pile up moves.
+  } else if (event.key === "Enter" && story?.over) {
+    if (!event.repeat) restart();
+  } else return;
   event.preventDefault();
 };
 DARK.addEventListener("change", draw);
 const arrows = Object.entries({ up: "↑", left: "←", down: "↓", right: "→" });
 const paces = [[0, "wait for my move"], [500, "slow"], [300, "brisk"], [150, "fast"]];
+const opponents = choice("Opponent", DATA.map((name) => [name, name]), DATA[0], restart);
 MAIN.append(el("section.card", el(".viewer", canvas, el("",
-  news, score, trouble, snakes,
+  news, trouble,
   el(".pad", arrows.map(([move, text]) => button(text, () => steer(move), { ariaLabel: move, style: { gridArea: move } }))),
-  el(".row", button("New game", restart), choice("Pace", paces, 0, (value) => (pace = +value)),
-    choice("Opponent", DATA.map((name) => [name, name]), opponent, meet))))));
-restart();
+  snakes, score,
+  el(".row", button("New game", () => restart()), choice("Pace", paces, pace, setPace), opponents)))));
+send("resume", null);

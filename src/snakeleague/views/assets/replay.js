@@ -7,12 +7,13 @@ function analysed() {
   let shown = 0;
   const x = turns.map((each) => each.turn);
   const lines = story.cast.map(({ name, color }, seat) => ({ label: name, color, x, y: turns.map((each) => each.chances[seat]) }));
-  const curve = chart(lines, { xLabel: "turn", format: percent, range: [0, 1], height: 220, mark: () => x[shown], onPick: (index) => view.jump(index) });
+  const curve = chart(lines, { xLabel: "turn", format: percent, range: [0, 1], height: 220, mark: () => x[shown], onPick: (index) => view.reveal(index) });
 
-  function download(index, seat) {
-    const you = requests[index].board.snakes.find((snake) => snake.id === analysis.snakes[seat].id);
-    const file = new Blob([JSON.stringify({ ...requests[index], you }, null, 2)], { type: "application/json" });
-    el("a", { href: URL.createObjectURL(file), download: `move-turn-${x[index]}.json` }).click();
+  function download(seat) {
+    const you = requests[shown].board.snakes.find((snake) => snake.id === analysis.snakes[seat].id);
+    const file = new Blob([JSON.stringify({ ...requests[shown], you }, null, 2)], { type: "application/json" });
+    const name = story.cast[seat].name.match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 40) ?? "snake";
+    el("a", { href: URL.createObjectURL(file), download: `move-turn-${x[shown]}-${seat + 1}-${name}.json` }).click();
   }
   const labels = (index) => turns[index].moves.flatMap((moves, seat) =>
     Object.entries(moves).map(([move, chance]) => ({
@@ -20,18 +21,24 @@ function analysed() {
     })));
   const plays = ({ played, guessed, lapses }, seat) =>
     `${lapses[seat] ? `${lapses[seat]}, repeats` : "plays"} ${played[seat]}${guessed[seat] ? "?" : ""}`;
-  const more = (index, seat) => el(".row",
-    el("span", `${percent(turns[index].chances[seat])} to ${story.cast.length > 1 ? "win" : "live on"}`),
-    turns[index].played[seat] && el("span.note", plays(turns[index], seat)),
-    button("Save as /move", () => download(index, seat), { style: { marginLeft: "auto", minHeight: 0, padding: "1px 8px" } }));
-  const view = viewer(story, { shaded: true, labels, more, onShow: (index) => { shown = index; curve.redraw(); } });
+  const extras = story.cast.map((_, seat) => el(".row", el("span"), el("span.note"),
+    button("Save as /move", () => download(seat), { onpointerdown: () => view.jump(shown), className: "small" })));
+  function onShow(index) {
+    const turn = turns[(shown = index)];
+    extras.forEach(({ children: [chances, played] }, seat) => {
+      chances.textContent = `${percent(turn.chances[seat])} to ${story.cast.length > 1 ? "win" : "live on"}`;
+      played.textContent = turn.played[seat] ? plays(turn, seat) : "";
+    });
+    curve.redraw();
+  }
+  const view = viewer(story, { shaded: true, labels, extras, onShow });
 
   const entry = (moment) => {
     const { name, color } = story.cast[moment.snake];
     const verb = turns[x.indexOf(moment.turn)].lapses[moment.snake] ? "The engine repeated" : moment.kind.endsWith("timeout") ? "Went" : "Played";
     const played = `${verb} ${moment.played}${moment.guessed ? "?" : ""}, leaving it ${percent(moment.after_played)}`;
     const other = `${moment.better} ${moment.kind === "lost guess" ? "would have been luckier" : "was better"}, with ${percent(moment.after_better)}`;
-    return el("button.moment", { onclick: () => view.jump(x.indexOf(moment.turn)) },
+    return el("button.moment", { onclick: () => view.reveal(x.indexOf(moment.turn)) },
       dot(color), el("b", `Turn ${moment.turn}: ${moment.kind}`), ` by ${name}`, el(".note", `${played}; ${other}.`));
   };
   view.side.append(

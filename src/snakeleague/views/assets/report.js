@@ -11,7 +11,8 @@ const METRICS = [
   ["Value loss", "The critic's squared error. It need not fall: better games can be harder to predict.", { value_loss: "value loss" }],
   ["Explained variance", "The share of the returns' variance that the critic foresaw. Near 0 it is no help, and the policy learns from noise.", { explained_variance: "explained" }, percent],
   ["Clip fraction", "The share of samples whose probability an update moved past PPO's clip. Much above 20% means steps that are too large.", { clip_fraction: "clipped" }, percent],
-  ["Policy loss and KL", "KL is how far an update moves the policy; spikes mean steps that are too large. The loss says little of strength.", { policy_loss: "policy loss", kl: "KL" }],
+  ["KL", "How far an update moves the policy. Spikes mean steps that are too large.", { kl: "KL" }],
+  ["Policy loss", "What the update minimises. It says little of strength.", { policy_loss: "policy loss" }],
   ["Speed", "Decisions a second, by all seats. Dips are rating games, or other work on the machine.", { speed: "decisions/s" }],
 ];
 const HABITS = {
@@ -23,11 +24,14 @@ const HABITS = {
   patience: ["Patience", "How much more often it heads for near food that it would reach first than for food that a rival would."],
   endgame: ["Endgame sense", "How much more often it prefers space to food on a full board than on an empty one."],
 };
+const DIFFERENCES = ["patience", "endgame"];
 const TRENDS = { up: "rose", down: "fell", level: "did not clearly change" };
 const MINUTES = { xLabel: "minutes of training" };
 let chosenRun = 0;
+const watched = new Map(); // By subject, the sample game that the reader has taken up.
 
 const lineOf = (run, label, x, y) => ({ label, color: run.color, x, y });
+const hasPoints = (lines) => lines.some(({ y }) => y.some((each) => each != null));
 
 /** Ratings compare only within one game and from one anchor, so each such scale has its own chart. */
 function ratingCards(runs) {
@@ -43,32 +47,32 @@ function ratingCard(runs, oneOfMany) {
       { ...lineOf(run, "promoted", those(minutes), those(elo)), dots: true, unlisted: true },
     ];
   });
-  const note = `Each snapshot's Elo above ${runs[0].anchor}, with its 95% interval, from one fit of all rated games. A dot is a snapshot that passed the gate and became the best.`;
+  const note = `Each snapshot's Elo above ${runs[0].anchor}, with its 95% interval, from one fit of all rated games. A large dot is a snapshot that passed the gate and became the best.`;
   return card(oneOfMany ? `Rating: ${runs[0].game}` : "Rating", note, chart(lines, { ...MINUTES, height: 280, format: signed }));
 }
 
-function metricCard(runs, [title, note, names, format]) {
-  const keys = Object.keys(names);
-  const lines = runs.flatMap((run) => keys.map((key, i) => ({
-    ...lineOf(run, runs.length > 1 ? `${run.name} ${keys.length > 1 ? names[key] : ""}` : names[key], run.metrics.minutes, run.metrics[key]),
-    ...(runs.length > 1 ? { dashed: i } : { color: COLORS[[0, 2, 1][i]] }),
-  })));
-  return card(title, note, chart(lines, { ...MINUTES, format }));
+/** Among several runs a colour stands for a run, so there each measure has a chart of its own. */
+function metricCards(runs, [title, note, names, format]) {
+  const keys = Object.keys(names), line = (run, key) => lineOf(run, run.name, run.metrics.minutes, run.metrics[key]);
+  const drawn = (heading, lines) => card(heading, note, hasPoints(lines) ? chart(lines, { ...MINUTES, format }) : el("p", "Not recorded."));
+  if (runs.length === 1) return drawn(title, keys.map((key, i) => ({ ...line(runs[0], key), label: names[key], color: COLORS[[0, 2, 1][i]] })));
+  return keys.map((key) => drawn(keys.length > 1 ? `Games ${names[key]}` : title, runs.map((run) => line(run, key))));
 }
 
 function habitCard(runs, key) {
-  const lines = [], findings = [];
+  const lines = [], findings = [], floor = DIFFERENCES.includes(key) ? -1 : 0;
+  const about = (share, margin) => (margin >= 0.005 ? `${percent(share)}\u00a0±\u00a0${Math.round(100 * margin)}` : percent(share));
   for (const run of runs) {
-    const { value, margin, heuristic, trend } = run.habits[key];
-    const edge = (side) => value.map((y, i) => (y == null ? null : y + side * margin[i]));
-    const rest = `${percent(value.at(-1))}${heuristic == null ? "" : `; heuristic has ${percent(heuristic)}`}.`;
-    const finding = value.at(-1) == null ? "Too few cases to tell." : trend in TRENDS ? `It ${TRENDS[trend]}, from ${percent(value[0])} to ${rest}` : `It ends at ${rest}`;
+    const { value, margin, heuristic, heuristic_margin, trend } = run.habits[key];
+    const edge = (side) => value.map((y, i) => (y == null ? null : Math.min(Math.max(y + side * margin[i], floor), 1)));
+    const rest = `${about(value.at(-1), margin.at(-1))}${heuristic == null ? "" : `; heuristic has ${about(heuristic, heuristic_margin)}`}.`;
+    const finding = value.at(-1) == null ? "Too few cases to tell." : trend in TRENDS ? `It ${TRENDS[trend]}, from ${about(value[0], margin[0])} to ${rest}` : `It ends at ${rest}`;
     findings.push(el("p", runs.length > 1 && dot(run.color), finding));
     lines.push({ ...lineOf(run, run.name, run.probed, value), low: edge(-1), high: edge(1) });
-    const baseline = { ...lineOf(run, `heuristic in ${run.name}`, run.probed, run.probed.map(() => heuristic)), dashed: true };
-    lines.push(runs.length > 1 ? baseline : { ...baseline, label: "heuristic", color: "#8b95a3" });
+    const baseline = { ...lineOf(run, "heuristic", run.probed, run.probed.map(() => heuristic)), dashed: true };
+    lines.push(runs.length > 1 ? { ...baseline, unlisted: true } : { ...baseline, color: "#8b95a3" });
   }
-  return card(...HABITS[key], findings, lines.some(({ y }) => y.some((each) => each != null)) && chart(lines, { ...MINUTES, format: percent, height: 170 }));
+  return card(...HABITS[key], findings, hasPoints(lines) && chart(lines, { ...MINUTES, format: percent, height: 170 }));
 }
 
 function pairingsCard({ pairings, kind }) {
@@ -100,10 +104,20 @@ function opponentsCard({ opponents: { rows, columns, games } }) {
   return card("Opponents", note, rows.length ? map : el("p", "It met nobody but itself."));
 }
 
-function samplesCard({ samples }, note) {
-  const stage = el("");
-  const show = (index) => stage.replaceChildren(viewer(samples[index].story, { opening: 0.3 }));
-  return card("Sample games", note, tabs(samples.map(({ label }) => label), show, samples.length - 1), stage);
+/** A game that the reader has touched stays as it is, even when a live report has newer ones. */
+function samplesCard({ name, samples }, note) {
+  const held = watched.get(name), stage = el("");
+  const games = !held || samples.some(({ label }) => label === held.label) ? samples : [...samples, held];
+  let shown;
+  function show(index) {
+    const { label, story } = games[index];
+    shown = label === held?.label ? held : { label, view: viewer(story, { opening: 0.3 }) };
+    stage.replaceChildren(shown.view);
+  }
+  const first = held ? games.findIndex(({ label }) => label === held.label) : games.length - 1;
+  const hold = () => void watched.set(name, shown);
+  const section = card("Sample games", note, tabs(games.map(({ label }) => label), show, first), stage);
+  return Object.assign(section, { onclick: hold, oninput: hold, onkeydown: hold });
 }
 
 function runDetails(run) {
@@ -128,10 +142,10 @@ function runsReport(runs) {
   return [
     ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), el("p", el("strong", run.verdict)), figures(...facts(run))]),
     ratingCards(runs),
-    el("h2", "Training"), el(".grid", METRICS.map((metric) => metricCard(runs, metric))),
+    el("h2", "Training"), el(".grid", METRICS.flatMap((metric) => metricCards(runs, metric))),
     snakes.length > 0 && [
       el("h2", "What did it learn?"),
-      el("p.note", "Four habits that no reward names, from the first snapshot to the last, playing greedily. Bands are 95% intervals."),
+      el("p.note", "Four habits that no reward names, from the first snapshot to the last, playing greedily. Bands and ± are 95% intervals, and dashes are heuristic in the same test."),
       el(".grid", Object.keys(HABITS).map((key) => habitCard(snakes, key))),
     ],
     el("h2", "The league"), runs.length > 1 && picker, details,
@@ -141,7 +155,7 @@ function runsReport(runs) {
 function tournamentReport(arena) {
   const { players, deaths, lengths } = arena, causes = Object.keys(deaths);
   const standing = (p) => [
-    p.name, p.elo == null ? "–" : p.name === arena.anchor ? "0" : `${signed(p.elo)} ± ${whole(p.high - p.elo)}`, whole(p.games), [p.wins, p.draws, p.losses].map(whole).join(" / "),
+    [p.name, el(".note", p.manner)], p.elo == null ? "–" : p.name === arena.anchor ? "0" : `${signed(p.elo)} ± ${whole(p.high - p.elo)}`, whole(p.games), [p.wins, p.draws, p.losses].map(whole).join(" / "),
     p.score == null ? "–" : `${percent(p.score)} (${percent(p.score_low)} to ${percent(p.score_high)})`, brief(p.mean_turns), whole(p.timeouts + p.errors),
   ];
   const died = heatMap(players.map(({ name }) => name), causes.map((cause) => CAUSES[cause]), (row, column) => {
@@ -149,9 +163,7 @@ function tournamentReport(arena) {
     return share > 0 && { text: Math.round(100 * share), heat: -share, title: `${whole(players[row].deaths[causes[column]])} deaths` };
   });
   return [
-    el("p.note", arena.game),
-    arena.repeats > 0 && el("p", `Games that repeat others, and so narrow no interval: ${whole(arena.repeats)}.`),
-    arena.down > 0 && el("p", `Games left out because a player was down: ${whole(arena.down)}.`),
+    el("p.note", arena.terms), arena.findings.map((text) => el("p", text)),
     figures([whole(arena.games), "games"], [whole(players.length), "players"], [brief(arena.mean_turns), "turns a game"]),
     card("Standings", `Elo is measured from ${arena.anchor ?? "the mean"}, and intervals are 95%. Where they overlap, more games may change the order.`,
       table(["Player", "Elo", "Games", "Won / drawn / lost", "Score", "Turns lived", "Bad answers"], players.map(standing))),
@@ -164,21 +176,28 @@ function tournamentReport(arena) {
 const status = el("p.note", { role: "status" }), content = el("");
 MAIN.append(status, content);
 
-function render(subjects) {
-  content.style.minHeight = `${content.offsetHeight}px`; // so that the page stays where it is
-  content.replaceChildren(el("", ...(subjects[0].kind === "run" ? runsReport(subjects) : tournamentReport(subjects[0]))));
+const parts = (subjects) => [el("", ...(subjects[0].kind === "run" ? runsReport(subjects) : tournamentReport(subjects[0])))];
+
+function headline({ waiting, trouble, done }) {
+  if (trouble) return `This cannot be drawn: ${trouble}`;
+  if (waiting) return "Nothing to draw yet. This page fills by itself when the first results are saved.";
+  if (done === 1) return "Training has ended, and this is its final report.";
+  return done == null ? "Live: this page follows the games." : `Live: training was ${Math.floor(100 * done)}% done at its last snapshot.`;
 }
 
-async function follow(stamp) {
-  try {
-    const news = await ask("news", stamp);
-    status.textContent = news?.waiting ? `Waiting: ${news.waiting}` : "Live: this page follows the folder.";
-    if (news?.subjects) render(news.subjects);
-    setTimeout(follow, 2000, news?.stamp ?? stamp);
-  } catch (error) {
-    status.textContent = error.message;
+async function follow(shown) {
+  // A redraw would end a drag.
+  const news = content.matches(":active") ? null : await ask("news", shown.stamp).catch((error) => error);
+  if (news instanceof Error) {
+    if (shown.done !== 1) status.textContent = `${news.message} The page no longer follows its folder.`;
+    return;
   }
+  if (news?.subjects) await redraw(content, () => parts(news.subjects));
+  if (news && headline(news) !== status.textContent) status.textContent = headline(news);
+  setTimeout(follow, 2000, news ?? shown);
 }
 
-if (DATA.live) follow("");
-else render(DATA.subjects);
+if (DATA.live) {
+  Object.assign(status, { className: "live", textContent: "Drawing the report…" });
+  follow({ stamp: "" });
+} else content.append(...parts(DATA.subjects));

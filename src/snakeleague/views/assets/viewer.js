@@ -1,19 +1,19 @@
-// A game that can be played back. `labels`, `more` and `onShow` let an analysis add to each turn.
+// A game that can be played back. `labels`, `extras` and `onShow` let an analysis add to each turn.
 
-function viewer(story, { speed = 8, opening = 0, shaded = false, labels, more, onShow } = {}) {
+function viewer(story, { speed = 8, opening = 0, shaded = false, labels, extras, onShow } = {}) {
   const last = story.frames.length - 1;
   let index = Math.round(opening * last), timer = null;
   const canvas = el("canvas.board", { role: "img", ariaLabel: "The board" });
   const scrubber = el("input.scrubber", { type: "range", max: last, ariaLabel: "Turn", oninput: () => jump(+scrubber.value) });
   const toggle = button("Play", () => (timer ? pause() : play()), { style: { width: "5em" } });
-  const turn = el("span.turn"), snakes = el(""), side = el("", snakes);
+  const turn = el("span.turn"), snakes = roster(story, extras), side = el("", snakes);
 
   function show(wanted = index) {
     scrubber.value = index = Math.min(Math.max(wanted, 0), last);
     const frame = story.frames[index];
     turn.textContent = `Turn ${frame.turn}`;
     drawBoard(canvas, story, frame, { shaded, labels: labels?.(index) });
-    snakes.replaceChildren(...roster(story, frame, more && ((seat) => more(index, seat))));
+    snakes.show(frame);
     onShow?.(index);
   }
   function pause() {
@@ -30,6 +30,12 @@ function viewer(story, { speed = 8, opening = 0, shaded = false, labels, more, o
   function jump(wanted) {
     pause();
     show(wanted);
+  }
+  /** Jump for a control that may be a screen away from the board. */
+  function reveal(wanted) {
+    jump(wanted);
+    const { top, height } = canvas.getBoundingClientRect();
+    if (top < -height / 8) canvas.scrollIntoView();
   }
   function onkeydown(event) {
     const stride = event.shiftKey ? 10 : 1;
@@ -56,5 +62,5 @@ function viewer(story, { speed = 8, opening = 0, shaded = false, labels, more, o
     side);
   DARK.addEventListener("change", () => show());
   show();
-  return Object.assign(root, { jump, side });
+  return Object.assign(root, { jump, reveal, side });
 }

@@ -48,6 +48,7 @@ def how_they_play(settings: Settings, snapshots: Mapping[str, Network]) -> dict[
             "value": [each[name].value for each in measured],
             "margin": [each[name].margin for each in measured],
             "heuristic": heuristic[name].value,
+            "heuristic_margin": heuristic[name].margin,
             "trend": _trend(measured[0][name], measured[-1][name]),
         }
         for name in heuristic

@@ -1,5 +1,7 @@
 """A report as a file, and as a page that follows its folders."""
 
+import math
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
@@ -7,13 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.league.settings import Budget
 from snakeleague.records import GAMES_FILE, PLAN_FILE
-from snakeleague.records.run import STATE
+from snakeleague.records.run import STATE, RunFolder
 from snakeleague.views import pages
 from snakeleague.views.report.run import describe_run
 from snakeleague.views.report.tournament import describe_tournament
 
 MAX_RUNS = 8
+_PATIENCE = 6
+"""Seconds. An open page asks every two."""
 
 
 def _describe(folders: Sequence[Path]) -> list[dict[str, Any]]:
@@ -62,20 +67,53 @@ def write_report(folders: Sequence[Path], out: Path | None = None, force: bool =
     return out
 
 
+def _share_done(folder: Path) -> float | None:
+    """Of a run's budget, at its last snapshot."""
+    if not (folder / STATE).exists() or (saved := RunFolder(folder).load()) is None:
+        return None
+    state = saved[0]
+    budget = Budget(minutes=state.config.get("minutes"), iterations=state.config.get("iterations"))
+    return budget.elapsed(state.iteration, state.seconds).fraction
+
+
 class LiveReport:
     """The page asks for `news` with the stamp of what it shows."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders
         self._latest: dict[str, Any] = {"stamp": None}
+        self._expected = 0.0
+        """Until when an open page is sure to ask again."""
         self.page = pages.page("report", _title(folders), {"live": True})
 
+    def _stamp(self) -> str:
+        """Empty until every folder has results."""
+        times = []
+        for folder in self._folders:
+            found = [file.stat() for name in (STATE, GAMES_FILE) if (file := folder / name).exists()]
+            if not any(each.st_size for each in found):
+                return ""
+            times += [each.st_mtime_ns for each in found]
+        return str(hash(tuple(times)))
+
+    def _done(self) -> float | None:
+        return min((x for x in map(_share_done, self._folders) if x is not None), default=None)
+
     def news(self, shown: str) -> dict[str, Any] | None:
-        files = (folder / name for folder in self._folders for name in (STATE, GAMES_FILE))
-        stamp = str(hash(tuple(file.stat().st_mtime_ns for file in files if file.exists())))
-        if stamp != self._latest["stamp"]:
-            try:
-                self._latest = {"stamp": stamp, "subjects": _describe(self._folders)}
-            except SnakeleagueError as error:
-                return {"stamp": "", "waiting": str(error)}
-        return None if stamp == shown else self._latest
+        self._expected = math.inf
+        try:
+            if not (stamp := self._stamp()):
+                return {"stamp": "", "waiting": True}
+            if stamp != self._latest["stamp"]:
+                done, subjects = self._done(), _describe(self._folders)
+                self._latest = {"stamp": stamp, "done": done, "subjects": subjects}
+            return None if stamp == shown else self._latest
+        except SnakeleagueError as error:
+            return {"stamp": "", "trouble": str(error)}
+        finally:
+            self._expected = time.monotonic() + _PATIENCE
+
+    def see_out(self) -> None:
+        """Wait until a page that is open has fetched the final report."""
+        while self._latest["stamp"] != self._stamp() and time.monotonic() < self._expected:
+            time.sleep(0.1)

@@ -7,17 +7,37 @@ from typing import Any
 
 import numpy as np
 
+from snakeleague.agents.resolver import Identity
 from snakeleague.arena.standings import Standings
 from snakeleague.coach.story import Story
 from snakeleague.errors import SnakeleagueError
-from snakeleague.records.arena.folder import CutOffError, read_plan, read_records
+from snakeleague.records.arena.folder import CutOffError, read_plan, read_records, read_sprt
+from snakeleague.records.arena.plan import Plan
 from snakeleague.records.arena.replay import ArenaGame
 from snakeleague.views.replay import story_data
 from snakeleague.views.report.behaviour import death_shares
 from snakeleague.views.report.pairings import heat_map
 from snakeleague.views.report.probe import TURN_LIMIT
+from snakeleague.views.standings import findings
 
 _BINS = 30
+
+
+def _terms(plan: Plan) -> str:
+    kind, game = "Gauntlet" if plan.gauntlet else "Round robin", plan.played
+    terms = [f"{kind}: {game.caption}", f"at most {game.turn_limit:,} turns"]
+    if any(player.kind in ("url", "function") for player in plan.players):
+        terms.append(f"{plan.timeout:,} ms to answer")
+    return "; ".join([*terms, f"seed {plan.seed}"])
+
+
+def _manner(player: Identity) -> str:
+    """How a network picks its moves."""
+    if not (effort := player.effort):
+        return {"searched": "searches", None: ""}.get(player.play, f"no search, {player.play}")
+    limits = {"{:,} simulations": effort.simulations, "{:g} ms": effort.think_ms}
+    spent = " or ".join(text.format(limit) for text, limit in limits.items() if limit)
+    return f"searches {spent} a move" + f", on {effort.threads} threads" * (effort.threads > 1)
 
 
 def describe_tournament(path: Path) -> dict[str, Any]:
@@ -38,6 +58,9 @@ def describe_tournament(path: Path) -> dict[str, Any]:
     middle = min(kept, key=lambda each: abs(each[0] - len(turns) / 2))[1]
     samples = {record.number: record for record in (kept[0][1], middle, last)}
     result = standings.describe()
+    test = standings.test(read_sprt(path))
+    for player, identity in zip(result["players"], plan.players, strict=True):
+        player["manner"] = _manner(identity)
     players = sorted(result["players"], key=lambda player: -(player["elo"] or 0))
     counts, edges = np.histogram(turns, min(_BINS, max(turns) - min(turns) + 1))
     rated, names = any(p["elo"] is not None for p in players), [p["name"] for p in players]
@@ -48,7 +71,8 @@ def describe_tournament(path: Path) -> dict[str, Any]:
     }
     return result | {
         "kind": "tournament",
-        "game": plan.played.caption,
+        "terms": _terms(plan),
+        "findings": list(findings(result | {"sprt": test, "game": plan.describe_game()})),
         "players": players,
         "pairings": heat_map(standings.evidence.results(), names) if rated else None,
         "deaths": death_shares([player["deaths"] for player in players]),
