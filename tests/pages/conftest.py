@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from recordings import NASTY, official_lines
+from snakeleague.views.local import serving
 
 
 @pytest.fixture(scope="session")
@@ -74,6 +75,13 @@ def served():
 
     with contextlib.ExitStack() as stack:
         yield lambda *args: stack.enter_context(run(*args))
+
+
+@pytest.fixture
+def hosted():
+    """Serve a page from this process, which is much quicker than `served`."""
+    with contextlib.ExitStack() as stack:
+        yield lambda page, actions: stack.enter_context(serving(page, actions, 0))
 
 
 @pytest.fixture(scope="session")

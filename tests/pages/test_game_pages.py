@@ -45,13 +45,24 @@ def test_an_analysis_leads_to_its_moments_and_exports_them(command, visit, nasty
     move = f"{moment['played']}{'?' * turn['guessed'][seat]}"
     expect(page.locator(".moment").first).to_contain_text(f"Played {move}, leaving")
     expect(page.locator(".snake").nth(seat)).to_contain_text(f"plays {move}Save")
+    expect(page.locator("canvas.board")).to_be_in_viewport(ratio=0.85)
+    saves = page.get_by_role("button", name="Save as /move")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save as /move").first.click()
+        saves.first.click()
     position = "--position", moment["turn"], "--snake", found["snakes"][0]["id"]
     printed = command("analyse", nasty_game, *position).out
     assert json.loads(download.value.path().read_text()) == json.loads(printed)
+    page.set_viewport_size({"width": page.viewport_size["width"], "height": 500})
     page.locator(".u-over").click(position={"x": 1, "y": 20})
     expect(page.locator(".turn")).to_have_text("Turn 0")
+    expect(page.locator("canvas.board")).to_be_in_viewport(ratio=0.85)
+    page.evaluate("document.body.onpointerdown = () => view.jump(1)")  # A turn passes mid-click.
+    names = []
+    for save in saves.all():
+        with page.expect_download() as download:
+            save.click()
+        names.append(download.value.suggested_filename)
+    assert [name[:14] for name in names] == ["move-turn-1-1-", "move-turn-1-2-"]
 
 
 def test_a_person_plays_a_function_to_the_end_and_starts_anew(served, visit, tmp_path):

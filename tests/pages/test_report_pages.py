@@ -1,5 +1,7 @@
+import re
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -10,12 +12,13 @@ import snakeleague
 from runs import TINY, TINY_FLAGS
 from snakeleague import SnakeleagueError
 from snakeleague.ratings import Results
-from snakeleague.views.report.build import write_report
+from snakeleague.views.report.build import LiveReport, write_report
 from snakeleague.views.report.pairings import heat_map
 
 DATA = Path(__file__).parents[1] / "data"
 BOTH_LOOKS = pytest.mark.parametrize("look", [("light", 1280), ("dark", 360)], ids=str)
 LOOKS_AT_REPORTS = True
+SHOWN = "chart => chart.plot.series.slice(1).map((series) => series.show)"
 TAG = "<img src=x onerror=alert(1)>"
 
 
@@ -50,8 +53,12 @@ def test_runs_are_laid_over_each_other(run, command, visit, tmp_path):
         card = page.locator(".card", has_text=f"Elo above {anchor}")
         assert card.locator(".u-label:visible").all_text_contents() == names
     card = page.locator(".card", has_text="Space: territory")
-    for name in TAG, "run-1":
-        expect(card.locator(".u-legend")).to_contain_text(f"heuristic in {name}")
+    expect(card).to_contain_text(re.compile(r"%\s±\s\d+; heuristic has \d+%\s±\s\d"))
+    assert card.locator(".chart").evaluate(SHOWN) == [True] * 8
+    card.locator(".u-label:visible").first.click()
+    assert card.locator(".chart").evaluate(SHOWN) == [False] * 4 + [True] * 4
+    for outcome in "won", "drawn", "lost":
+        expect(page.get_by_role("heading", name=f"Games {outcome}")).to_be_visible()
     expect(page.get_by_text(f"Iteration 5: </script>{TAG}")).to_be_visible()
     page.get_by_role("button", name="run-1", exact=True).click()
     expect(page.get_by_text("Iteration 5: </script>")).to_have_count(0)
@@ -64,15 +71,90 @@ def test_a_tournament_has_a_report(command, visit, tmp_path):
     command("report", tmp_path / "cup")
     page = visit(tmp_path / "cup" / "report.html")
     assert page.locator("table.plain td:first-child").all_text_contents()[1] == "</script><b>"
+    assert page.locator("table.plain").evaluate("t => t.offsetWidth <= t.parentNode.clientWidth")
     expect(page.get_by_role("button", name="Game 18")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_watched_report_follows_its_run(served, visit, tmp_path):
     page = visit(served("report", tmp_path, "--watch"))
-    expect(page.get_by_role("status")).to_contain_text("Waiting")
+    expect(page.get_by_role("status")).to_contain_text("Nothing to draw yet")
     for iterations, snapshots in (5, "2"), (10, "3"):
         snakeleague.train(tmp_path, iterations=iterations, settings=TINY)
         expect(page.locator(".figures b").last).to_have_text(snapshots, timeout=60_000)
+        expect(page.get_by_role("status")).to_contain_text("Training has ended")
+
+
+def test_a_live_report_keeps_the_readers_place(run, hosted, visit):
+    live = LiveReport([run, DATA / "run-1"])
+    news = live.news("") | {"done": 0.5}
+    page = visit(
+        hosted(live.page, {"news": (str, lambda shown: None if shown == news["stamp"] else news)})
+    )
+    expect(page.get_by_role("status")).to_contain_text("50% done")
+    rating = page.locator(".chart").first
+    rating.locator(".u-label:visible").first.click()
+    page.get_by_role("button", name="Middle").click()
+    page.get_by_label("Speed").select_option("2")
+    page.get_by_label("Turn").fill("1")
+    page.get_by_label("Forward").focus()
+    label = page.get_by_role("button", name="Middle").text_content()
+    legend, place = rating.evaluate(SHOWN), page.locator(".viewer").bounding_box()
+
+    first, other = news["subjects"]
+    newer = [sample | {"label": f"Newer {i}"} for i, sample in enumerate(first["samples"])]
+    first = first | {"samples": newer, "verdict": "A much longer verdict. " * 30}
+    news = {"stamp": "next", "done": 1, "subjects": [first, other]}
+    expect(page.get_by_role("status")).to_contain_text("Training has ended", timeout=20_000)
+    expect(page.get_by_role("button", name="Newer 0")).to_be_visible()
+    expect(page.get_by_role("button", name=label)).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_label("Speed")).to_have_value("2")
+    expect(page.locator(".turn")).to_have_text("Turn 1")
+    expect(page.get_by_label("Forward")).to_be_focused()
+    assert rating.evaluate(SHOWN) == legend == [False] * 4 + [True] * 4
+    assert page.locator(".viewer").bounding_box() == pytest.approx(place, abs=2)
+
+
+def test_training_waits_only_for_an_open_page_to_fetch_the_final_report(tmp_path):
+    live = LiveReport([tmp_path / "run"])
+    live.see_out()
+    assert live.news("")["waiting"]
+    shutil.copytree(DATA / "run-1-other", tmp_path / "run")
+    leaving = threading.Thread(target=live.see_out)
+    leaving.start()
+    leaving.join(0.2)
+    assert leaving.is_alive()
+    assert live.news("")["done"] == 1
+    leaving.join()
+
+
+def test_a_chart_tells_each_lines_own_point_and_keeps_its_axis_sane(visit, tmp_path):
+    page = visit(write_report([DATA / "run-1-other"], tmp_path / "report.html"))
+    page.evaluate("""() => MAIN.replaceChildren(chart([
+        {label: "short", color: COLORS[0], x: [0, 4], y: [1, 2], low: [0, 1], high: [2, 4]},
+        {label: "long", color: COLORS[1], x: [1, 3, 10], y: [5, 6, 7]},
+    ]), chart([{label: "zero", color: COLORS[0], x: [0, 1], y: [0, 0]}], {format: percent}))""")
+    page.wait_for_function("() => document.querySelector('.u-over').clientWidth > 600")
+    over = page.locator(".u-over").first
+    for x, told in (3, ["2 (1 to 4) at 4", "6 at 3"]), (9, ["7 at 10"]):
+        over.hover(position={"x": over.bounding_box()["width"] * x / 10, "y": 60})
+        expect(page.locator(".tip:visible > div")).to_have_text(told)
+    assert page.locator(".chart").last.evaluate("chart => chart.plot.scales.y.max") == 1
+
+
+@pytest.mark.parametrize("look", [("dark", 360)], ids=str)
+def test_a_tournaments_page_has_its_terms_and_whole_names(command, visit, tmp_path):
+    names = [f"a-run-with-a-very-long-name-indeed/snapshot-00{n}" for n in (10, 20)]
+    players = f"{names[0]}=champion,simulations=2", f"{names[1]}=champion"
+    arena = "arena", *players, "--mode=duel", "--games=2", "--turn-limit=9", "--out", tmp_path
+    printed = command(*arena, "--sprt", 0, 50).out
+    page = visit(write_report([tmp_path]))
+    for text in printed.splitlines()[-1], "at most 9 turns", "searches 2 simulations", "no search":
+        expect(page.locator("main")).to_contain_text(text)
+    for name in names:
+        for cell in page.locator("table").get_by_text(name).all():
+            assert cell.evaluate("cell => cell.scrollWidth <= cell.clientWidth")
+    command(*arena)
+    assert "SPRT of" not in write_report([tmp_path]).read_text("utf-8")
 
 
 def test_training_can_be_watched_and_logged_for_tensorboard(cli, tmp_path):

@@ -161,9 +161,10 @@ def test_a_move_from_another_tab_is_refused():
     game = Battlesnake(Settings(mode="duel"))
     match = Match(game.settings, Bot("random"), "random")
     first, second = (match.new_game(NewGame("random"))["game"] for _ in range(2))
-    with pytest.raises(SnakeleagueError, match="another tab"):
-        match.step(KeyPress(first, "up"))
-    assert match.step(KeyPress(second, "up"))["frames"][0]["turn"] == 1
+    assert match.step(KeyPress(second, "up"))["frames"][-1]["turn"] == 1
+    for stale in first, second:
+        with pytest.raises(SnakeleagueError, match="another tab"):
+            match.step(KeyPress(stale, "up"))
 
 
 def test_one_move_has_one_chance_and_a_guess_is_marked(command, nasty_game):

@@ -54,6 +54,13 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     tip.hidden = !rows.length;
     Object.assign(tip.style, left < over.clientWidth / 2 ? { left: "", right: 0 } : { left: 0, right: "" });
   }
+  /** uPlot would draw all zeros up to 100, and close shares between ticks that read alike. */
+  function fitted(_, low, high) {
+    if (low === 0 && high === 0) return [0, 1];
+    return low == null ? [0, 1] : format === percent && high - low < 0.05 ? widened(low, high) : uPlot.rangeNum(low, high, 0.1, true);
+  }
+  const widened = (low, high) => (high > 0.95 && high <= 1 ? [high - 0.05, high] : [low, low + 0.05]);
+  const barRange = (_, low, high) => [low - (lines[0].x[1] - lines[0].x[0] || 1), high + (lines[0].x[1] - lines[0].x[0] || 1)];
   const ink = () => themed("faint"), grid = { stroke: () => themed("line"), width: 1 };
   const axis = { stroke: ink, grid, ticks: { show: false }, font: "12px system-ui" };
   const drawMark = ({ ctx, bbox }) => {
@@ -62,7 +69,7 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
   };
   const plot = new uPlot({
     width: 300, height, series, bands, padding: [10, 24, 0, 0],
-    scales: { x: { time: false }, y: range ? { range } : {} },
+    scales: { x: { time: false, ...(lines[0].bars && { range: barRange }) }, y: { range: range ?? fitted } },
     axes: [
       { ...axis, size: 24, label: xLabel, labelSize: 18, labelFont: axis.font, ...(wholeX && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] }) },
       { ...axis, size: 54, values: (_, ticks) => ticks.map(format) },

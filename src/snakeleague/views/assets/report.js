@@ -9,8 +9,8 @@ const METRICS = [
   ["Game length", "Turns in a training game. It should climb early, as the learner stops dying by accident.", { length: "turns" }],
   ["Entropy", "How undecided the policy is. A slow fall is learning; a drop to 0 means that it tries nothing new.", { entropy: "entropy" }],
   ["Value loss", "The critic's squared error. It need not fall: better games can be harder to predict.", { value_loss: "value loss" }],
-  ["Explained variance", "The share of the returns' variance that the critic foresaw. Near 0 it is no help, and the policy learns from noise.", { explained_variance: "explained" }, percent],
-  ["Clip fraction", "The share of samples whose probability an update moved past PPO's clip. Much above 20% means steps that are too large.", { clip_fraction: "clipped" }, percent],
+  ["Explained variance", "How much of the games' outcome the critic foresaw. It should climb; near or below 0 the critic is no help, and the policy learns from noise.", { explained_variance: "explained" }, percent, (_, low) => [Math.max(Math.min(low, 0), -1), 1]],
+  ["Clip fraction", "The share of samples that an update moved past PPO's clip. Much above 20%, steps are too large; at 0 the clip never binds.", { clip_fraction: "clipped" }, percent, (_, low, high) => [0, Math.max(1.1 * high, 0.2)]],
   ["KL", "How far an update moves the policy. Spikes mean steps that are too large.", { kl: "KL" }],
   ["Policy loss", "What the update minimises. It says little of strength.", { policy_loss: "policy loss" }],
   ["Speed", "Decisions a second, by all seats. Dips are rating games, or other work on the machine.", { speed: "decisions/s" }],
@@ -52,9 +52,9 @@ function ratingCard(runs, oneOfMany) {
 }
 
 /** Among several runs a colour stands for a run, so there each measure has a chart of its own. */
-function metricCards(runs, [title, note, names, format]) {
+function metricCards(runs, [title, note, names, format, range]) {
   const keys = Object.keys(names), line = (run, key) => lineOf(run, run.name, run.metrics.minutes, run.metrics[key]);
-  const drawn = (heading, lines) => card(heading, note, hasPoints(lines) ? chart(lines, { ...MINUTES, format }) : el("p", "Not recorded."));
+  const drawn = (heading, lines) => card(heading, note, hasPoints(lines) ? chart(lines, { ...MINUTES, format, range }) : el("p", "Not recorded."));
   if (runs.length === 1) return drawn(title, keys.map((key, i) => ({ ...line(runs[0], key), label: names[key], color: COLORS[[0, 2, 1][i]] })));
   return keys.map((key) => drawn(keys.length > 1 ? `Games ${names[key]}` : title, runs.map((run) => line(run, key))));
 }
@@ -131,16 +131,22 @@ function runDetails(run) {
     run.samples && samplesCard(run, "A game of middling length, of a snapshot against itself, with sampled moves."));
 }
 
+/** The answer stands out from its grounds. */
+function verdictOf({ verdict }) {
+  const [answer, ...grounds] = verdict.replace(/ -(?=\d)/g, " −").split(/(?=: )/);
+  return el("p", el("strong", answer), grounds);
+}
+
 function runsReport(runs) {
   runs.forEach((run, i) => (run.color = COLORS[i]));
   const facts = ({ snapshots: { elo, high, minutes }, best, anchor, decisions }) => [
-    [`${signed(elo[best])} ± ${high[best] - elo[best]}`, `Elo of the best, above ${anchor}`],
-    [brief(minutes.at(-1)), "minutes"], [brief(decisions), "decisions"], [whole(elo.length), "snapshots"],
+    [`${signed(elo[best])} ± ${high[best] - elo[best]}`, `Elo of the best, with ${anchor} at 0`],
+    minutes.at(-1) < 2 ? [whole(60 * minutes.at(-1)), "seconds"] : [brief(minutes.at(-1)), "minutes"], [brief(decisions), "decisions"], [whole(elo.length), "snapshots"],
   ];
   const snakes = runs.filter((run) => run.habits), details = el("");
   const picker = tabs(runs.map(({ name }) => name), (index) => details.replaceChildren(runDetails(runs[(chosenRun = index)])), chosenRun);
   return [
-    ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), el("p", el("strong", run.verdict)), figures(...facts(run))]),
+    ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), verdictOf(run), figures(...facts(run))]),
     ratingCards(runs),
     el("h2", "Training"), el(".grid", METRICS.flatMap((metric) => metricCards(runs, metric))),
     snakes.length > 0 && [

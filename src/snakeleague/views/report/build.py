@@ -90,7 +90,9 @@ class LiveReport:
         """Empty until every folder has results."""
         times = []
         for folder in self._folders:
-            found = [file.stat() for name in (STATE, GAMES_FILE) if (file := folder / name).exists()]
+            found = [
+                file.stat() for name in (STATE, GAMES_FILE) if (file := folder / name).exists()
+            ]
             if not any(each.st_size for each in found):
                 return ""
             times += [each.st_mtime_ns for each in found]
@@ -100,7 +102,7 @@ class LiveReport:
         return min((x for x in map(_share_done, self._folders) if x is not None), default=None)
 
     def news(self, shown: str) -> dict[str, Any] | None:
-        self._expected = math.inf
+        self._expected, patience = math.inf, _PATIENCE
         try:
             if not (stamp := self._stamp()):
                 return {"stamp": "", "waiting": True}
@@ -109,9 +111,10 @@ class LiveReport:
                 self._latest = {"stamp": stamp, "done": done, "subjects": subjects}
             return None if stamp == shown else self._latest
         except SnakeleagueError as error:
+            patience = 0  # Nothing is gained by waiting for a report that cannot be drawn.
             return {"stamp": "", "trouble": str(error)}
         finally:
-            self._expected = time.monotonic() + _PATIENCE
+            self._expected = time.monotonic() + patience
 
     def see_out(self) -> None:
         """Wait until a page that is open has fetched the final report."""
