@@ -17,6 +17,7 @@ SMALLER = {
         "--set=league.rating_games=8",
     ],
     "arena": ["--games=4"],
+    "coach": ["--games=1", "--simulations=10"],
     "analyse": ["--simulations=10"],
 }
 

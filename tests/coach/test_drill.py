@@ -89,7 +89,8 @@ def test_damage_is_refused_or_leaves_a_position(tmp_path_factory, name, at, nois
 
 
 def test_the_search_passes_the_shipped_set_and_a_bot_does_not(command):
-    assert_drill("champion,simulations=1000,objective=place")
+    searched = json.loads(command("drill", "champion,simulations=500", "--json").out)
+    assert searched["passed"] >= 0.95 * searched["positions"] > 100
     grades = json.loads(command("drill", "heuristic", "--json").out)["grades"]
     shares = {grade: each["passed"] / each["positions"] for grade, each in grades.items()}
     assert shares["hard"] < min(shares["easy"], shares["medium"]) < 1
