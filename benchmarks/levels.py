@@ -18,7 +18,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mode", choices=["duel", "standard"], default="duel")
     parser.add_argument("--games", type=int, default=4000, help="for each set")
-    parser.add_argument("--searching-games", type=int, default=600, help="for one that searches")
+    parser.add_argument("--searching-games", type=int, default=800, help="for one that searches")
     parser.add_argument("--out", type=Path, help="keeps the games, and resumes")
     args = parser.parse_args()
     names, seats = list(LEVELS), 2 if args.mode == "duel" else 4
