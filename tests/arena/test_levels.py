@@ -21,6 +21,8 @@ PINNED = {
     "level-6": "2913988dd664",
     "level-7": "66eb9ddb73ae",
     "level-8": "2eb680a55212",
+    "level-9": "9cf5e6edcf04",
+    "level-10": "92ca2a875f1f",
 }
 
 

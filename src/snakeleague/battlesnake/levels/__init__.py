@@ -1,6 +1,7 @@
 """Ten opponents that never change, with their own copies of two champions' weights.
 
 The lower ones leave a share of their moves to `random` or `heuristic`, and the top ones search.
+Only those depend on the search: if it changes, give them the simulations that keep their Elo.
 """
 
 import functools
@@ -29,16 +30,16 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "level-1": Level(1, 0, 0, -992, -601),
-    "level-2": Level(0.66, 0.34, 0, -758, -489),
+    "level-1": Level(1, 0, 0, -992, -600),
+    "level-2": Level(0.66, 0.34, 0, -758, -488),
     "level-3": Level(0.375, 0.625, 0, -509, -336),
     "level-4": Level(0.15, 0.85, 0, -261, -158),
     "level-5": Level(0, 1, 0, 0, 0),
-    "level-6": Level(0, 0.65, 0, 239, 85),
-    "level-7": Level(0, 0.27, 0, 529, 218),
-    "level-8": Level(0, 0, 0, 804, 367),
-    "level-9": Level(0, 0, 15, 1060, 500),
-    "level-10": Level(0, 0, 80, 1320, 630),
+    "level-6": Level(0, 0.65, 0, 239, 86),
+    "level-7": Level(0, 0.27, 0, 529, 219),
+    "level-8": Level(0, 0, 0, 804, 350),
+    "level-9": Level(0, 0, 15, 1068, 490),
+    "level-10": Level(0, 0, 80, 1287, 615),
 }
 
 
