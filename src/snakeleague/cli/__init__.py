@@ -24,6 +24,7 @@ from snakeleague.cli.rate import rate
 from snakeleague.cli.report import report
 from snakeleague.cli.review import analyse, replay
 from snakeleague.cli.serve import pack, serve
+from snakeleague.cli.sweep import sweep
 from snakeleague.cli.train import train
 from snakeleague.cli.tune import tune
 from snakeleague.errors import SnakeleagueError
@@ -57,6 +58,7 @@ app.command()(pull)
 app.command()(gauge)
 app.command()(pack)
 app.command()(tune)
+app.command()(sweep)
 app.command()(coach)
 app.command()(drill)
 app.add_typer(lab, name="lab")

@@ -70,7 +70,7 @@ def _start(overrides: Tree, workers: Workers) -> tuple[Config, Network, list[Ent
     return config, network, members
 
 
-def _open(folder: RunFolder, overrides: Tree, workers: Workers, sparring: Sparring) -> League:
+def open_league(folder: RunFolder, overrides: Tree, workers: Workers, sparring: Sparring) -> League:
     """The league in a folder: the one that is there, or else a new one."""
     path, saved = folder.path / CONFIG, folder.load()
     if saved is None:
@@ -144,7 +144,9 @@ def train(
         locked(out, f"{out} is in use: another trainer is running on it"),
         contextlib.ExitStack() as stack,
     ):
-        league = _open(folder := RunFolder(out), overrides, workers, sparring := Sparring(stack))
+        league = open_league(
+            folder := RunFolder(out), overrides, workers, sparring := Sparring(stack)
+        )
         for report in league.train():
             if progress:
                 progress(report)

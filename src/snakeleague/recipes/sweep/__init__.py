@@ -1,0 +1,23 @@
+"""A sweep: some variants of a recipe, each trained with several seeds, and then compared."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from snakeleague.recipes.sweep.comparing import Judge
+from snakeleague.recipes.sweep.plan import Plan
+from snakeleague.recipes.sweep.training import check_stored, train_all
+from snakeleague.records.sweep import opened_sweep
+from snakeleague.workers.cluster import workers_at
+
+
+def sweep(
+    out: Path, plan: Plan, jobs: int | None, ray: str | None, tell: Callable[[str], None]
+) -> dict[str, Any]:
+    """Do what `out` does not hold yet, and return what `snakeleague sweep --json` prints."""
+    configs = plan.checked()
+    judge = Judge(out, plan, configs[plan.runs[0].variant], tell)
+    with workers_at(ray) as workers, opened_sweep(out) as record:
+        check_stored(out, plan, configs)
+        train_all(out, plan, record, workers, jobs, tell)
+        return judge.compare(record)

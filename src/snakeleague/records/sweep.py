@@ -1,0 +1,74 @@
+"""A sweep's folder: `runs` has a run folder for each variant and seed, and `sweep.json` the rest."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from snakeleague.errors import SnakeleagueError, check_version, located
+from snakeleague.system.files import locked, write_whole
+
+FILE, RUNS, FORMAT, VERSION = "sweep.json", "runs", "snakeleague-sweep", 1
+
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+Counts = tuple[_Count, _Count, _Count]
+"""Games won, drawn and lost."""
+
+
+class Finished(msgspec.Struct):
+    """What a run's own folder does not tell."""
+
+    core_share: float | None = None
+    """CPU time over the time that passed, while it trained."""
+    exploiters: dict[str, Counts] = {}
+    """By the player that was exploited, and for how long."""
+
+
+class _Stated(msgspec.Struct):
+    format: object = None
+    version: int = 0
+
+
+class SweepRecord(msgspec.Struct, kw_only=True):
+    format: str = FORMAT
+    version: int = VERSION
+    runs: dict[str, Finished] = {}
+    """By the name of the run's folder."""
+    matches: dict[str, Counts] = {}
+    """By a digest of the game, both players and the number of games."""
+
+    def __post_init__(self) -> None:
+        exploiters = (counts for run in self.runs.values() for counts in run.exploiters.values())
+        if not all(map(any, [*self.matches.values(), *exploiters])):
+            raise ValueError("a match has no games")
+
+
+def read_sweep(folder: Path) -> SweepRecord:
+    text = (path := folder / FILE).read_bytes().removeprefix(codecs.BOM_UTF8)
+    with located(path, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        stated = msgspec.json.decode(text, type=_Stated)
+        if stated.format != FORMAT:
+            raise SnakeleagueError("it does not describe a snakeleague sweep")
+        check_version("it", stated.version, VERSION)
+        return msgspec.json.decode(text, type=SweepRecord)
+
+
+def write_sweep(folder: Path, record: SweepRecord) -> None:
+    write_whole(folder / FILE, msgspec.json.encode(record) + b"\n")
+
+
+@contextmanager
+def opened_sweep(folder: Path) -> Iterator[SweepRecord]:
+    """The folder's record, or a new one. It is saved however this ends."""
+    if folder.is_file() or (not (folder / FILE).exists() and any(folder.glob("[!.]*"))):
+        raise SnakeleagueError(f"{folder} holds something else; give --out a new or empty folder")
+    with locked(folder, f"another sweep is running in {folder}"):
+        record = read_sweep(folder) if (folder / FILE).exists() else SweepRecord()
+        write_sweep(folder, record)
+        try:
+            yield record
+        finally:
+            write_sweep(folder, record)
