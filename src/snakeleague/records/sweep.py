@@ -1,4 +1,4 @@
-"""A sweep's folder: `runs` has a run folder for each variant and seed, and `sweep.json` the rest."""
+"""A sweep's folder: `runs` has a run for each variant and seed, and `sweep.json` the rest."""
 
 import codecs
 from collections.abc import Iterator

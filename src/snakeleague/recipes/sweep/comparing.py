@@ -69,7 +69,7 @@ class Judge:
             (record.matches[key],) = play_matches(self._game, ours, [(theirs, games)], rng)
             if time.monotonic() > self._saved + _SECONDS_PER_SAVE:
                 write_sweep(self._out, record)
-                self._tell(f"{len(record.matches):,} matches are played.")
+                self._tell(f"Matches so far: {len(record.matches):,}")
                 self._saved = time.monotonic()
         return Tally(*record.matches[key])
 

@@ -28,7 +28,7 @@ from snakeleague.learn.rollout import LEARNER, Lineup
 from snakeleague.learn.settings import Elapsed
 from snakeleague.learn.trainer import Trainer
 from snakeleague.recipes import config as configs
-from snakeleague.recipes.config import Config
+from snakeleague.recipes.config import Config, Tree
 from snakeleague.recipes.exploit import exploit
 from snakeleague.recipes.run import open_league
 from snakeleague.recipes.sparring import Sparring
@@ -48,6 +48,7 @@ _ONE_THREAD = {"PJRT_NPROC": "1", "OMP_NUM_THREADS": "1"}
 class _Task(NamedTuple):
     plan: Plan
     run: Run
+    overrides: Tree
     known: Finished
 
 
@@ -82,8 +83,8 @@ def _warm_up(league: League) -> None:
 def _train(task: _Task, folder: Path) -> Finished:
     """Train or resume, and return the share of a core that it had meanwhile."""
     with locked(folder, f"{folder} is in use"), contextlib.ExitStack() as stack:
-        overrides, sparring = task.plan.overrides(task.run), Sparring(stack)
-        league = open_league(RunFolder(folder), overrides, OneCore(), sparring)
+        sparring = Sparring(stack)
+        league = open_league(RunFolder(folder), task.overrides, OneCore(), sparring)
         if league.recipe.minutes:
             _warm_up(league)
         began, used, share = time.perf_counter(), time.process_time(), None
@@ -94,9 +95,9 @@ def _train(task: _Task, folder: Path) -> Finished:
 
 
 def _work(task: _Task, folder: Path) -> Finished:
-    plan, run, known = task
+    plan, run, overrides, known = task
     plugins.use(*plan.plugins)
-    overrides = plan.overrides(run)  # which loads the run's own plugins
+    configs.with_plugins(overrides)
     if not (folder / FINAL).exists():
         known = _train(task, folder)
     if not plan.exploit_minutes:
@@ -192,7 +193,7 @@ def train_all(
             record.runs.pop(run.name, None)
         known = record.runs.get(run.name, Finished())
         if not finished or (plan.exploit_minutes and exploiter_key(plan) not in known.exploiters):
-            tasks.append(_Task(plan, run, known))
+            tasks.append(_Task(plan, run, plan.overrides(run), known))
     if not tasks:
         return
     jobs = min(workers.cores if jobs is None else jobs, len(tasks))

@@ -1,0 +1,152 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from recordings import NASTY
+from runs import TINY, files, outcome
+from snakeleague import SnakeleagueError
+from snakeleague.cli.sweep import _variants
+from snakeleague.recipes.sweep import training
+from snakeleague.recipes.sweep.plan import OneCore, Plan, Run
+from snakeleague.records.sweep import SweepRecord, read_sweep
+from snakeleague.views.sweep import unfairness
+
+FLAGS = [*(f"--set={key}={value}" for key, value in TINY.items()), "--seeds=2", "--games=8"]
+NAME = f"{NASTY} x".replace("=", "").replace(":", "")
+SWEEP = "sweep", "", f"{NAME}: learn.gamma=0.9", *FLAGS, "--iterations=6"
+
+
+@pytest.fixture(scope="module")
+def swept(cli, tmp_path_factory):
+    out = tmp_path_factory.mktemp("sweeps") / "a"
+    return out, json.loads(cli(*SWEEP, "--out", out, "--exploit-minutes=1e-5", "--json").stdout)
+
+
+@pytest.fixture
+def copy(swept, tmp_path):
+    return shutil.copytree(swept[0], tmp_path / "a")
+
+
+def test_variants_and_grids_multiply():
+    texts = ["", "calm: learn.entropy={start=0.5, end=0.1} learn.loss=a:b"]
+    found = _variants(texts, ["network.hidden=[8],[8, 8]", "preset=tutorial"], 24)
+    assert len(found) == 4
+    assert found["calm network.hidden=[8, 8] preset=tutorial"] == {
+        "learn.entropy": {"start": 0.5, "end": 0.1},
+        "learn.loss": "a:b",
+        "network.hidden": [8, 8],
+        "preset": "tutorial",
+    }
+
+
+def test_every_run_is_trained_and_measured(swept):
+    out, result = swept
+    assert {Path(run["folder"]) for run in result["runs"]} == set(out.glob("runs/*"))
+    assert len({repr(outcome(folder)[1]) for folder in out.glob("runs/*")}) == 4
+    assert [measure["name"] for measure in result["measures"]] == [
+        "Elo",
+        "score against heuristic",
+        "worst score against its past",
+        "exploiter's score",
+    ]
+    first, second = result["measures"][0]["variants"]
+    assert first["mean"] + second["mean"] == pytest.approx(0, abs=1e-6)
+    assert result["measures"][0]["differences"][0]["lead"] == pytest.approx(2 * abs(first["mean"]))
+
+
+def test_a_finished_sweep_does_nothing_again(swept, copy, command, monkeypatch):
+    monkeypatch.delattr("snakeleague.recipes.sweep.comparing.play_matches")
+    monkeypatch.delattr(training, "_crew")
+    again = command(*SWEEP, "--out", copy, "--exploit-minutes=1e-5", "--json")
+    assert json.loads(again.out)["measures"] == swept[1]["measures"]
+    assert files(copy) == files(swept[0])
+    assert "defaults" in command("sweep", *FLAGS, "--iterations=6", "--out", copy).out
+
+
+class Elsewhere(OneCore):
+    remote = True
+
+
+def test_a_run_that_travels_ends_the_same_and_a_failure_spares_the_others(
+    swept, tmp_path, monkeypatch
+):
+    for name in training._ONE_THREAD:
+        monkeypatch.setenv(name, "1")
+    settings = TINY | {"iterations": 6}
+    plan = Plan({"bad": settings | {"learn.gamma": 7}, "defaults": settings}, 1, 8)
+    with pytest.raises(SnakeleagueError, match=r"1 of the runs failed.*bad, seed 1.*gamma"):
+        training.train_all(tmp_path, plan, SweepRecord(), Elsewhere(), None, print)
+    run = Run("defaults", 1)
+    assert outcome(run.folder(tmp_path)) == outcome(run.folder(swept[0]))
+    assert list(read_sweep(tmp_path).runs) == [run.name]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [("--iterations=7", "another game or budget"), ("--set=learn.epochs=3", "learn.epochs is")],
+)
+def test_other_settings_are_not_mixed_in(swept, copy, command, change, cause):
+    with pytest.raises(SnakeleagueError, match=cause):
+        command(*SWEEP, "--out", copy, change)
+    assert files(copy) == files(swept[0])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["learn.gama=1"], "the variant 'learn.gama=1': .*did you mean learn.gamma"),
+        (["pfsp"], "'pfsp' is neither"),
+        (["--grid=seed=1,2"], "--seeds"),
+        (["--grid=learn.gamma"], "KEY=A,B,C"),
+        (["learn.gamma=0.5", "--grid=learn.gamma=0.9"], "two values"),
+        (["a:", "b:"], "the same settings as 'a'"),
+        (["", ""], "two variants are named"),
+        (["--seeds=1"], "seeds must be"),
+        ([f"--grid=k{n}=1,2,3" for n in range(30)], "number of variants"),
+        (["--against=nobody"], "not a player"),
+        (["--mode=solo", "--exploit-minutes=1"], "needs an opponent"),
+    ],
+)
+def test_bad_input_leaves_no_folder(command, tmp_path, arguments, cause):
+    with pytest.raises(SnakeleagueError, match=cause):
+        command("sweep", "--out", tmp_path / "new", *arguments)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_of_other_files_is_left_alone(command, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(SnakeleagueError, match="holds something else"):
+        command("sweep", "--out", tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+def test_version_1_opens_and_a_later_one_is_refused(tmp_path):
+    stored = Path(__file__).parents[1] / "data/sweep-1"
+    assert [sum(counts) for counts in read_sweep(stored).matches.values()] == [20, 20]
+    text = (stored / "sweep.json").read_text().replace('"version":1', '"version":2')
+    (tmp_path / "sweep.json").write_text(text)
+    with pytest.raises(SnakeleagueError, match="upgrade"):
+        read_sweep(tmp_path)
+
+
+def test_unequal_cpu_time_is_told_of_timed_runs_alone(swept, monkeypatch):
+    runs = [run | {"core_share": 0.5 + run["seed"] / 4} for run in swept[1]["runs"]]
+    assert unfairness({"runs": runs}) is None
+    monkeypatch.setattr("snakeleague.views.sweep._state", lambda _: Timed)
+    assert "from 75% to 100% of a core" in unfairness({"runs": runs})
+    assert unfairness({"runs": runs[:2]}) is None
+
+
+class Timed:
+    config = frozenset({"minutes"})
+
+
+@pytest.mark.parametrize("look", [("dark", 390)])
+def test_the_page_shows_names_as_text_and_a_table_for_each_measure(swept, visit):
+    page = visit(swept[0] / "sweep.html")
+    assert " ".join(NAME.split()) in page.locator("table").first.text_content()
+    assert page.locator(".chart canvas").count() == 4
+    page.get_by_role("button", name="exploiter's score").click()
+    assert "% ± " in page.locator("table").nth(1).text_content()
