@@ -28,11 +28,6 @@ class Record(NamedTuple):
 
     HEADINGS = "Won / drawn / lost | Won, in duels of the decided | Mean place"
 
-    @classmethod
-    def sum(cls, records):
-        *counts, duel = zip(*records, strict=True)
-        return cls(*map(sum, counts), duel[0])
-
     def __str__(self):
         games = self.won + self.drawn + self.lost
         test = binomtest(self.won, games - self.drawn * self.duel)

@@ -9,10 +9,7 @@ const CURVES = {
 };
 const colorOf = (index) => COLORS[index % COLORS.length];
 
-/** Variants may differ only in their last letters, so names fold and are never cut. */
-const named = (name, color) => el("", { style: { whiteSpace: "normal", textAlign: "left", minWidth: "7em" } }, color && dot(color), name);
-const folded = (text) => el("", { style: { whiteSpace: "normal", overflowWrap: "normal" } }, text);
-const byVariant = (lines) => lines.map(([name, ...cells], index) => [named(name, colorOf(index)), ...cells]);
+const byVariant = (lines) => lines.map(([name, ...cells], index) => [[dot(colorOf(index)), name], ...cells]);
 
 function curveCard([key, bands]) {
   const [title, note, format] = CURVES[key];
@@ -23,14 +20,12 @@ function curveCard([key, bands]) {
 const details = el("");
 function show(index) {
   const { differences, seeds: values } = measures[index];
-  const pairs = differences.map(([ahead, behind, lead, word]) => [
-    el("", { style: { whiteSpace: "normal", minWidth: "7em" } }, ahead, el("span.note", " above "), behind), folded(lead), word === "real" ? el("b", word) : folded(word),
-  ]);
+  const pairs = differences.map(([ahead, behind, lead, word]) => [[ahead, el("span.note", " above "), behind], lead, word === "real" ? el("b", word) : word]);
   details.replaceChildren(el(".grid.halves",
     pairs.length > 0 && card("Which differences are real?",
       "A lead is real if it is larger than its margin. The margins allow for the spread of the seeds and for the number of pairs (Games-Howell, 95%). A lead that may be luck is no proof of equality.",
       table(["Pair", "Lead", "Verdict"], pairs)),
-    card("Each seed", "Runs with the same settings differ by this much.", table(["Variant", ...values[0].slice(1).map((_, seed) => `${seed + 1}`)], byVariant(values)))));
+    card("Each seed", "Runs with the same settings differ by this much.", table(["Variant", ...values[0].slice(1).map((_, seed) => `seed ${seed + 1}`)], byVariant(values)))));
 }
 
 MAIN.append(el("",
@@ -38,7 +33,7 @@ MAIN.append(el("",
   verdict.map((line) => el("p", el("strong", line))), el("p.alarm", warning),
   card("Standings",
     `Means, with 95% intervals over the seeds. Elo is from one round robin of up to ${whole(games)} games a pair, with the mean at 0. A run that scores under 50% against its own past has forgotten something.`,
-    table(headers.map(folded), byVariant(rows))),
+    table(headers, byVariant(rows))),
   el("h2", "Differences"), tabs(measures.map(({ name }) => name), show), details,
   el("h2", "Training"), el("p.note", "A line is the mean of the seeds, and its band their 95% interval."),
   el(".grid.halves", Object.entries(curves).map(curveCard))));
