@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from snakeleague.recipes.run import train
     from snakeleague.server.player import Player
     from snakeleague.system.plugins import use
+    from snakeleague.views.notebook import play_game
 
 __all__ = [
     "Board",
@@ -28,6 +29,7 @@ __all__ = [
     "gym_env",
     "observe",
     "parallel_env",
+    "play_game",
     "tournament",
     "train",
     "use",
@@ -35,7 +37,10 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Board": "battlesnake.board:Board",
+    "Board": "views.boards:Board",
+    "play_game": "views.notebook:play_game",
+    "games": "games",
+    "ratings": "ratings",
     "Snake": "battlesnake.board:Snake",
     "Player": "server.player:Player",
     "observe": "battlesnake.observing:observe",
@@ -46,6 +51,10 @@ _HOMES = {
     "gym_env": "envs.gym:BattlesnakeEnv",
     "vector_env": "envs.gym:BattlesnakeVectorEnv",
 }
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "games", "ratings"]
 
 
 def __getattr__(name: str) -> object:

@@ -11,7 +11,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, Protocol, cast
 
 import msgspec
 
@@ -36,7 +36,12 @@ _OPTION_NAMES = ",sample ,think-ms=N ,simulations=N ,threads=N ,objective=NAME a
 
 _NO_SEARCH = Effort()
 
-Source = str | os.PathLike[str] | Callable[..., Any]
+
+class _Moving(Protocol):
+    def move(self, body: dict[str, Any], /) -> Any: ...
+
+
+Source = str | os.PathLike[str] | Callable[..., Any] | _Moving
 
 
 class Identity(msgspec.Struct, frozen=True, omit_defaults=True):

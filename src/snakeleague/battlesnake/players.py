@@ -48,7 +48,7 @@ def _command(source: Any) -> Entrant | None:
 
 
 def _function(source: Any) -> Entrant | None:
-    if callable(source):
+    if callable(source) or hasattr(source, "move"):
         name = plugins.name_of(source)
         return Entrant(Identity(name, "function", name), address=source)
     if not (parts := re.fullmatch(r"(.+\.py)(?::(\w+))?", str(source), re.DOTALL)):

@@ -1,7 +1,8 @@
 """The joint fit: the ratings that make all results together most likely, with intervals."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -12,6 +13,7 @@ from snakeleague.ratings.elo import ELO_PER_LOGIT, Z95, Floats, Ints, expected_s
 from snakeleague.ratings.results import Results
 from snakeleague.ratings.solver import Solver
 from snakeleague.ratings.tally import Counts, tally
+from snakeleague.system.tables import data_frame, html_table
 
 DEFAULT_PRIOR = 1.0
 
@@ -48,6 +50,20 @@ class Ratings:
 
     def __contains__(self, name: object) -> bool:
         return any(player.name == name for player in self.players)
+
+    def to_frame(self) -> Any:
+        """A row for each player, in a `pandas.DataFrame`."""
+        columns = [field.name for field in fields(Rating)]
+        return data_frame([*map(astuple, self.players)], columns).set_index("name")
+
+    def _repr_html_(self) -> str:
+        shown = 4 + (self.groups > 1)
+        rows = (
+            (p.name, f"{p.elo:+z.0f}", f"{p.low:+z.0f} to {p.high:+z.0f}", p.games, p.group)
+            for p in self.players
+        )
+        headers = "Player", "Elo", "95% interval", "Games", "Group"
+        return html_table(headers[:shown], (row[:shown] for row in rows))
 
 
 def fit(results: Results, *, anchor: str | None = None, prior: float = DEFAULT_PRIOR) -> Ratings:

@@ -1,6 +1,7 @@
 """Training: from a user's settings and a folder to a running league."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ import msgspec
 from snakeleague.agents import Entrant, resolve_player
 from snakeleague.arena.outsiders.agent import as_agent
 from snakeleague.errors import SnakeleagueError
+from snakeleague.games.passed import game_name
 from snakeleague.league.loop import League
 from snakeleague.league.meter import Progress
 from snakeleague.league.rated import ratings_of
@@ -23,9 +25,11 @@ from snakeleague.recipes.config import Config, Tree
 from snakeleague.recipes.sparring import Sparring
 from snakeleague.recipes.start import first_network
 from snakeleague.records import PLAN_FILE
-from snakeleague.records.run import BEST, CONFIG, FINAL, RunFolder, RunState
+from snakeleague.records.run import BEST, CONFIG, FINAL, TABLES, RunFolder, RunState
 from snakeleague.system import plugins
 from snakeleague.system.files import locked, write_whole
+from snakeleague.system.tables import data_frame
+from snakeleague.views.notebook import framed
 from snakeleague.views.report.build import write_report
 from snakeleague.workers import THREADS, Workers
 from snakeleague.workers.cluster import workers_at
@@ -54,6 +58,19 @@ class Trained:
     """Whether the model got better, in words."""
     plugins: list[str]
     """The user's code that its checkpoints need."""
+
+    def __fspath__(self) -> str:
+        """So a run is a player, and something to start from."""
+        return str(self.best.parent)
+
+    def to_frame(self, table: str = "metrics") -> Any:
+        """A table of the run's database, as a `pandas.DataFrame`."""
+        if table not in TABLES:
+            raise SnakeleagueError(f"a run's tables are {', '.join(TABLES)}, not {table!r}")
+        return data_frame(RunFolder(self.best.parent).table(table, sys.maxsize))
+
+    def _repr_html_(self) -> str:
+        return framed(self.report.read_bytes(), "The run's report")
 
 
 def _start(overrides: Tree, workers: Workers) -> tuple[Config, Network, list[Entrant]]:
@@ -111,7 +128,7 @@ def train(
     out: Path | str,
     *,
     mode: str | None = None,
-    game: str | None = None,
+    game: str | Callable[[], Any] | None = None,
     minutes: float | None = None,
     iterations: int | None = None,
     seed: int | None = None,
@@ -127,7 +144,7 @@ def train(
     `config` file, which overrides the `preset`. `progress` is called after each iteration.
     """
     named = {
-        "game": game,
+        "game": game_name(game),
         "game.mode": mode,
         "minutes": minutes,
         "iterations": iterations,

@@ -26,7 +26,7 @@ MAX_CONFIG_BYTES = 2**16
 CONFIG, STATE = "config.toml", "state.safetensors"
 BEST, FINAL = "best.safetensors", "model-final.safetensors"
 
-_TABLES = {
+TABLES = {
     "results": "a TEXT, b TEXT, wins INT, draws INT, losses INT",
     "players": "name TEXT, kind TEXT, elo REAL, low REAL, high REAL, promoted INT",
     "opponents": "name TEXT, games INT, points REAL",
@@ -191,7 +191,7 @@ class RunFolder:
     def rewind(self, iteration: int) -> None:
         """Drop the rows of a commit that was cut short, and make the tables if there are none."""
         with self._database() as database:
-            for table, columns in _TABLES.items():
+            for table, columns in TABLES.items():
                 database.execute(f"CREATE TABLE IF NOT EXISTS {table} (iteration INT, {columns})")
                 database.execute(f"DELETE FROM {table} WHERE iteration > ?", (iteration,))
             present = {row[1] for row in database.execute("PRAGMA table_info(metrics)")}

@@ -17,6 +17,7 @@ from typing import Any
 from snakeleague.errors import SnakeleagueError
 
 _loaded: dict[str, "Plugin"] = {}
+_remembered: dict[str, Any] = {}
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -39,6 +40,8 @@ def blaming(name: str) -> Iterator[None]:
 
 def import_object(source: str) -> Any:
     """The module may lie in the current folder."""
+    if source in _remembered:
+        return _remembered[source]
     if not re.fullmatch(r"[\w.]+:[\w.]+", source):
         raise SnakeleagueError(f"your code is named as package.module:name, not {source!r}")
     if str(Path.cwd()) not in sys.path:
@@ -79,6 +82,12 @@ class Plugin:
 def name_of(part: Any) -> str:
     named = part if hasattr(part, "__qualname__") else type(part)
     return f"{named.__module__}:{named.__qualname__}"
+
+
+def remember(part: Any) -> str:
+    """A name for which `import_object` gives this object, which may be local to a function."""
+    _remembered[name := name_of(part)] = part
+    return name
 
 
 def load(part: Any) -> Any:

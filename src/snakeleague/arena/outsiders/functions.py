@@ -131,8 +131,14 @@ class Function(Outsider):
 class LocalFunction(Outsider):
     """A callable of this process: untimed, and its errors are raised."""
 
-    def __init__(self, function: Callable[..., Any], name: str) -> None:
-        self._function, self._name = function, name
+    def __init__(self, function: Any, name: str) -> None:
+        """An object with a `move` method will do, and a class stands for an instance."""
+        with plugins.blaming(name):
+            made = function() if isinstance(function, type) else function
+        self._function: Callable[..., Any] = getattr(made, "move", made)
+        self._name = name
+        if not callable(self._function):
+            raise SnakeleagueError(f"{name} is no player: it has no method `move`")
 
     async def _call(self, route: str, body: bytes) -> bytes:
         with plugins.blaming(self._name):
