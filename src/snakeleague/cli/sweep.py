@@ -90,7 +90,7 @@ def sweep(
     from snakeleague.views import pages
     from snakeleague.views.sweep import PAGE, print_sweep, save_page, unfairness
 
-    flags = {"minutes": minutes, "iterations": iterations, "game": game}
+    flags: dict[str, Any] = {"minutes": minutes, "iterations": iterations, "game": game}
     flags |= {"preset": preset, "config": config} | options.game_flags(mode, size, snakes)
     shared = options.settings_of(assignments, flags)
     own = _variants(variants or [""], grid or [], MAX_VARIANTS)

@@ -161,7 +161,7 @@ def _crew(workers: Workers, jobs: int) -> Iterator[Callable[[_Task, Path], Futur
     if workers.remote:
         threads = ThreadPoolExecutor(jobs)
         try:
-            yield functools.partial(threads.submit, _send, workers)
+            yield lambda task, folder: threads.submit(_send, workers, task, folder)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
         return
@@ -169,7 +169,7 @@ def _crew(workers: Workers, jobs: int) -> Iterator[Callable[[_Task, Path], Futur
     os.environ.update(_ONE_THREAD)
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     try:
-        yield functools.partial(pool.submit, _work)
+        yield lambda task, folder: pool.submit(_work, task, folder)
     finally:
         for process in set(multiprocessing.active_children()) - others:
             process.terminate()
