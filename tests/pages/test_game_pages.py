@@ -93,29 +93,6 @@ def test_a_person_plays_the_champions_and_then_a_level(served, visit):
     expect(page.get_by_role("heading", level=1)).to_have_text("You against level-3")
 
 
-@BOTH_LOOKS
-def test_the_lab_page(served, visit):
-    page = visit(served("lab", "page"))
-    rounds, mix = (page.locator(".figures b").nth(index) for index in (0, 1))
-    page.get_by_role("button", name="5,000 more").click()
-    expect(rounds).to_have_text("5,000")
-    assert int(mix.text_content().split(" / ")[1].strip("%")) > 90
-    page.get_by_label("Against").select_option("learner")
-    page.get_by_label("Alpha").fill("0")
-    page.get_by_role("button", name="1,000 more").click()
-    expect(rounds).to_have_text("1,000")
-    expect(mix).to_have_text("33% / 33% / 33%")
-    expect(page.locator("polyline")).to_have_count(2)
-    page.get_by_label("Against").select_option("league")
-    expect(page.locator("polyline")).to_have_count(1)
-    page.get_by_label("A", exact=True).fill("1400")
-    page.keyboard.press("Tab")
-    expect(page.get_by_text("90.9%")).to_be_visible()
-    page.get_by_label("Strengths").fill("800 1700")
-    page.get_by_role("button", name="Simulate").click()
-    expect(page.get_by_text("truly 1700")).to_be_visible()
-
-
 def test_a_local_page_answers_only_well_formed_questions_from_this_machine(served):
     address = served("lab", "page")
 

@@ -102,7 +102,7 @@ function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
   labels = [...drawDying(pen, story, frame, place), ...labels];
   frame.snakes.forEach((snake, seat) => snake && drawSnake(pen, story, snake.body, story.cast[seat].color, place));
   pen.resetTransform();
-  Object.assign(pen, { font: `600 ${0.27 * unit}px system-ui`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
   const targets = labels.map(({ cell, move }) => neighbour(story, cell, move));
   for (const [index, { cell, move, text, color }] of labels.entries()) {
     // Labels that share a cell draw back, so that neither hides the other. One at a wall stays inside.
@@ -112,6 +112,7 @@ function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
     disc(pen, ...at, 0.27 * unit, color);
     disc(pen, ...at, 0.235 * unit, themed("card"));
     pen.fillStyle = themed("ink");
+    pen.font = `600 ${(typeof text === "number" ? 0.27 : 0.42) * unit}px system-ui`;
     pen.fillText(text, ...at);
   }
 }

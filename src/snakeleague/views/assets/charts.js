@@ -75,7 +75,7 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
       { ...axis, size: 54, values: (_, ticks) => ticks.map(format) },
     ],
     // uPlot takes a click near an edge for a drag, and would swallow it.
-    cursor: { y: false, dataIdx: nearest, drag: onPick ? { x: false, click() {} } : {} },
+    cursor: { y: false, dataIdx: nearest, points: { size: 9 }, drag: onPick ? { x: false, click() {} } : {} },
     legend: { live: false, markers: { width: 3, stroke: (_, i) => series[i].stroke, dash: (_, i) => ["solid", "dashed", "dotted"][Number(series[i].line?.dashed ?? 0)] } },
     hooks: { draw: mark ? [drawMark] : [], setSeries: [hideAlong], setCursor: [showTip] },
   }, uPlot.join(tables), host);

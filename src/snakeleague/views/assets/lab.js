@@ -2,18 +2,25 @@
 
 const freshSeed = () => Math.floor(Math.random() * 2 ** 32);
 const field = (label, properties) => el("label", label, el("input", { type: "number", ...properties }));
-const valueOf = (label) => label.querySelector("input").valueAsNumber;
+const alarm = () => el("p.alarm", { role: "alert" });
 
-/** Do some work with a section's buttons off, and show what goes wrong. */
-async function attempt(section, work) {
-  const controls = section.querySelectorAll("button, select"), trouble = section.querySelector(".alarm");
-  controls.forEach((control) => (control.disabled = true));
-  trouble.textContent = await work().then(() => "", (error) => error.message);
-  controls.forEach((control) => (control.disabled = false));
+function valueOf(label) {
+  const number = label.control.valueAsNumber;
+  if (Number.isNaN(number)) throw new Error(`${label.textContent} needs a number.`);
+  return number;
+}
+
+/** Do some work after the section's earlier work, and show what goes wrong. Nothing is disabled, as that drops the focus. */
+function attempt(section, work) {
+  const mine = (section.queue = Promise.resolve(section.queue).then(work).then(() => "", (error) => error.message).then((trouble) => {
+    section.querySelector(".alarm").textContent = trouble;
+    section.ariaBusy = section.queue !== mine;
+  }));
+  section.ariaBusy = true;
 }
 
 /** The paths of some learners' mixes in the triangle of all mixes. */
-function simplex(paths, average) {
+function simplex(paths, colors, average) {
   const svg = (tag, attributes, ...children) => {
     const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -25,52 +32,77 @@ function simplex(paths, average) {
   return svg("svg", { class: "simplex", viewBox: "0 0 320 270", role: "img", "aria-label": "The path on the simplex" },
     svg("polygon", { points: "160,22 30,247 290,247", fill: "var(--cell)" }),
     ...[["rock", 160, 14], ["paper", 30, 264], ["scissors", 290, 264]].map(([name, x, y]) => svg("text", { x, y }, name)),
-    ...paths.map((path, i) => svg("polyline", { points: path.map(at).join(" "), fill: "none", stroke: COLORS[i], opacity: 0.7 })),
-    ...paths.map((path, i) => spot(path.at(-1), 5, { fill: COLORS[i] })),
+    ...paths.map((path, i) => svg("polyline", { points: path.map(at).join(" "), fill: "none", stroke: colors[i], opacity: 0.7 })),
+    ...paths.map((path, i) => spot(path.at(-1), 5, { fill: colors[i] })),
     spot([1 / 3, 1 / 3, 1 / 3], 2, { fill: "var(--ink)" }),
     spot(average, 6, { fill: "none", stroke: "var(--ink)", "stroke-width": 1.5 }));
 }
 
+const CONTESTS = {
+  fixed: ["A biased bot", COLORS[3], "The bot plays rock half of the time and never learns, so the best answer is always paper."],
+  learner: ["Plain self-play", COLORS[1], "Two learners each chase the other's last habit, so they circle the even mix and never settle."],
+  kept: ["League, weights kept", COLORS[2], "One learner meets frozen copies of itself, one for every 100 rounds. Once it is sure of a move, it hardly learns."],
+  fresh: ["League, fresh learners", COLORS[0], "Every 100 rounds the learner joins the pool, and a new one learns to beat them all. This is fictitious play."],
+};
+const fixed2 = (number) => number.toFixed(2);
+
+function contestCard([key, { path, checks }]) {
+  const [title, color, note] = CONTESTS[key], colors = [color, "#8b95a3"], { round, now, past, mixture } = checks.at(-1);
+  const paths = path[0].map((_, i) => path.map((mixes) => mixes[i])), x = path.map((_, i) => (i && (i * round) / (path.length - 1)));
+  const lines = paths.map((each, i) => ({ label: i ? "its rival's" : "chance of rock", color: colors[i], x, y: each.map(([rock]) => rock) }));
+  const mix = (chances) => chances.map(percent).join(" / ");
+  return card([dot(color), title], note, el(".outcome",
+    simplex(paths, colors, mixture),
+    table(["", "Rock / paper / scissors", "Loses"], [["Now", mix(paths[0].at(-1)), fixed2(now)], ["Past", mix(mixture), fixed2(past)]]),
+    chart(lines, { xLabel: "round", format: percent, range: [0, 1], height: 150, wholeX: round <= 10_000 })));
+}
+
+function comparison(courses) {
+  const last = (key) => courses[key].checks.at(-1), { round } = last("fresh");
+  const exploitability = (title, note, measure) => card(title, note, chart(
+    Object.entries(courses).map(([key, { checks }]) => ({ label: CONTESTS[key][0], color: CONTESTS[key][1], x: checks.map((each) => each.round), y: checks.map((each) => each[measure]) })),
+    { xLabel: "round", format: fixed2, range: [0, 1], height: 220, wholeX: round <= 10_000 }));
+  const [plain, fresh, kept] = ["learner", "fresh", "kept"].map(last);
+  const finding = `After ${whole(round)} rounds, a best reply wins ${fixed2(plain.now)} a round from plain self-play, and ${fixed2(plain.past)} from its average. ` +
+    `It wins ${fixed2(fresh.now)} from a league's newest fresh learner, and ${fixed2(fresh.past)} from the whole pool. ` +
+    `With weights kept, it wins ${fixed2(kept.now)} and ${fixed2(kept.past)}.`;
+  return [
+    el("p", el("strong", round ? finding : "All start at the even mix, which nothing can beat. Play some rounds, and see who stays near it.")),
+    el(".grid.halves",
+      exploitability("Exploitability now", "What the best reply to the learner wins a round: 0 from the even mix, and 1 from a single move.", "now"),
+      exploitability("Exploitability of its past", "The same for a mixture: a league's pool, or else the learner's average over all rounds.", "past")),
+    el(".grid.quarters", Object.entries(courses).map(contestCard)),
+    el("p.note", "In a triangle, a corner is one move alone. The small dot is the even mix, and the ring the mixture of the learner's past. \"Loses\" is the exploitability."),
+  ];
+}
+
 function learners() {
-  const opponents = {
-    fixed: ["the biased bot", "The bot plays rock half of the time and never learns, so the best answer is always paper."],
-    learner: ["each other", "Each chases the other's last habit, so they circle the even mix and never settle."],
-    league: ["a league", "The learner meets frozen copies of itself, one for every 100 rounds, all equally often."],
-  };
-  let against = "fixed", points, average;
-  const alpha = field("Alpha", { value: 0.05, min: 0, max: 100, step: 0.01 });
-  const about = el("p"), summary = el(""), plots = el(".grid.halves");
-  function draw() {
-    const x = points.map(([round]) => round), paths = points[0][1].map((_, i) => points.map(([, mixes]) => mixes[i]));
-    const lines = paths.map((path, i) => ({ label: `learner ${i + 1}`, color: COLORS[i], x, y: path.map(([rock]) => rock) }));
-    const mix = (chances) => chances.map(percent).join(" / ");
-    about.textContent = opponents[against][1];
-    summary.replaceChildren(figures([whole(x.at(-1)), "rounds"], [mix(paths[0].at(-1)), "rock / paper / scissors now"], [mix(average), "on average"]));
-    plots.replaceChildren(
-      card("Chance of rock", "A learner that nobody can exploit would stay at a third.", chart(lines, { xLabel: "round", format: percent, range: [0, 1], height: 280 })),
-      card("Path on the simplex", "A corner is one move alone. The small dot is the even mix, and the ring the first learner's average.", simplex(paths, average)));
-  }
+  let bench, courses;
+  const alpha = field("Alpha", { value: 0.05, min: 0, max: 100, step: 0.01 }), plots = el("");
+  const draw = () => redraw(plots, () => comparison(courses));
   const start = () => attempt(section, async () => {
-    points = [[0, await ask("start", { against, seed: freshSeed() })]];
-    average = points[0][1][0];
-    draw();
+    ({ bench, courses } = await ask("start", { seed: freshSeed() }));
+    await draw();
   });
   const more = (rounds) => button(`${whole(rounds)} more rounds`, () => attempt(section, async () => {
-    const answer = await ask("more", { rounds, alpha: valueOf(alpha) });
-    [points, average] = [points.concat(answer.points), answer.average];
-    draw();
+    for (const [key, { path, checks }] of Object.entries(await ask("more", { bench, rounds, alpha: valueOf(alpha) }))) {
+      courses[key].path.push(...path);
+      courses[key].checks.push(...checks);
+    }
+    await draw();
   }));
-  const names = Object.entries(opponents).map(([key, [name]]) => [key, name]);
   const section = el("section", el("h2", "Rock, paper, scissors"),
-    el(".row", choice("Against", names, against, (value) => { against = value; start(); }), alpha, more(1000), more(5000), button("Start again", start)),
-    about, el("p.alarm"), summary, plots);
+    el("p", "The same learner meets four kinds of opponent, side by side. After each round it makes its move likelier if that paid better than usual."),
+    el(".row", more(1000), more(5000), button("Start again", start), alpha),
+    el("p.note", "Alpha is the learning rate: how far one round moves the learner. At 0 it learns nothing; a large one learns fast, and overshoots."),
+    alarm(), plots);
   start();
   return section;
 }
 
 function calculator() {
   const inputs = [["A", 1200], ["B", 1000], ["K", 32]].map(([name, value]) => field(name, { value, onchange: work }));
-  const result = el(""), section = card("One game", "A rating moves by K times the surprise: the score, less what was expected.", el(".row", inputs), el("p.alarm"), result);
+  const result = el(""), section = card("One game", "A rating moves by K times the surprise: the score, less what was expected.", el(".row", inputs), alarm(), result);
   function work() {
     attempt(section, async () => {
       const [a, b, k] = inputs.map(valueOf), { expected, updates } = await ask("game", { a, b, k });
@@ -93,7 +125,7 @@ function truth() {
     result.replaceChildren(chart(lines, { xLabel: "game", format: (y) => y.toFixed(0), height: 240 }));
   });
   const section = card("Ratings find the truth", "Random pairs play, and dashes are their hidden strengths. A large K is quick, and stays noisy.",
-    el(".row", hidden, k, games, button("Simulate", simulate)), el("p.alarm"), result);
+    el(".row", hidden, k, games, button("Simulate", simulate)), alarm(), result);
   simulate();
   return section;
 }
