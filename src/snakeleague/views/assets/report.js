@@ -9,7 +9,7 @@ const METRICS = [
   ["Game length", "Turns in a training game. It should climb early, as the learner stops dying by accident.", { length: "turns" }],
   ["Entropy", "How undecided the policy is. A slow fall is learning; a drop to 0 means that it tries nothing new.", { entropy: "entropy" }],
   ["Value loss", "The critic's squared error. It need not fall: better games can be harder to predict.", { value_loss: "value loss" }],
-  ["Explained variance", "How much of the games' outcome the critic foresaw. It should climb; near or below 0 the critic is no help, and the policy learns from noise.", { explained_variance: "explained" }, percent, (_, low) => [Math.max(Math.min(low, 0), -1), 1]],
+  ["Explained variance", "The share of the returns' variance that the critic foresaw. It should climb: at 0 or below, the policy learns from noise.", { explained_variance: "explained" }, percent, (_, low) => [Math.max(Math.min(low, 0), -1), 1]],
   ["Clip fraction", "The share of samples that an update moved past PPO's clip. Much above 20%, steps are too large; at 0 the clip never binds.", { clip_fraction: "clipped" }, percent, (_, low, high) => [0, Math.max(1.1 * high, 0.2)]],
   ["KL", "How far an update moves the policy. Spikes mean steps that are too large.", { kl: "KL" }],
   ["Policy loss", "What the update minimises. It says little of strength.", { policy_loss: "policy loss" }],
