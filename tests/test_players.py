@@ -10,7 +10,7 @@ import snakeleague
 from boards import DATA
 from runs import TINY, query
 from snakeleague import Board, Player, SnakeleagueError, train
-from snakeleague.agents import Effort
+from snakeleague.agents import Effort, resolve_player
 from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake import wire
 from snakeleague.battlesnake.game import Battlesnake
@@ -125,3 +125,14 @@ def test_where_a_player_cannot_work_the_error_says_what_to_do(words, cause, star
 def test_a_callable_cannot_be_a_member(tmp_path):
     with pytest.raises(SnakeleagueError, match="snakeleague imitate FILE"):
         train(tmp_path / "run", settings={"league.members": [lambda body: "up"]})
+
+
+def test_a_network_is_another_player_once_the_search_has_changed(monkeypatch):
+    def identities():
+        names = MODEL, f"{MODEL},simulations=9"
+        return [resolve_player(name, Battlesnake()).identity for name in names]
+
+    bare, searching = identities()
+    monkeypatch.setattr("snakeleague.agents.resolver.SEARCH_VERSION", 3)
+    assert identities()[0] == bare
+    assert identities()[1] != searching

@@ -5,6 +5,7 @@ It adds further kinds by listing them as its `player_kinds`.
 """
 
 import dataclasses
+import hashlib
 import os
 import re
 import shlex
@@ -35,6 +36,8 @@ _OPTIONS, _WITH_PARAMETERS = (
 _OPTION_NAMES = ",sample ,think-ms=N ,simulations=N ,threads=N ,objective=NAME and ,draw=X"
 
 _NO_SEARCH = Effort()
+SEARCH_VERSION = 2
+"""A network that searches becomes another player whenever the search changes."""
 
 
 class _Moving(Protocol):
@@ -51,7 +54,7 @@ class Identity(msgspec.Struct, frozen=True, omit_defaults=True):
     kind: Literal["bot", "network", "url", "function"]
     source: str
     sha256: str = ""
-    """Of a network's weights or a function's file, so that a changed one cannot resume."""
+    """Of its weights and search, or of its file, so that a changed one cannot resume."""
     play: Literal["greedy", "sampled", "searched"] | None = None
     """How a network picks its moves."""
     effort: Effort | None = None
@@ -182,6 +185,9 @@ def _playing(entrant: Entrant, game: Game, sample: bool, effort: Effort) -> Entr
     planner = searchable(game).planner(effort) if effort else None
     play = "searched" if effort else "sampled" if sample else "greedy"
     identity = msgspec.structs.replace(entrant.identity, play=play, effort=effort or None)
+    if effort:
+        digest = hashlib.sha256(f"{identity.sha256} {SEARCH_VERSION}".encode()).hexdigest()
+        identity = msgspec.structs.replace(identity, sha256=digest)
     agent = dataclasses.replace(agent, greedy=not sample, planner=planner)
     return dataclasses.replace(entrant, identity=identity, agent=agent)
 
