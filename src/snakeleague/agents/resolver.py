@@ -17,6 +17,7 @@ from typing import Any, Literal, NamedTuple, Protocol, cast
 import msgspec
 
 from snakeleague.agents.effort import AS_TRAINED, Effort
+from snakeleague.agents.mixture import Mixture
 from snakeleague.agents.parameters import PARAMETER, Parameters, as_options, parameters_in
 from snakeleague.agents.protocol import Agent, Bot, Policy, searchable
 from snakeleague.errors import SnakeleagueError, check_range, located
@@ -24,6 +25,7 @@ from snakeleague.games import Game
 from snakeleague.games.protocol import encoding_of
 from snakeleague.model import Network, load_network
 from snakeleague.model.checkpoint import checksum
+from snakeleague.model.mixture import SUFFIX
 from snakeleague.system.text import tidy
 
 MAX_ENTRANTS, MAX_LABEL = 100, 200
@@ -89,14 +91,16 @@ class Entrant:
         """The agent, if it can play this game inside a batch."""
         if self.agent is None:
             raise self._clone_it("answers one request at a time, too slowly to train against")
-        if isinstance(self.agent, Policy):
-            _check_fit(self.agent.network, game, self.identity.source)
+        if isinstance(self.agent, Policy | Mixture):
+            _check_fit(self.networks[0], game, self.identity.source)
         return self.agent
 
     def network_for(self, game: Game) -> Network:
         """The one network that stands for it in this game."""
         if not self.networks:
             raise self._clone_it("has no weights for a run to keep or to start from")
+        if isinstance(self.agent, Mixture):
+            raise self._clone_it("is a mixture, and not one network")
         agent: Any = self.agent_for(game)
         return cast(
             Network, agent.network if isinstance(agent, Policy) else agent.network_for(game)
@@ -144,6 +148,10 @@ def _load(source: Any, game: Game) -> Entrant:
             f"checkpoint or run folder that exists. Only networks take options, which are "
             f"{_OPTION_NAMES}. A parameter is ,NAME=NUMBER"
         )
+    if source.endswith(SUFFIX) and Path(source).is_file():
+        mixture = Mixture.load(Path(source))
+        digest = checksum(*(each.weights for each in mixture.networks), {"": mixture.weights})
+        return Entrant(Identity(source, "network", source, digest), mixture, mixture.networks)
     network = load_network(source)
     return of_networks(source, Policy(network), [network])
 
@@ -178,10 +186,12 @@ def _playing(entrant: Entrant, game: Game, sample: bool, effort: Effort) -> Entr
     if sample and effort:
         raise SnakeleagueError(f"{entrant.identity.name} can sample or search, but not both")
     by_place = effort.objective in ("win", "place")
-    if by_place and isinstance(agent, Policy) and not agent.network.shape.outcomes:
+    own = entrant.networks if isinstance(agent, Policy | Mixture) else ()
+    if by_place and not all(network.shape.outcomes for network in own):
         raise SnakeleagueError(
             f"the objective {effort.objective} needs a network trained with network.outcomes"
         )
+    sample = sample or (isinstance(agent, Mixture) and not (agent.greedy or effort))
     planner = searchable(game).planner(effort) if effort else None
     play = "searched" if effort else "sampled" if sample else "greedy"
     identity = msgspec.structs.replace(entrant.identity, play=play, effort=effort or None)

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from snakeleague.agents import Effort, Entrant, Policy
+from snakeleague.agents.mixture import Mixture
 from snakeleague.agents.resolver import COMMAND, Identity, PlayerKind, of_networks
 from snakeleague.battlesnake.champions import Champions, champions
 from snakeleague.battlesnake.levels import LEVELS, LevelAgent
@@ -70,5 +71,5 @@ PLAYER_KINDS = (
 
 def home_game(*entrants: Entrant) -> Settings:
     """The game that the first checkpoint among them was trained on, or else the standard one."""
-    networks = [each.agent.network for each in entrants if isinstance(each.agent, Policy)]
+    networks = [each.networks[0] for each in entrants if isinstance(each.agent, Policy | Mixture)]
     return Settings.of_checkpoint(networks[0].game) if networks else Settings()

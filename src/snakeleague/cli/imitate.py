@@ -27,6 +27,7 @@ def imitate(
     mode: options.Mode = None,
     size: options.Size = None,
     snakes: options.Snakes = None,
+    game: options.OtherGame = None,
     seed: options.Seed = None,
     preset: options.Preset = None,
     config: options.ConfigFile = None,
@@ -42,7 +43,7 @@ def imitate(
     from snakeleague.recipes import imitate as cloning
     from snakeleague.recipes.config import overrides_of
 
-    flags = {"seed": seed, "network.kind": network, "encoder": encoder}
+    flags = {"game": game, "seed": seed, "network.kind": network, "encoder": encoder}
     flags |= options.game_flags(mode, size, snakes)
     overrides = overrides_of(preset, config, options.settings_of(assignments, flags))
     options.make_room(out, force)

@@ -38,7 +38,12 @@ LadderMode = Annotated[
 ]
 OtherGame = Annotated[
     str | None,
-    typer.Option("--game", metavar="MODULE:FACTORY", help="A PettingZoo or native game instead."),
+    typer.Option(
+        "--game",
+        metavar="GAME",
+        help="Instead: rps, rps-double, blotto, goofspiel, kuhn, or MODULE:FACTORY of a "
+        "PettingZoo or native game.",
+    ),
 ]
 Ray = Annotated[
     str | None,
@@ -49,7 +54,9 @@ Snakes = Annotated[int | None, typer.Option(help="How many snakes play, from 1 t
 Minutes = Annotated[float | None, typer.Option(help="Train for this long.")]
 Iterations = Annotated[int | None, typer.Option(help="Train for this many iterations instead.")]
 Seed = Annotated[int | None, typer.Option(help="Fixes all chance. The default is 0.")]
-Preset = Annotated[str | None, typer.Option(help="A ready config: tutorial.")]
+Preset = Annotated[
+    str | None, typer.Option(help="A ready config: tutorial, fictitious-play or psro.")
+]
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="A TOML file of settings.")]
 NetworkKind = Annotated[
     str | None, typer.Option("--network", help="mlp, cnn or your own MODULE:NAME.")

@@ -117,9 +117,9 @@ def train(
     print(f"\n{trained.verdict}")
     print(printable(f"The report is {trained.report}"))
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
-    purpose, command = "To play live games", ["serve", str(out)]
+    purpose, command = "To play live games", ["serve", str(trained.result)]
     if trained.game:
         purpose = "To measure it"
-        command = ["arena", str(out), trained.anchor, "--game", trained.game]
+        command = ["arena", str(trained.result), trained.anchor, "--game", trained.game]
     command += [word for name in trained.plugins for word in ("--plugin", name)]
     print(f"{purpose}:\n\n    " + printable(shlex.join([program, *command])))

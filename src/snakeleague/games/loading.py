@@ -1,10 +1,11 @@
-"""A game of the user's own, from `package.module:factory`."""
+"""A small game by its name, or one of the user's own from `package.module:factory`."""
 
 import functools
 from collections.abc import Callable
 from typing import Any, cast
 
 from snakeleague.errors import SnakeleagueError, located
+from snakeleague.games.classics import CLASSICS
 from snakeleague.games.contract import check_game
 from snakeleague.games.protocol import Game
 from snakeleague.system import plugins
@@ -33,6 +34,12 @@ def load_game(source: str) -> Game:
 
     A few games are played at once, so that a fault shows before any result rests on it.
     """
+    if source in CLASSICS:
+        return CLASSICS[source]()
+    if ":" not in source:
+        raise SnakeleagueError(
+            f"a game is {', '.join(CLASSICS)}, or your own as package.module:name; not {source!r}"
+        )
     factory = plugins.import_object(source)
     with located(f"cannot use {source}"), plugins.blaming("a trial game"):
         check_game(game := _as_game(factory, factory(), source))

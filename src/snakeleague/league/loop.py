@@ -11,21 +11,34 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.agents import Entrant, Policy, Tally, play_matches
+from snakeleague.agents import Agent, Entrant, Policy, Tally, play_matches
 from snakeleague.agents.resolver import Identity
 from snakeleague.games import Game
+from snakeleague.games.small import SmallGame
 from snakeleague.league import advice
+from snakeleague.league.exact import Exact
 from snakeleague.league.exploit import best_response, check_exploitable
 from snakeleague.league.gate import challenge
 from snakeleague.league.meter import Meter, Progress
 from snakeleague.league.pool import Pool
-from snakeleague.league.rated import payoffs_of, ratings_of
+from snakeleague.league.rated import PICTURED, payoffs_of, ratings_of
 from snakeleague.league.settings import Budget, Recipe
+from snakeleague.league.verdict import FIRST
 from snakeleague.learn.search_trainer import SearchTrainer
 from snakeleague.learn.settings import Elapsed
 from snakeleague.learn.trainer import Phase, Trainer
 from snakeleague.model import Network, save_network
-from snakeleague.records.run import BEST, FINAL, Kind, MatchResult, Member, RunFolder, RunState
+from snakeleague.model.mixture import save_mixture
+from snakeleague.records.run import (
+    BEST,
+    FINAL,
+    MIXTURE,
+    Kind,
+    MatchResult,
+    Member,
+    RunFolder,
+    RunState,
+)
 from snakeleague.workers import THREADS, Workers
 
 _RECENT = 100
@@ -33,7 +46,7 @@ _RECENT = 100
 _QUIET = 10
 """A warning is repeated only after so many snapshots without its cause."""
 _GAMES_PER_RIVAL = 8
-_PLAY, _RATE, _EXPLOIT, _VERDICT = range(4)
+_PLAY, _RATE, _EXPLOIT, _VERDICT, _RESET = range(5)
 
 
 def _outside_name(number: int, entrant: Entrant) -> str:
@@ -60,6 +73,8 @@ class League:
         self.settings, self.workers = recipe.league, workers
         self.trainer = self._trainer(network)
         self.pool = Pool(game, recipe.league)
+        self._exact = Exact(game) if isinstance(game, SmallGame) else None
+        self._pictured: dict[str, Agent] = {}
         self._results: list[MatchResult] = []
         self._met: dict[str, tuple[int, float]] = {}
         """The learner's games and points against each member since the last snapshot."""
@@ -68,13 +83,16 @@ class League:
         learning = self.recipe.learn
         if self.state.searching:
             return SearchTrainer(self.game, network, learning, self.recipe.search, self.workers)
-        if self.state.extended_at:
+        if self.state.extended_at and not self.settings.reset:
             left = 1 - self.recipe.elapsed(*self.state.extended_at).fraction
             learning = learning.for_fine_tuning(left * self.recipe.length)
         return Trainer(self.game, network, learning, self.workers)
 
     def _on_schedule(self, elapsed: Elapsed) -> Elapsed:
-        """The schedules span each phase, and each extension of a run."""
+        """The schedules span each phase, each extension of a run, and each best response."""
+        if self.settings.reset:
+            done = elapsed.iteration % self.settings.snapshot_every
+            return Elapsed(done, done / self.settings.snapshot_every)
         if self.state.extended_at:
             began, end = self.recipe.elapsed(*self.state.extended_at), 1.0
         elif self.state.searching:
@@ -116,7 +134,8 @@ class League:
         self._results = self.folder.results(self.state.iteration)
         self.folder.rewind(self.state.iteration)
         self._refit()
-        self._publish_best()
+        self._mixture = self.pool.mixture(self._payoffs)
+        self._publish()
 
     def train(self) -> Iterator[Progress]:
         """Spend what is left of the budget, reporting after each iteration."""
@@ -127,6 +146,9 @@ class League:
             if self._search_begins(elapsed):
                 state.searching = True
                 self.trainer = self._trainer(self.trainer.network)
+            just_joined = state.iteration and state.iteration % self.settings.snapshot_every == 0
+            if self.settings.reset and just_joined:
+                self._reset(self._rng(_RESET))
             lineup = self.pool.lineup(self._payoffs)
             iteration = self.trainer.iterate(lineup, self._on_schedule(elapsed), self._rng(_PLAY))
             for member, games, points in self.pool.note(iteration.episodes):
@@ -148,8 +170,18 @@ class League:
                     self._exploit(self._rng(_EXPLOIT))
                 self._commit()
             rating = self.ratings[self.pool.newest.name]
-            yield dataclasses.replace(progress, rating=rating, warnings=tuple(news))
+            yield dataclasses.replace(
+                progress, rating=rating, warnings=tuple(news), exploitability=state.exploitability
+            )
         save_network(self.trainer.network, self.folder.path / FINAL)
+
+    def _reset(self, rng: np.random.Generator) -> None:
+        """A learner that goes on for ever saturates, and can then answer no new opponent."""
+        old, share = self.trainer.network, self.settings.reset
+        new = Network.untrained(old.shape, old.encoding, old.game, rng)
+        new = self.folder.network(FIRST) if self.recipe.init else new
+        weights = {k: share * new.weights[k] + (1 - share) * w for k, w in old.weights.items()}
+        self.trainer = self._trainer(dataclasses.replace(old, weights=weights))
 
     def _review(self, progress: Progress) -> list[str]:
         """Record whom the learner met since the last snapshot, and return the new warnings."""
@@ -157,6 +189,10 @@ class League:
             self._add_row("opponents", name=name, games=games, points=points)
         self._met.clear()
         found = advice.warnings([*self.pool.members.values()], progress.outcomes, progress.entropy)
+        if self.settings.reset:  # A best response is meant to be sure, and to forget.
+            found = {kind: found[kind] for kind in ("too-strong", "draws") if kind in found}
+        if self._exact:  # Its draws are part of good play.
+            found.pop("draws", None)
         now = self.state.snapshots
         known = [kind for kind, then in self.state.warned.items() if now - then <= _QUIET]
         news = {kind: text for kind, text in found.items() if kind not in known}
@@ -189,7 +225,7 @@ class League:
 
     def _exploit(self, rng: np.random.Generator) -> None:
         """A copy of the newest snapshot trains against the original, and then joins."""
-        target = self.pool.agent(self.pool.newest, greedy=self.settings.greedy_opponents)
+        target = self._as_met(self.pool.newest)
         budget = Budget(iterations=self.settings.exploiter_iterations)
         learning = self.recipe.learn.for_exploiting(budget.length)
         trainer = Trainer(self.game, self.trainer.network, learning, self.workers)
@@ -244,17 +280,47 @@ class League:
         self._results = [row for row in self._results if row.a in kept and row.b in kept]
         self.ratings = ratings_of(self._results, self.game.bots[0])
         self._payoffs = payoffs_of(self._results, names, self.ratings)
+        if self._exact:
+            gains = self._exact.gains([self._as_met(member) for member in self.pool.active])
+            self._payoffs = gains / (2 * self._exact.stake)
+
+    def _as_met(self, member: Member) -> Agent:
+        return self.pool.agent(member, greedy=self.settings.greedy_opponents)
+
+    def _measure(self, exact: Exact) -> None:
+        """The newest snapshot's exact gains against the latest ones, and the exploitabilities."""
+        newest, greedy = self.pool.newest, self.settings.greedy_opponents
+        held = {member.name: self._as_met(member) for member in self.pool.active}
+        names = [name for name in self.state.recent if name.startswith("snapshot-")][-PICTURED:]
+        known = self._pictured | held
+        self._pictured = {n: known.get(n) or Policy(self.folder.network(n), greedy) for n in names}
+        gains = exact.gains([*self._pictured.values()])[-1].tolist()
+        for name, gain in zip(names[:-1], gains, strict=False):
+            self._add_row("gains", a=newest.name, b=name, gain=gain)
+        members, weights = zip(*self._mixture, strict=True)
+        own = exact.exploitability(self._as_met(newest))
+        mixed = exact.exploitability(*map(self._as_met, members), weights=weights)
+        self._add_row("exploitability", newest=own, mixture=mixed)
+        self.state.exploitability = own, mixed
 
     def _best(self) -> Member:
         return next(member for member in self.pool.active if member.name == self.state.best)
 
-    def _publish_best(self) -> None:
+    def _publish(self) -> None:
         save_network(self.pool.networks[self._best().number], self.folder.path / BEST)
+        files = {
+            self.folder.checkpoint(member.name).relative_to(self.folder.path).as_posix(): weight
+            for member, weight in self._mixture
+        }
+        save_mixture(self.folder.path / MIXTURE, files, not self.settings.greedy_opponents)
 
     def _commit(self) -> None:
         self.pool.evict(self._payoffs, keep={self.state.best})
         self.pool.release(self.trainer.actors.seated())
         self._refit()
+        self._mixture = self.pool.mixture(self._payoffs)
+        if self._exact:
+            self._measure(self._exact)
         self.state.members = list(self.pool.members.values())
         self.folder.commit(self.state, self.trainer.arrays())
-        self._publish_best()
+        self._publish()

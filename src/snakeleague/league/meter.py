@@ -40,6 +40,8 @@ class Progress:
     """This iteration's row of the run's table."""
     device: str = field(default_factory=device_name)
     """What the network learns on."""
+    exploitability: tuple[float, float] | None = None
+    """Of the newest snapshot and of the pool's mixture, in a small game."""
 
 
 def _outcomes(episodes: Episodes) -> Tally:

@@ -12,6 +12,7 @@ from snakeleague.league.matchmaking import PoolStats, probabilities
 from snakeleague.league.settings import LeagueSettings
 from snakeleague.learn.rollout import LEARNER, Episodes, Lineup
 from snakeleague.model import Network
+from snakeleague.ratings import nash_mixture
 from snakeleague.records.run import Kind, Member
 
 
@@ -40,6 +41,15 @@ class Pool:
             return Bot(member.name)
         planner = searchable(self.game).planner(member.effort) if member.effort else None
         return Policy(self.networks[member.number], greedy and not member.sample, planner=planner)
+
+    def mixture(self, payoffs: NDArray[np.float64]) -> list[tuple[Member, float]]:
+        """The run's own networks with their weights: Nash's under that matchmaking, else even."""
+        active = self.active
+        own = [i for i, member in enumerate(active) if member.kind in ("snapshot", "exploiter")]
+        weights = np.full(len(own), 1 / len(own))
+        if self.settings.matchmaking == "nash":
+            weights = nash_mixture(payoffs[np.ix_(own, own)])
+        return [(active[i], each) for i, each in zip(own, weights.tolist(), strict=True) if each]
 
     def add(self, name: str, kind: Kind, network: Network, snapshot: int) -> Member:
         member = Member(max(self.members) + 1, name, kind, snapshot)

@@ -8,6 +8,8 @@ from snakeleague.ratings import Ratings, Results, expected_score, fit
 from snakeleague.ratings.elo import Floats
 from snakeleague.records.run import MatchResult
 
+PICTURED = 48
+"""So many of the latest snapshots are shown against each other."""
 _GUESS_GAMES = 8
 """How many games' weight the ratings have in the estimate for one pair."""
 

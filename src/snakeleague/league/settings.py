@@ -30,6 +30,11 @@ class LeagueSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     eviction: Literal["diverse", "oldest"] = "diverse"
     snapshot_every: Annotated[int, msgspec.Meta(ge=1)] = 50
     """In iterations."""
+    reset: Share = 0.0
+    """After each snapshot, the learner's weights go this far back to untrained ones, or to `init`.
+
+    Its optimiser and its schedules start again, so that each snapshot is one best response.
+    """
     rating_games: Games = 256
     """Played by each newcomer: a quarter against the anchor, the rest against the pool."""
     gate: Literal["sprt", "threshold"] = "sprt"
@@ -81,3 +86,8 @@ class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
     learn: LearnSettings = LearnSettings()
     league: LeagueSettings = LeagueSettings()
     search: SearchSettings = SearchSettings()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.league.reset and self.search.share:
+            raise SnakeleagueError("league.reset would undo what search.share learns; set one to 0")

@@ -31,6 +31,11 @@ def _by_match(match: MatchResult, best: str) -> str:
 
 def verdict(folder: RunFolder, state: RunState, ratings: Ratings, anchor: str) -> str:
     """A run that began trained gains little, so it ends with a match that chose nothing."""
+    if state.exploitability:
+        return (
+            "A best response gains {:.3f} a game against the last snapshot, and {:.3f} against the "
+            "pool's mixture. These exploitabilities are exact, and 0 is unbeatable."
+        ).format(*state.exploitability)
     matches = folder.results(state.iteration, "verdicts") if state.start else []
     if matches and matches[-1].iteration == state.iteration:
         return _by_match(matches[-1], state.best)

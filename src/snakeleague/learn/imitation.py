@@ -26,7 +26,7 @@ class Demonstrations(NamedTuple):
 
     features: NDArray[Any]
     allowed: NDArray[np.bool_]
-    action: NDArray[np.int8]
+    action: NDArray[np.int16]
     weight: NDArray[np.float32]
 
     @classmethod
@@ -34,7 +34,7 @@ class Demonstrations(NamedTuple):
         """Each of these [N] moves that is an unmasked action, and not the only one."""
         allowed, match = view.moves >= 0, view.moves == moves[:, None]
         rows = np.flatnonzero(match.any(1) & (allowed.sum(1) > 1))
-        action = match[rows].argmax(1).astype(np.int8)
+        action = match[rows].argmax(1).astype(np.int16)
         return cls(view.features[rows], allowed[rows], action, np.ones(len(rows), np.float32))
 
 

@@ -16,6 +16,7 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Game, load_game
+from snakeleague.games.small import SmallGame
 from snakeleague.league.settings import Recipe
 from snakeleague.learn.settings import ALGORITHMS
 from snakeleague.records.run import read_toml
@@ -44,6 +45,22 @@ _TUNED = {
     "league": {"snapshot_every": 300, "gate_games": 512},
 }
 """What the trials in docs/benchmarks.md chose for PPO with an MLP in Battlesnake."""
+_SMALL = {
+    "iterations": 240,
+    "network": {"hidden": [64]},
+    "learn": {
+        "games": 1024,
+        "horizon": 0,
+        "minibatch": 0,
+        "epochs": 3,
+        "gamma": 1.0,
+        "learning_rate": {"start": 0.01},
+        "value_weight": 0.5,
+    },
+    "league": {"snapshot_every": 8, "rating_games": 32, "gate_games": 32},
+}
+_SMALL_RESPONSE = {"learn": {"learning_rate": {"start": 0.06}}}
+"""A best response has only the iterations between two snapshots."""
 
 
 class Config(Recipe, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -138,13 +155,17 @@ def _checked(tree: Tree) -> Config:
         raise SnakeleagueError(f"bad setting{place and ' '}{place}: {problem}") from None
 
 
-def _suited_to(config: Config) -> Tree:
+def _suited_to(config: Config, asked: Mapping[str, Any]) -> Tree:
     """The defaults that depend on the game."""
     if isinstance(config.game, Settings):
         return {"learn": {"gamma": 0.997 if config.game.seats <= 2 else 0.999}}
     learn = {"games": 256, "minibatch": 512, "epochs": 2, "gamma": 0.99, "entropy": {"start": 0.1}}
     league = {"bots": 0.2, "self_play": 0.4, "gate_games": 256, "snapshot_every": 25}
-    return {"encoder": config.playable().encoders[0], "learn": learn, "league": league}
+    game = config.playable()
+    suited = {"encoder": game.encoders[0], "learn": learn, "league": league}
+    if not isinstance(game, SmallGame):
+        return suited
+    return layered(suited, _SMALL, _SMALL_RESPONSE if asked.get("league.reset") else {})
 
 
 def _new_in_version_2(base: Config, asked: Mapping[str, Any]) -> Tree:
@@ -170,7 +191,7 @@ def resolve(overrides: Tree, workers: Workers = THREADS) -> Config:
     overrides = overrides | {"version": FORMAT_VERSION}
     asked = dict(flattened(overrides))
     base = _checked(layered(as_tree(_BASE), {"game": overrides.get("game", {})}))
-    defaults = [as_tree(_BASE), _suited_to(base)]
+    defaults = [as_tree(_BASE), _suited_to(base, asked)]
     defaults.append({"learn": ALGORITHMS.get(str(asked.get("learn.algorithm")), {})})
     if asked.get("network.kind") == "cnn":
         learn = {"games": 64, "minibatch": 256}

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import MODES
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
-from snakeleague.games import Encoding
+from snakeleague.games import Encoding, Game
 from snakeleague.learn import imitation
 from snakeleague.learn.columns import joined, taken
 from snakeleague.learn.imitation import Demonstrations
@@ -74,12 +74,14 @@ def _replayed(
 
 
 def _taught(
-    teacher: str, game: Battlesnake, encoding: Encoding, games: int | None, seed: int
+    teacher: str, game: Game, encoding: Encoding, games: int | None, seed: int
 ) -> Iterator[Demonstrations]:
     if (entrant := resolve_player(teacher, game)).agent:
         agent, rng = entrant.agent_for(game), np.random.default_rng(seed)
         return imitation.demonstrate(game, agent, encoding.name, games or BATCHED_GAMES, rng)
-    played = play_games([teacher], game.settings, games or ASKED_GAMES, seed=seed)
+    played = play_games(
+        [teacher], cast(Battlesnake, game).settings, games or ASKED_GAMES, seed=seed
+    )
     return _replayed(played, encoding, None)
 
 
@@ -100,9 +102,9 @@ def imitate(
         for first in itertools.islice(read_games(Path(recordings[0])), 1):
             overrides = configs.layered({"game": _game_of(first)}, overrides)
     config, network = first_network(overrides)
-    if isinstance(config.game, str):
-        raise SnakeleagueError("imitation is for Battlesnake alone")
-    game, encoding = Battlesnake(config.game), network.encoding
+    if recordings and isinstance(config.game, str):
+        raise SnakeleagueError("imitation of recorded games is for Battlesnake alone")
+    game, encoding = config.playable(), network.encoding
     streams = [
         _replayed(itertools.islice(read_games(Path(source)), games), encoding, player)
         if source in recordings

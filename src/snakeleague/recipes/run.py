@@ -25,7 +25,7 @@ from snakeleague.recipes.config import Config, Tree
 from snakeleague.recipes.sparring import Sparring
 from snakeleague.recipes.start import first_network
 from snakeleague.records import PLAN_FILE
-from snakeleague.records.run import BEST, CONFIG, FINAL, TABLES, RunFolder, RunState
+from snakeleague.records.run import BEST, CONFIG, FINAL, MIXTURE, TABLES, RunFolder, RunState
 from snakeleague.system import plugins
 from snakeleague.system.files import locked, write_whole
 from snakeleague.system.tables import data_frame
@@ -58,6 +58,12 @@ class Trained:
     """Whether the model got better, in words."""
     plugins: list[str]
     """The user's code that its checkpoints need."""
+    mixture: Path
+    """The pool's mixture, which is a player."""
+    result: Path
+    """The mixture if each snapshot is a best response, and otherwise the run's folder."""
+    exploitability: tuple[float, float] | None
+    """Of the last snapshot and of the mixture, in a small game."""
 
     def __fspath__(self) -> str:
         """So a run is a player, and something to start from."""
@@ -176,4 +182,6 @@ def train(
             [verdict(folder, league.state, ratings, anchor), *sparring.verdicts(league)]
         )
         needed = [plugin.name for plugin in plugins.named_in(repr(league.trainer.network))]
-        return Trained(out / BEST, best, out / FINAL, ratings, page, anchor, other, words, needed)
+        pool = out / MIXTURE, out / MIXTURE if league.settings.reset else out
+        single = out / BEST, best, out / FINAL, ratings, page, anchor, other, words, needed
+        return Trained(*single, *pool, league.state.exploitability)

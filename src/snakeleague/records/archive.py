@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from snakeleague.battlesnake.settings import mode_name
 from snakeleague.errors import SnakeleagueError, located
+from snakeleague.model.mixture import SUFFIX
 from snakeleague.records import GAMES_FILE, PLAN_FILE, game_files
 from snakeleague.records.arena.folder import read_plan, read_records
 from snakeleague.records.arena.replay import ArenaGame
@@ -28,7 +29,7 @@ def is_recording(source: str) -> bool:
     path = Path(source)
     if path.is_dir():
         return not (path / BEST).exists()
-    return path.exists() and path.suffix not in (".safetensors", ".py")
+    return path.exists() and path.suffix not in (".safetensors", SUFFIX, ".py")
 
 
 def arena_games(folder: Path) -> Iterator[ArenaGame]:

@@ -25,6 +25,7 @@ FORMAT_VERSION = 2
 MAX_CONFIG_BYTES = 2**16
 CONFIG, STATE = "config.toml", "state.safetensors"
 BEST, FINAL = "best.safetensors", "model-final.safetensors"
+MIXTURE = "pool.mixture"
 
 TABLES = {
     "results": "a TEXT, b TEXT, wins INT, draws INT, losses INT",
@@ -35,6 +36,8 @@ TABLES = {
         wins INT, draws INT, losses INT, entropy REAL, policy_loss REAL, value_loss REAL, kl REAL,
         learning_rate REAL, entropy_weight REAL, epsilon REAL""",
     "verdicts": "a TEXT, b TEXT, wins INT, draws INT, losses INT",
+    "exploitability": "newest REAL, mixture REAL",
+    "gains": "a TEXT, b TEXT, gain REAL",
 }
 _ADDED_METRICS = ("clip_fraction", "explained_variance")
 """In version 2, as is the table of verdicts."""
@@ -100,6 +103,8 @@ class RunState(msgspec.Struct):
     """The trained snapshot that the run, or its latest extension, set out to beat."""
     extended_at: tuple[int, float] | None = None
     """The iteration and the seconds at which a finished run was made longer."""
+    exploitability: tuple[float, float] | None = None
+    """The last row of that table. Only a small game fills it, and the table of gains."""
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -157,7 +162,7 @@ class RunFolder:
         if (self.path / STATE).exists():
             return read_arrays(self.path / STATE, "training state", FORMAT_VERSION, RunState)
         later = sorted(self.path.glob("checkpoints/snapshot-*"))[1:]
-        for found in (self.path / CONFIG, self.path / BEST, self.path / FINAL, *later):
+        for found in (*(self.path / name for name in (CONFIG, BEST, FINAL, MIXTURE)), *later):
             if found.exists():
                 raise SnakeleagueError(
                     f"{found} exists but {STATE} does not, so there is no run to resume; "

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snakeleague.agents import Policy, resolve_player
+from snakeleague.agents.mixture import Mixture
 from snakeleague.battlesnake.champions import champions
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.errors import SnakeleagueError
@@ -102,6 +103,8 @@ def _contents(service: Service, cpu: Baseline, plugins: Sequence[str]) -> dict[s
             f"{entrant.identity.source} runs without snakeleague, so deploy it as it is; "
             "pack takes the champions, a bot, a checkpoint or a run folder"
         )
+    if isinstance(entrant.agent, Mixture):
+        entrant.network_for(Battlesnake())  # It says how to make one checkpoint of it.
     service.player()  # Bad options are refused now, and not in the build.
     copies, model = _modules(plugins), entrant.identity.source
     if isinstance(entrant.agent, Policy):

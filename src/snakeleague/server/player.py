@@ -13,6 +13,7 @@ import numpy as np
 
 from snakeleague.agents import Agent, Effort, Policy, choose_moves, resolve_player
 from snakeleague.agents.effort import Objective
+from snakeleague.agents.mixture import Mixture
 from snakeleague.agents.resolver import Source
 from snakeleague.arena.outsiders.agent import TIMEOUT, Remote
 from snakeleague.arena.outsiders.connections import connected
@@ -120,9 +121,12 @@ class Player:
         if isinstance(self._agent, Champions):
             champion = champion_for(request.rules, len(board.snakes), bool(board.hazards))
             return Policy(champion.network, self._agent.greedy)
-        if not isinstance(self._agent, Policy):
-            return cast(Agent, self._agent)
-        encoding = self._agent.network.encoding
+        agent = self._agent
+        if isinstance(agent, Mixture):
+            agent = agent.member(int(agent.drawn(random.Random(key_of(request)).random())))
+        if not isinstance(agent, Policy):
+            return cast(Agent, agent)
+        encoding = agent.network.encoding
         if encoders.encoding(encoding.name, board.width, board.height) != encoding:
             name = Path(self.entrant.identity.source).name
             raise BoardSizeError(
@@ -130,7 +134,7 @@ class Player:
                 f"and this board is {board.width}x{board.height}"
             )
         # A decision runs its own search, so that the server can cut it short.
-        return dataclasses.replace(self._agent, planner=None)
+        return dataclasses.replace(agent, planner=None)
 
     def decision(self, request: wire.Request) -> Decision:
         request = for_a_move(request)

@@ -19,6 +19,7 @@ _MARKS = re.compile(MARK.encode() + b"( for [0-9a-f]{16})?")
 _ASSETS = Path(__file__).with_name("assets")
 _STYLES = "uplot/uPlot.min.css", "style.css"
 _SCRIPTS = "uplot/uPlot.iife.min.js", "elements.js", "charts.js", "board.js", "viewer.js"
+_PARTS = {"report": ("circling.js",)}
 
 
 def _joined(*names: str) -> str:
@@ -36,7 +37,7 @@ def mark(subject: str) -> str:
 
 def page(name: str, title: str, data: object, subject: str = "") -> bytes:
     """The page that `assets/NAME.js` builds from this data."""
-    script = _joined(*_SCRIPTS, f"{name}.js")
+    script = _joined(*_SCRIPTS, *_PARTS.get(name, ()), f"{name}.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "

@@ -24,6 +24,8 @@ def _figures(progress: "Progress") -> tuple[str, str]:
     rating, games = progress.rating, progress.outcomes.games
     shares = "/".join(f"{count / games:.0%}" if games else "-" for count in progress.outcomes)
     elo = f"rating {rating.elo:+.0f} +/- {rating.high - rating.elo:.0f}  " if rating else ""
+    if progress.exploitability:
+        elo = "exploitability {:.3f}, of the mixture {:.3f}  ".format(*progress.exploitability)
     return (
         f"iteration {progress.iteration}  {progress.decisions_per_second:,.0f} decisions/s  "
         f"{_clock(progress.seconds_left)} left",

@@ -124,6 +124,7 @@ function runDetails(run) {
   const warnings = run.warnings.map(([iteration, text]) => el("li", `Iteration ${whole(iteration)}: ${text}`));
   const deaths = Object.entries(run.deaths ?? {}).map(([cause, y]) => ({ label: CAUSES[cause], color: COLORS[Object.keys(CAUSES).indexOf(cause)], x: run.probed, y }));
   return el("",
+    el(".grid.halves", circlingCard(run)),
     el(".grid.halves", pairingsCard(run), opponentsCard(run)),
     el(".grid.halves",
       deaths.length > 0 && card("Causes of death", "In fresh games of a snapshot against itself. Walls and bodies mean that it was trapped, as plain suicide is masked.", chart(deaths, { ...MINUTES, format: percent })),
@@ -147,7 +148,7 @@ function runsReport(runs) {
   const picker = tabs(runs.map(({ name }) => name), (index) => details.replaceChildren(runDetails(runs[(chosenRun = index)])), chosenRun);
   return [
     ...runs.flatMap((run) => [el("p.note", runs.length > 1 && [dot(run.color), `${run.name}: `], run.game), verdictOf(run), figures(...facts(run))]),
-    ratingCards(runs),
+    exploitabilityCards(runs), ratingCards(runs),
     el("h2", "Training"), el(".grid", METRICS.flatMap((metric) => metricCards(runs, metric))),
     snakes.length > 0 && [
       el("h2", "What did it learn?"),

@@ -14,6 +14,7 @@ from snakeleague.ratings import Results
 from snakeleague.ratings.elo import Floats
 from snakeleague.records.run import MatchResult, RunFolder
 from snakeleague.views.report.behaviour import how_they_play
+from snakeleague.views.report.circling import circling
 from snakeleague.views.report.pairings import heat_map
 
 _POINTS, _ERAS, _PROBED, _WARNINGS = 300, 12, 8, 100
@@ -113,6 +114,7 @@ def describe_run(path: Path) -> Json:
         },
         "metrics": _metrics(metrics),
         "pairings": heat_map(_pairings(results, labels), names, lineage),
+        "circling": circling(folder, state, snapshots, results, ratings),
         "opponents": _opponents(opponents, labels, names),
         "warnings": list(zip(warnings["iteration"], warnings["message"], strict=True))[-_WARNINGS:],
     }
