@@ -5,17 +5,19 @@ from pathlib import Path
 import pytest
 
 from recordings import NASTY
-from runs import TINY, files, outcome
+from runs import files, outcome
 from snakeleague import SnakeleagueError
 from snakeleague.cli.sweep import _variants
 from snakeleague.recipes.sweep import training
 from snakeleague.recipes.sweep.plan import OneCore, Plan, Run
+from snakeleague.records.run import FINAL, MIXTURE
 from snakeleague.records.sweep import SweepRecord, read_sweep
 from snakeleague.views.sweep import unfairness
 
+TINY = {"game": "kuhn", "learn.games": 16, "learn.epochs": 1, "league.snapshot_every": 3}
 FLAGS = [*(f"--set={key}={value}" for key, value in TINY.items()), "--seeds=2", "--games=8"]
 NAME = f"{NASTY} x".replace("=", "").replace(":", "")
-SWEEP = "sweep", "", f"{NAME}: learn.gamma=0.9", *FLAGS, "--iterations=6"
+SWEEP = "sweep", "", f"{NAME}: preset=fictitious-play", *FLAGS, "--iterations=6"
 
 
 @pytest.fixture(scope="module")
@@ -47,10 +49,13 @@ def test_every_run_is_trained_and_measured(swept):
     assert len({repr(outcome(folder)[1]) for folder in out.glob("runs/*")}) == 4
     assert [measure["name"] for measure in result["measures"]] == [
         "Elo",
-        "score against heuristic",
+        "score against random",
         "worst score against its past",
         "exploiter's score",
+        "exploitability of the last snapshot",
+        "exploitability of the mixture",
     ]
+    assert [run["player"] for run in result["runs"][:2]] == [f"{FINAL},sample", MIXTURE]
     first, second = result["measures"][0]["variants"]
     assert first["mean"] + second["mean"] == pytest.approx(0, abs=1e-6)
     assert result["measures"][0]["differences"][0]["lead"] == pytest.approx(2 * abs(first["mean"]))
@@ -76,8 +81,9 @@ def test_a_run_that_travels_ends_the_same_and_a_failure_spares_the_others(
         monkeypatch.setenv(name, "1")
     settings = TINY | {"iterations": 6}
     plan = Plan({"bad": settings | {"learn.gamma": 7}, "defaults": settings}, 1, 8)
+    players = dict.fromkeys(plan.variants, FINAL)
     with pytest.raises(SnakeleagueError, match=r"1 of the runs failed.*bad, seed 1.*gamma"):
-        training.train_all(tmp_path, plan, SweepRecord(), Elsewhere(), None, print)
+        training.train_all(tmp_path, plan, players, SweepRecord(), Elsewhere(), None, print)
     run = Run("defaults", 1)
     assert outcome(run.folder(tmp_path)) == outcome(run.folder(swept[0]))
     assert list(read_sweep(tmp_path).runs) == [run.name]
@@ -85,7 +91,7 @@ def test_a_run_that_travels_ends_the_same_and_a_failure_spares_the_others(
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [("--iterations=7", "another game or budget"), ("--set=learn.epochs=3", "learn.epochs is")],
+    [("--iterations=7", "another game or budget"), ("--set=learn.epochs=2", "learn.epochs is")],
 )
 def test_other_settings_are_not_mixed_in(swept, copy, command, change, cause):
     with pytest.raises(SnakeleagueError, match=cause):
@@ -147,6 +153,6 @@ class Timed:
 def test_the_page_shows_names_as_text_and_a_table_for_each_measure(swept, visit):
     page = visit(swept[0] / "sweep.html")
     assert " ".join(NAME.split()) in page.locator("table").first.text_content()
-    assert page.locator(".chart canvas").count() == 4
+    assert page.locator(".chart canvas").count() == 6
     page.get_by_role("button", name="exploiter's score").click()
     assert "% ± " in page.locator("table").nth(1).text_content()

@@ -19,7 +19,10 @@ _VARIANTS = (
 )
 _GRID = "Try each value, with each variant and each value of any other --grid."
 _GAMES = "For each pair of runs. A run plays ten times as many against each --against."
-_PLAYER = "The file that plays for a run, with any options, such as best.safetensors,sample."
+_PLAYER = (
+    "The file that plays for a run, with any options, such as best.safetensors,sample. Default: "
+    "the final model, or a population's mixture."
+)
 _BETWEEN_SETTINGS = re.compile(r"\s+(?![^{[]*[]}])")
 _BETWEEN_VALUES = re.compile(r",(?![^{[]*[]}])")
 """Neither splits an array or a table."""
@@ -75,7 +78,7 @@ def sweep(
     against: Annotated[
         list[str] | None, typer.Option(help="A bot or network. Default: the game's first bot.")
     ] = None,
-    player: Annotated[str, typer.Option(metavar="FILE", help=_PLAYER)] = "model-final.safetensors",
+    player: Annotated[str | None, typer.Option(metavar="FILE", help=_PLAYER)] = None,
     exploit_minutes: Annotated[
         float, typer.Option(help="Also train an exploiter against each run, for this long.")
     ] = 0,

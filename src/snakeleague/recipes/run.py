@@ -66,8 +66,8 @@ class Trained:
     """Of the last snapshot and of the mixture, in a small game."""
 
     def __fspath__(self) -> str:
-        """So a run is a player, and something to start from."""
-        return str(self.best.parent)
+        """So a run is a player."""
+        return str(self.result)
 
     def to_frame(self, table: str = "metrics") -> Any:
         """A table of the run's database, as a `pandas.DataFrame`."""

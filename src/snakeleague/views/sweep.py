@@ -42,11 +42,15 @@ def _curves(folder: RunFolder, state: RunState, timed: bool) -> dict[str, Curve]
     ratings = ratings_of(folder.results(state.iteration), anchor)
     own = [row for row, kind in enumerate(players["kind"]) if kind == "snapshot"]
     elo = np.array([ratings[players["name"][row]].elo for row in own])
-    return {
-        "elo": (np.append(0, x)[[players["iteration"][row] for row in own]], elo),
+    at, exact = np.append(0, x), {}
+    if state.exploitability:
+        rows = folder.table("exploitability", state.iteration)
+        exact = {key: (at[rows["iteration"]], np.array(rows[key])) for key in ("newest", "mixture")}
+    return exact | {
+        "elo": (at[[players["iteration"][row] for row in own]], elo),
         "entropy": (ratio(x), ratio(metrics["entropy"])),
         "length": (ratio(x), ratio(metrics["turns"], metrics["games"])),
-        "decisions": (np.append(0, x), np.cumsum([0, *metrics["decisions"]], dtype=float)),
+        "decisions": (at, np.cumsum([0, *metrics["decisions"]], dtype=float)),
     }
 
 
@@ -61,7 +65,8 @@ def _band(seeds: list[Curve]) -> Json:
 
 
 def _shown(measure: Json, value: float, sign: str = "") -> str:
-    return format(value, f"{sign}z.0f" if measure["name"] == "Elo" else "z.1%")
+    other = "z.1%" if "score" in measure["name"] else "z.3f"
+    return format(value, f"{sign}z.0f" if measure["name"] == "Elo" else other)
 
 
 def _table(result: Json) -> tuple[list[str], list[list[str]]]:
@@ -121,7 +126,8 @@ def save_page(out: Path, result: Json) -> Path:
     for run, state in zip(result["runs"], states, strict=True):
         for key, curve in _curves(RunFolder(Path(run["folder"])), state, timed).items():
             seeds[key][run["variant"]].append(curve)
-    data = {key: result[key] for key in ("game", "seeds", "games", "player")} | {
+    data = {key: result[key] for key in ("game", "seeds", "games")} | {
+        "players": sorted({run["player"] for run in result["runs"]}),
         "verdict": _verdict(result),
         "warning": unfairness(result),
         "standings": _table(result),

@@ -16,8 +16,9 @@ def sweep(
 ) -> dict[str, Any]:
     """Do what `out` does not hold yet, and return what `snakeleague sweep --json` prints."""
     configs = plan.checked()
+    players = {name: plan.player_of(config) for name, config in configs.items()}
     judge = Judge(out, plan, configs[plan.runs[0].variant], tell)
     with workers_at(ray) as workers, opened_sweep(out) as record:
         check_stored(out, plan, configs)
-        train_all(out, plan, record, workers, jobs, tell)
-        return judge.compare(record)
+        train_all(out, plan, players, record, workers, jobs, tell)
+        return judge.compare(players, record)

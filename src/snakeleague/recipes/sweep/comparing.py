@@ -18,6 +18,7 @@ from snakeleague.ratings.seeds import differences, margin_of_mean
 from snakeleague.recipes.config import Config
 from snakeleague.recipes.sweep.plan import Plan, Run
 from snakeleague.recipes.sweep.training import exploiter_key
+from snakeleague.records.run import RunFolder
 from snakeleague.records.sweep import Finished, SweepRecord, write_sweep
 
 Json = dict[str, Any]
@@ -82,29 +83,36 @@ class Judge:
         ratings = fit(results)
         return {run: ratings[run.name].elo for run in players}
 
-    def _measures(self, record: SweepRecord, run: Run, player: Entrant) -> dict[str, float]:
+    def _measures(
+        self, record: SweepRecord, run: Run, player: Entrant, file: str
+    ) -> dict[str, float]:
         plan, found = self._plan, {}
         for rival in self._rivals:
             tally = self._match(record, player, rival, 10 * plan.games)
             found[f"score against {rival.identity.name}"] = tally.score
         earlier = sorted(run.folder(self._out).glob("checkpoints/snapshot-*"))[:-1]
         spread = np.unique(np.linspace(0, len(earlier) - 1, _EARLIER).round().astype(int))
-        past = (resolve_player(f"{earlier[i]}{player.options}", self._game) for i in spread)
+        options = ",sample" if player.identity.play == "sampled" else player.options
+        past = (resolve_player(f"{earlier[i]}{options}", self._game) for i in spread)
         scores = (self._match(record, player, each, 3 * plan.games).score for each in past)
         found["worst score against its past"] = min(scores)
         if plan.exploit_minutes:
-            counts = record.runs[run.name].exploiters[exploiter_key(plan)]
+            counts = record.runs[run.name].exploiters[exploiter_key(plan, file)]
             found["exploiter's score"] = Tally(*counts).score
+        if (saved := RunFolder(run.folder(self._out)).load()) and saved[0].exploitability:
+            names = "exploitability of the last snapshot", "exploitability of the mixture"
+            found |= zip(names, saved[0].exploitability, strict=True)
         return found
 
-    def compare(self, record: SweepRecord) -> Json:
+    def compare(self, files: Mapping[str, str], record: SweepRecord) -> Json:
         plan, runs = self._plan, self._plan.runs
         self._tell(f"Comparing {len(runs)} runs.")
         players = {
-            run: resolve_player(run.folder(self._out) / plan.player, self._game) for run in runs
+            run: resolve_player(run.folder(self._out) / files[run.variant], self._game)
+            for run in runs
         }
         measured = {
-            run: {"Elo": elo} | self._measures(record, run, players[run])
+            run: {"Elo": elo} | self._measures(record, run, players[run], files[run.variant])
             for run, elo in self._elo(record, players).items()
         }
         own = {name: [run for run in runs if run.variant == name] for name in plan.variants}
@@ -112,10 +120,9 @@ class Judge:
             "game": self._caption,
             "seeds": plan.seeds,
             "games": plan.games,
-            "player": plan.player,
             "runs": [
                 run._asdict()
-                | {"folder": str(run.folder(self._out))}
+                | {"folder": str(run.folder(self._out)), "player": files[run.variant]}
                 | {"core_share": record.runs.get(run.name, Finished()).core_share}
                 for run in runs
             ],

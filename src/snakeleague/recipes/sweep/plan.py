@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from snakeleague.agents import resolve_player
 from snakeleague.errors import SnakeleagueError, check_between, check_range, located
+from snakeleague.games.small import SmallGame
 from snakeleague.league.exploit import check_exploitable
 from snakeleague.recipes.config import Config, Tree, overrides_of
 from snakeleague.recipes.start import first_network
-from snakeleague.records.run import FINAL
+from snakeleague.records.run import FINAL, MIXTURE
 from snakeleague.records.sweep import RUNS
 from snakeleague.workers import Workers
 
@@ -57,7 +58,7 @@ class Plan:
     """For each pair of runs."""
     against: Sequence[str] = ()
     """Players that every run meets. By default, the game's first bot."""
-    player: str = FINAL
+    player: str | None = None
     """The file in a run's folder that plays for it, with any options."""
     exploit_minutes: float = 0
     plugins: Sequence[str] = ()
@@ -71,6 +72,11 @@ class Plan:
         settings = {**self.variants[run.variant], "seed": run.seed}
         preset, config = (settings.pop(key, None) for key in ("preset", "config"))
         return overrides_of(preset and str(preset), config and str(config), settings)
+
+    def player_of(self, config: Config) -> str:
+        """By default what the recipe aims at. In a small game, any greedy policy is beaten."""
+        final = f"{FINAL},sample" if isinstance(config.playable(), SmallGame) else FINAL
+        return self.player or (MIXTURE if config.league.reset else final)
 
     def checked(self) -> dict[str, Config]:
         """Each variant's config, with the first seed. What would fail hours later fails here."""

@@ -49,11 +49,12 @@ class _Task(NamedTuple):
     plan: Plan
     run: Run
     overrides: Tree
+    player: str
     known: Finished
 
 
-def exploiter_key(plan: Plan) -> str:
-    return f"{plan.player} for {plan.exploit_minutes:g} minutes"
+def exploiter_key(plan: Plan, player: str) -> str:
+    return f"{player} for {plan.exploit_minutes:g} minutes"
 
 
 def check_stored(out: Path, plan: Plan, wanted: Mapping[str, Config]) -> None:
@@ -95,7 +96,7 @@ def _train(task: _Task, folder: Path) -> Finished:
 
 
 def _work(task: _Task, folder: Path) -> Finished:
-    plan, run, overrides, known = task
+    plan, run, overrides, player, known = task
     plugins.use(*plan.plugins)
     configs.with_plugins(overrides)
     if not (folder / FINAL).exists():
@@ -106,7 +107,7 @@ def _work(task: _Task, folder: Path) -> Finished:
     terms = {"minutes": plan.exploit_minutes, "seed": run.seed, "learn": {"shards": 1}}
     terms |= {"game": overrides["game"]} if isinstance(overrides.get("game"), str) else {}
     found = exploit(
-        str(folder / plan.player),
+        str(folder / player),
         terms,
         scratch=False,
         sample=False,
@@ -114,7 +115,7 @@ def _work(task: _Task, folder: Path) -> Finished:
         keep=None,
         progress=lambda _: None,
     )
-    return Finished(known.core_share, known.exploiters | {exploiter_key(plan): found.after})
+    return Finished(known.core_share, known.exploiters | {exploiter_key(plan, player): found.after})
 
 
 def _packed(folder: Path) -> Files:
@@ -181,6 +182,7 @@ def _crew(workers: Workers, jobs: int) -> Iterator[Callable[[_Task, Path], Futur
 def train_all(
     out: Path,
     plan: Plan,
+    players: Mapping[str, str],
     record: SweepRecord,
     workers: Workers,
     jobs: int | None,
@@ -191,9 +193,10 @@ def train_all(
     for run in plan.runs:
         if not (finished := (run.folder(out) / FINAL).exists()):
             record.runs.pop(run.name, None)
-        known = record.runs.get(run.name, Finished())
-        if not finished or (plan.exploit_minutes and exploiter_key(plan) not in known.exploiters):
-            tasks.append(_Task(plan, run, plan.overrides(run), known))
+        known, player = record.runs.get(run.name, Finished()), players[run.variant]
+        exploited = not plan.exploit_minutes or exploiter_key(plan, player) in known.exploiters
+        if not (finished and exploited):
+            tasks.append(_Task(plan, run, plan.overrides(run), player, known))
     if not tasks:
         return
     jobs = min(workers.cores if jobs is None else jobs, len(tasks))

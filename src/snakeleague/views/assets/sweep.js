@@ -1,7 +1,9 @@
 // The page of `sweep`.
 
-const { game, seeds, games, player, verdict, warning, standings: [headers, rows], measures, xLabel, curves } = DATA;
+const { game, seeds, games, players, verdict, warning, standings: [headers, rows], measures, xLabel, curves } = DATA;
 const CURVES = {
+  newest: ["Exploitability of the newest snapshot", "What a best response gains in a game against it, exactly. 0 is unbeatable."],
+  mixture: ["Exploitability of the pool's mixture", "The same, against a player that draws a snapshot for each game."],
   elo: ["Rating", "Each snapshot's Elo above the game's first bot, from its own run's games. Those flatter a run, so judge by the standings.", signed],
   entropy: ["Entropy", "How undecided the policy is. A variant that reaches 0 early has stopped exploring."],
   length: ["Game length", "Turns in a training game."],
@@ -29,10 +31,10 @@ function show(index) {
 }
 
 MAIN.append(el("",
-  el("p.note", `${game}. ${seeds} seeds of each variant, played by ${player}.`),
+  el("p.note", `${game}. ${seeds} seeds of each variant, played by ${players.join(" or ")}.`),
   verdict.map((line) => el("p", el("strong", line))), el("p.alarm", warning),
   card("Standings",
-    `Means, with 95% intervals over the seeds. Elo is from one round robin of up to ${whole(games)} games a pair, with the mean at 0. A run that scores under 50% against its own past has forgotten something.`,
+    `Means, with 95% intervals over the seeds. Elo is from one round robin of up to ${whole(games)} games a pair, with the mean at 0. A run that scores well under 50% against its own past has forgotten something.`,
     table(headers, byVariant(rows))),
   el("h2", "Differences"), tabs(measures.map(({ name }) => name), show), details,
   el("h2", "Training"), el("p.note", "A line is the mean of the seeds, and its band their 95% interval."),
