@@ -10,7 +10,6 @@ import numpy as np
 from snakeleague.errors import SnakeleagueError
 from snakeleague.league.rated import ratings_of
 from snakeleague.ratings.elo import Floats
-from snakeleague.ratings.seeds import margin_of_mean
 from snakeleague.records.run import RunFolder, RunState
 from snakeleague.views import pages
 from snakeleague.views.console import print_table, printable
@@ -59,8 +58,7 @@ def _band(seeds: list[Curve]) -> Json:
     ends = max(x[0] for x, _ in seeds), min(x[-1] for x, _ in seeds)
     grid = np.unique(np.linspace(*ends, _POINTS))
     values = np.array([np.interp(grid, *curve) for curve in seeds])
-    mean, margin = values.mean(0), margin_of_mean(values)
-    lines = {"x": grid, "y": mean, "low": mean - margin, "high": mean + margin}
+    lines = {"x": grid, "y": values.mean(0), "low": values.min(0), "high": values.max(0)}
     return {key: [float(f"{value:.5g}") for value in line] for key, line in lines.items()}
 
 

@@ -11,7 +11,7 @@ const CURVES = {
 };
 const colorOf = (index) => COLORS[index % COLORS.length];
 
-const byVariant = (lines) => lines.map(([name, ...cells], index) => [[dot(colorOf(index)), name], ...cells]);
+const byVariant = (lines) => lines.map(([name, ...cells], index) => [el("", { style: { minWidth: "min(11em, 30vw)" } }, dot(colorOf(index)), name), ...cells]);
 
 function curveCard([key, bands]) {
   const [title, note, format] = CURVES[key];
@@ -37,5 +37,6 @@ MAIN.append(el("",
     `Means, with 95% intervals over the seeds. Elo is from one round robin of up to ${whole(games)} games a pair, with the mean at 0. A run that scores well under 50% against its own past has forgotten something.`,
     table(headers, byVariant(rows))),
   el("h2", "Differences"), tabs(measures.map(({ name }) => name), show), details,
-  el("h2", "Training"), el("p.note", "A line is the mean of the seeds, and its band their 95% interval."),
+  el("h2", "Training"), el("p.note", "A line is the mean of the seeds, and its band reaches from the lowest seed to the highest."),
   el(".grid.halves", Object.entries(curves).map(curveCard))));
+for (const heading of MAIN.querySelector("thead").rows[0].cells) Object.assign(heading.style, { whiteSpace: "normal", overflowWrap: "normal" });
