@@ -11,7 +11,7 @@ from snakeleague.agents.playout import noise_from
 from snakeleague.games import check_game, load_game, started
 from snakeleague.games.classics import CLASSICS
 from snakeleague.games.exact import SequenceForm
-from snakeleague.games.small import Choice, SmallGame
+from snakeleague.games.small import InformationState, SmallGame
 from snakeleague.league.exact import Exact
 from snakeleague.model import Network, Shape
 
@@ -106,7 +106,7 @@ class Forgetful(SmallGame):
     name, length = "forgetful", 2
 
     def rules(self, deal, history):
-        return (Choice((), (0, 1)), None) if len(history) < self.length else 1.0
+        return (InformationState((), (0, 1)), None) if len(history) < self.length else 1.0
 
 
 class Endless(Forgetful):

@@ -9,7 +9,7 @@ from runs import files, outcome
 from snakeleague import SnakeleagueError
 from snakeleague.cli.sweep import _variants
 from snakeleague.recipes.sweep import training
-from snakeleague.recipes.sweep.plan import OneCore, Plan, Run
+from snakeleague.recipes.sweep.plan import OneCore, Run, SweepPlan
 from snakeleague.records.run import FINAL, MIXTURE
 from snakeleague.records.sweep import SweepRecord, read_sweep
 from snakeleague.views.sweep import unfairness
@@ -80,7 +80,7 @@ def test_a_run_that_travels_ends_the_same_and_a_failure_spares_the_others(
     for name in training._ONE_THREAD:
         monkeypatch.setenv(name, "1")
     settings = TINY | {"iterations": 6}
-    plan = Plan({"bad": settings | {"learn.gamma": 7}, "defaults": settings}, 1, 8)
+    plan = SweepPlan({"bad": settings | {"learn.gamma": 7}, "defaults": settings}, 1, 8)
     players = dict.fromkeys(plan.variants, FINAL)
     with pytest.raises(SnakeleagueError, match=r"1 of the runs failed.*bad, seed 1.*gamma"):
         training.train_all(tmp_path, plan, players, SweepRecord(), Elsewhere(), None, print)

@@ -84,6 +84,11 @@ def test_what_cannot_be_packed_is_refused_and_no_file_is_lost(command, tmp_path)
     assert (snake.exists(), (tmp_path / "Dockerfile").exists()) == (True, True)
 
 
+def test_a_level_goes_with_its_own_weights(command, tmp_path):
+    command("pack", "level-8", "--out", tmp_path)
+    assert [path.parent.name for path in tmp_path.rglob("*.safetensors")] == ["levels"] * 2
+
+
 def test_a_cpu_below_the_baseline_is_named(monkeypatch):
     monkeypatch.setenv("NUMBA_CPU_FEATURES", "-other,+unheard-of")
     with pytest.raises(SnakeleagueError, match="compiled for unheard-of, which this CPU lacks"):

@@ -89,7 +89,7 @@ def sweep(
 ) -> None:
     """Train variants of a recipe over several seeds, and find out which differences are real."""
     from snakeleague.recipes import sweep as sweeping
-    from snakeleague.recipes.sweep.plan import MAX_VARIANTS, Plan
+    from snakeleague.recipes.sweep.plan import MAX_VARIANTS, SweepPlan
     from snakeleague.views import pages
     from snakeleague.views.sweep import PAGE, print_sweep, save_page, unfairness
 
@@ -97,7 +97,7 @@ def sweep(
     flags |= {"preset": preset, "config": config} | options.game_flags(mode, size, snakes)
     shared = options.settings_of(assignments, flags)
     own = _variants(variants or [""], grid or [], MAX_VARIANTS)
-    plan = Plan(
+    plan = SweepPlan(
         {name: shared | settings for name, settings in own.items()},
         seeds=seeds,
         games=games,

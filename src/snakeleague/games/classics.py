@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from snakeleague.games.small import Choice, History, SmallGame, Turn
+from snakeleague.games.small import History, InformationState, SmallGame, Turn
 
 
 class _OneMove(SmallGame):
@@ -16,7 +16,7 @@ class _OneMove(SmallGame):
     def rules(self, deal: None, history: History) -> Turn | float:
         if history:
             return float(self.payoffs[history[0]])
-        return (choice := Choice((), tuple(range(len(self.payoffs))))), choice
+        return (choice := InformationState((), tuple(range(len(self.payoffs))))), choice
 
 
 class RockPaperScissors(_OneMove):
@@ -50,7 +50,7 @@ class Goofspiel(SmallGame):
         hands = [tuple(card for card in range(self.cards) if card not in own) for own in bids]
         taken = tuple((a > b) - (a < b) for a, b in history)
         if len(hands[0]) > 1:
-            return Choice((bids[0], taken), hands[0]), Choice(
+            return InformationState((bids[0], taken), hands[0]), InformationState(
                 (bids[1], tuple(-each for each in taken)), hands[1]
             )
         last = np.sign(hands[0][0] - hands[1][0])
@@ -66,9 +66,9 @@ class KuhnPoker(SmallGame):
         bets, higher = tuple(map(sum, history)), 1.0 if deal[0] > deal[1] else -1.0
         match bets:
             case () | (0, 1):
-                return Choice((deal[0], bets), (0, 1)), None
+                return InformationState((deal[0], bets), (0, 1)), None
             case (_,):
-                return None, Choice((deal[1], bets), (0, 1))
+                return None, InformationState((deal[1], bets), (0, 1))
             case (1, 0):
                 return 1.0
             case (0, 1, 0):

@@ -19,15 +19,15 @@ History = tuple[tuple[int, int], ...]
 """Both seats' actions in each step so far, with 0 for a seat that waited."""
 
 
-class Choice(NamedTuple):
-    """What a seat faces: an information state."""
+class InformationState(NamedTuple):
+    """What a seat faces."""
 
     knows: Hashable
     """All that it has seen and done."""
     actions: tuple[int, ...]
 
 
-Turn = tuple[Choice | None, Choice | None]
+Turn = tuple[InformationState | None, InformationState | None]
 """For each seat; None if it waits."""
 
 
@@ -47,7 +47,7 @@ class SmallGame(ABC):
 
     def __init__(self) -> None:
         nodes: list[tuple[Any, History]] = [(deal, ()) for deal in self.deals]
-        numbers: dict[Choice, int] = {}
+        numbers: dict[InformationState, int] = {}
         states, gains, first = [], [], []
         for deal, history in nodes:
             found = self.rules(deal, history)

@@ -14,12 +14,12 @@ SUFFIX = ".mixture"
 MAX_BYTES, MAX_MEMBERS = 2**18, 1024
 
 
-class _Envelope(msgspec.Struct):
+class _MixtureFormat(msgspec.Struct):
     format: Literal["mixture"]
     version: int
 
 
-class MixtureFile(_Envelope, forbid_unknown_fields=True):
+class MixtureFile(_MixtureFormat, forbid_unknown_fields=True):
     sample: bool
     """Whether the members sample their moves."""
     weights: Annotated[
@@ -39,7 +39,7 @@ def read_mixture(path: Path) -> MixtureFile:
         raise SnakeleagueError(f"{path}: a mixture may have at most {MAX_BYTES:,} bytes")
     try:
         text = path.read_text("utf-8-sig")
-        check_version(path, msgspec.json.decode(text, type=_Envelope).version, FORMAT_VERSION)
+        check_version(path, msgspec.json.decode(text, type=_MixtureFormat).version, FORMAT_VERSION)
         return msgspec.json.decode(text, type=MixtureFile)
     except UnicodeDecodeError as error:
         raise SnakeleagueError(f"{path} is not UTF-8 text; save it as UTF-8") from error

@@ -1,6 +1,5 @@
 """A sweep's folder: `runs` has a run for each variant and seed, and `sweep.json` the rest."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,8 @@ from typing import Annotated
 
 import msgspec
 
-from snakeleague.errors import SnakeleagueError, check_version, located
+from snakeleague.errors import SnakeleagueError
+from snakeleague.records.versioned import read_versioned
 from snakeleague.system.files import locked, write_whole
 
 FILE, RUNS, FORMAT, VERSION = "sweep.json", "runs", "snakeleague-sweep", 1
@@ -27,11 +27,6 @@ class Finished(msgspec.Struct):
     """By the player that was exploited, and for how long."""
 
 
-class _Stated(msgspec.Struct):
-    format: object = None
-    version: int = 0
-
-
 class SweepRecord(msgspec.Struct, kw_only=True):
     format: str = FORMAT
     version: int = VERSION
@@ -47,13 +42,7 @@ class SweepRecord(msgspec.Struct, kw_only=True):
 
 
 def read_sweep(folder: Path) -> SweepRecord:
-    text = (path := folder / FILE).read_bytes().removeprefix(codecs.BOM_UTF8)
-    with located(path, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        stated = msgspec.json.decode(text, type=_Stated)
-        if stated.format != FORMAT:
-            raise SnakeleagueError("it does not describe a snakeleague sweep")
-        check_version("it", stated.version, VERSION)
-        return msgspec.json.decode(text, type=SweepRecord)
+    return read_versioned(folder / FILE, SweepRecord, FORMAT, VERSION)
 
 
 def write_sweep(folder: Path, record: SweepRecord) -> None:

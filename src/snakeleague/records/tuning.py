@@ -1,6 +1,5 @@
 """A tuning's folder: `tune.json` has its terms and its generations, and each test a folder."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +8,8 @@ from typing import Annotated
 import msgspec
 
 from snakeleague.battlesnake.settings import Settings
-from snakeleague.errors import SnakeleagueError, check_version, located
+from snakeleague.errors import SnakeleagueError
+from snakeleague.records.versioned import read_versioned
 from snakeleague.system.files import locked, write_whole
 
 FILE, FORMAT, VERSION = "tune.json", "snakeleague-tune", 1
@@ -53,11 +53,6 @@ class Generation(msgspec.Struct, frozen=True):
     seconds: float
 
 
-class _Stated(msgspec.Struct):
-    format: object = None
-    version: int = 0
-
-
 class Tuning(msgspec.Struct, kw_only=True):
     format: str = FORMAT
     version: int = VERSION
@@ -79,13 +74,7 @@ class Tuning(msgspec.Struct, kw_only=True):
 
 
 def read_tuning(folder: Path) -> Tuning:
-    text = (path := folder / FILE).read_bytes().removeprefix(codecs.BOM_UTF8)
-    with located(path, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        stated = msgspec.json.decode(text, type=_Stated)
-        if stated.format != FORMAT:
-            raise SnakeleagueError("it does not describe a snakeleague tuning")
-        check_version("it", stated.version, VERSION)
-        return msgspec.json.decode(text, type=Tuning)
+    return read_versioned(folder / FILE, Tuning, FORMAT, VERSION)
 
 
 def write_tuning(folder: Path, tuning: Tuning) -> None:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from snakeleague.agents import Policy, resolve_player
 from snakeleague.agents.mixture import Mixture
-from snakeleague.battlesnake.champions import champions
 from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.levels import LEVELS
 from snakeleague.errors import SnakeleagueError
 from snakeleague.model.checkpoint import checkpoint_file
 from snakeleague.server.service import Service
@@ -110,7 +110,9 @@ def _contents(service: Service, cpu: Baseline, plugins: Sequence[str]) -> dict[s
     if isinstance(entrant.agent, Policy):
         copies[MODEL], model = checkpoint_file(model), MODEL
     else:
-        copies |= {each.path.relative_to(_SOURCES).as_posix(): each.path for each in champions()}
+        folder = "levels" if model in LEVELS else "champions"
+        weights = _SOURCES.glob(f"snakeleague/battlesnake/{folder}/*.safetensors")
+        copies |= {path.relative_to(_SOURCES).as_posix(): path for path in weights}
     service = dataclasses.replace(service, model=model + entrant.options)
     ours = metadata.distribution("snakeleague")
     texts = {

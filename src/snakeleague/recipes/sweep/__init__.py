@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from snakeleague.recipes.sweep.comparing import Judge
-from snakeleague.recipes.sweep.plan import Plan
+from snakeleague.recipes.sweep.plan import SweepPlan
 from snakeleague.recipes.sweep.training import check_stored, train_all
 from snakeleague.records.sweep import opened_sweep
 from snakeleague.workers.cluster import workers_at
 
 
 def sweep(
-    out: Path, plan: Plan, jobs: int | None, ray: str | None, tell: Callable[[str], None]
+    out: Path, plan: SweepPlan, jobs: int | None, ray: str | None, tell: Callable[[str], None]
 ) -> dict[str, Any]:
     """Do what `out` does not hold yet, and return what `snakeleague sweep --json` prints."""
     configs = plan.checked()

@@ -16,7 +16,7 @@ from snakeleague.battlesnake.settings import Settings
 from snakeleague.ratings import Results, fit
 from snakeleague.ratings.seeds import differences, margin_of_mean
 from snakeleague.recipes.config import Config
-from snakeleague.recipes.sweep.plan import Plan, Run
+from snakeleague.recipes.sweep.plan import Run, SweepPlan
 from snakeleague.recipes.sweep.training import exploiter_key
 from snakeleague.records.run import RunFolder
 from snakeleague.records.sweep import Finished, SweepRecord, write_sweep
@@ -47,7 +47,9 @@ def _summary(measure: str, values: Mapping[str, list[float]]) -> Json:
 class Judge:
     """All games are of the first variant's rules. No match is played twice in one folder."""
 
-    def __init__(self, out: Path, plan: Plan, first: Config, tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, out: Path, plan: SweepPlan, first: Config, tell: Callable[[str], None]
+    ) -> None:
         self._out, self._plan, self._tell, self._saved = out, plan, tell, time.monotonic()
         if isinstance(first.game, str):
             self._game, self._caption = first.playable(), first.game

@@ -50,7 +50,7 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepPlan:
     variants: Mapping[str, Mapping[str, Any]]
     """By name: dotted keys and their values, of which `preset` and `config` are `train`'s."""
     seeds: int

@@ -32,7 +32,7 @@ from snakeleague.recipes.config import Config, Tree
 from snakeleague.recipes.exploit import exploit
 from snakeleague.recipes.run import open_league
 from snakeleague.recipes.sparring import Sparring
-from snakeleague.recipes.sweep.plan import MAX_RUNS, OneCore, Plan, Run
+from snakeleague.recipes.sweep.plan import MAX_RUNS, OneCore, Run, SweepPlan
 from snakeleague.records.run import FINAL, RunFolder
 from snakeleague.records.sweep import Finished, SweepRecord, write_sweep
 from snakeleague.system import plugins
@@ -46,18 +46,18 @@ _ONE_THREAD = {"PJRT_NPROC": "1", "OMP_NUM_THREADS": "1"}
 
 
 class _Task(NamedTuple):
-    plan: Plan
+    plan: SweepPlan
     run: Run
     overrides: Tree
     player: str
     known: Finished
 
 
-def exploiter_key(plan: Plan, player: str) -> str:
+def exploiter_key(plan: SweepPlan, player: str) -> str:
     return f"{player} for {plan.exploit_minutes:g} minutes"
 
 
-def check_stored(out: Path, plan: Plan, wanted: Mapping[str, Config]) -> None:
+def check_stored(out: Path, plan: SweepPlan, wanted: Mapping[str, Config]) -> None:
     """A run that was made longer would not compare with one that was long from the start."""
     for run in plan.runs:
         if not (saved := RunFolder(folder := run.folder(out)).load()):
@@ -181,7 +181,7 @@ def _crew(workers: Workers, jobs: int) -> Iterator[Callable[[_Task, Path], Futur
 
 def train_all(
     out: Path,
-    plan: Plan,
+    plan: SweepPlan,
     players: Mapping[str, str],
     record: SweepRecord,
     workers: Workers,

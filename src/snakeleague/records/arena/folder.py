@@ -18,6 +18,7 @@ from snakeleague.records import GAMES_FILE, PLAN_FILE
 from snakeleague.records.arena.games import Record
 from snakeleague.records.arena.plan import Plan
 from snakeleague.records.lines import MAX_LINE, lines_of
+from snakeleague.records.versioned import Stated
 from snakeleague.system.files import locked, write_whole
 
 FORMAT, VERSION = "snakeleague-arena", 2
@@ -30,18 +31,13 @@ class CutOffError(SnakeleagueError):
     size: int
 
 
-class _Format(msgspec.Struct):
-    format: object = None
-    version: int = 0
-
-
 def read_plan(folder: Path) -> Plan:
     if not (path := folder / PLAN_FILE).is_file():
         raise SnakeleagueError(f"{folder} is not an arena folder: it holds no {PLAN_FILE}")
     with path.open("rb") as file:
         text = file.read(MAX_LINE).removeprefix(codecs.BOM_UTF8)
     try:
-        stated = msgspec.json.decode(text, type=_Format)
+        stated = msgspec.json.decode(text, type=Stated)
         if stated.format != FORMAT or stated.version < 1:
             raise SnakeleagueError(f"{path} does not describe a snakeleague arena")
         check_version(folder, stated.version, VERSION)
