@@ -20,7 +20,7 @@ import time
 def move(body):
     if body["turn"] == 1:
         raise ValueError("oops")
-    time.sleep(3 * (body["turn"] == 3))
+    time.sleep(60 * (body["turn"] == 3))
     return {"move": "right"}
 """
 
