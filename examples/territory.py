@@ -19,6 +19,7 @@ class Territory:
     seats = PLAYERS
     encoders = ("window-1",)
     bots = ("random",)
+    perfect_information = True  # Only the start is random, so a search may see everything.
 
     def encoding(self, encoder):
         return Encoding(encoder, (3 * len(WINDOW) ** 2,), actions=len(STEPS))

@@ -82,7 +82,7 @@ def test_a_pettingzoo_run_with_exploiters_resumes_exactly(command, tmp_path):
         (["zoo.py"], "package.module:name"),
         (["builtins:dict"], "lacks seats"),
         (["zoo:Guess", "--mode=duel"], "game.mode is Battlesnake's"),
-        (["zoo:Guess", "--set=search.share=0.5"], "no search"),
+        (["zoo:Guess", "--set=search.share=0.5"], "no search for guess: it has chance"),
         (["zoo:Guess", "--network=cnn"], "needs planes"),
     ],
 )

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.agents.protocol import Agent, Policy, SearchResult
+from snakeleague.agents.protocol import Agent, Policy
 from snakeleague.games import Batch, Indices, Moves, View
 from snakeleague.jit import kernel
 from snakeleague.jit.records import Array
+from snakeleague.search.planner import SearchResult
 
 
 class Choices(NamedTuple):

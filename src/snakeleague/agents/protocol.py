@@ -1,16 +1,14 @@
 """Who can sit in a seat."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.agents.effort import Effort
-from snakeleague.errors import SnakeleagueError
-from snakeleague.games import Batch, Game, Indices, Moves
-from snakeleague.games.protocol import Mirror
+from snakeleague.games import Batch, Indices, Moves
 from snakeleague.model import Network
+from snakeleague.search.planner import Planner
 
 
 class Mover(Protocol):
@@ -32,47 +30,6 @@ class Bot:
         self, batch: Batch, games: Indices, seats: Indices, noise: NDArray[np.float64]
     ) -> Moves:
         return batch.bot_moves(self.name, games, seats, noise)
-
-
-class SearchResult(NamedTuple):
-    """What a search makes of N seats' positions."""
-
-    action: Indices
-    """[N] the one to play: the likeliest, but for a guess."""
-    policy: NDArray[np.float32]
-    """[N, A] each action's probability."""
-    value: NDArray[np.float32]
-    """[N]"""
-
-
-class Planner(Protocol):
-    """A search, which improves on a network's policy and value."""
-
-    def search(
-        self,
-        network: Network,
-        batch: Batch,
-        games: Indices,
-        seats: Indices,
-        noise: NDArray[np.float64],
-    ) -> SearchResult:
-        """For these acting seats, which are in the order of their games."""
-
-
-@runtime_checkable
-class Searchable(Protocol):
-    """A `Game` that has a search."""
-
-    def planner(self, effort: Effort) -> Planner: ...
-
-    def mirror(self, encoder: str) -> Mirror | None:
-        """A symmetry of the game in this encoder's terms, if one is known."""
-
-
-def searchable(game: Game) -> Searchable:
-    if not isinstance(game, Searchable):
-        raise SnakeleagueError(f"there is no search for {game.describe()['name']}")
-    return game
 
 
 @dataclass(frozen=True)

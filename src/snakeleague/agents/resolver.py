@@ -16,16 +16,17 @@ from typing import Any, Literal, NamedTuple, Protocol, cast
 
 import msgspec
 
-from snakeleague.agents.effort import AS_TRAINED, Effort
 from snakeleague.agents.mixture import Mixture
 from snakeleague.agents.parameters import PARAMETER, Parameters, as_options, parameters_in
-from snakeleague.agents.protocol import Agent, Bot, Policy, searchable
+from snakeleague.agents.protocol import Agent, Bot, Policy
 from snakeleague.errors import SnakeleagueError, check_range, located
 from snakeleague.games import Game
 from snakeleague.games.protocol import encoding_of
 from snakeleague.model import Network, load_network
 from snakeleague.model.checkpoint import checksum
-from snakeleague.model.mixture import SUFFIX
+from snakeleague.model.mixture import BEST_MIXTURE, SUFFIX
+from snakeleague.search.effort import AS_TRAINED, Effort
+from snakeleague.search.planner import planner_for
 from snakeleague.system.text import tidy
 
 MAX_ENTRANTS, MAX_LABEL = 100, 200
@@ -148,8 +149,8 @@ def _load(source: Any, game: Game) -> Entrant:
             f"checkpoint or run folder that exists. Only networks take options, which are "
             f"{_OPTION_NAMES}. A parameter is ,NAME=NUMBER"
         )
-    if source.endswith(SUFFIX) and Path(source).is_file():
-        mixture = Mixture.load(Path(source))
+    if (file := Path(source, "" if source.endswith(SUFFIX) else BEST_MIXTURE)).is_file():
+        mixture = Mixture.load(file)
         digest = checksum(*(each.weights for each in mixture.networks), {"": mixture.weights})
         return Entrant(Identity(source, "network", source, digest), mixture, mixture.networks)
     network = load_network(source)
@@ -192,7 +193,7 @@ def _playing(entrant: Entrant, game: Game, sample: bool, effort: Effort) -> Entr
             f"the objective {effort.objective} needs a network trained with network.outcomes"
         )
     sample = sample or (isinstance(agent, Mixture) and not (agent.greedy or effort))
-    planner = searchable(game).planner(effort) if effort else None
+    planner = planner_for(game, effort) if effort else None
     play = "searched" if effort else "sampled" if sample else "greedy"
     identity = msgspec.structs.replace(entrant.identity, play=play, effort=effort or None)
     if effort:

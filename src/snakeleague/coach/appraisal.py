@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakeleague.agents.effort import Goal
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.champions import champion_for
 from snakeleague.battlesnake.search import new_tree
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.coach.position import alive
+from snakeleague.search.effort import Goal
 
 WinProbabilities = dict[str, float]
 """By the id of each living snake."""

@@ -3,12 +3,12 @@
 A weak snake has little chance to win whatever it does, so its mistakes show only in its place.
 """
 
-from snakeleague.agents.effort import Goal
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.champions import champion_for
 from snakeleague.battlesnake.search import new_tree
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.coach.position import alive
+from snakeleague.search.effort import Goal
 
 Joint = dict[str, str]
 """A move for each living snake, by its id."""

@@ -128,3 +128,8 @@ class SmallBatch:
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         return {"nodes": self._nodes}
+
+    def determinize(self, seat: int, rng: np.random.Generator) -> None:
+        """Go to any node of the seat's information state."""
+        states = self._game.states[:, seat]
+        self._enter(np.arange(1), rng.choice(np.flatnonzero(states == states[self._nodes[0]]), 1))

@@ -1,9 +1,10 @@
 """A PettingZoo environment with discrete actions, parallel or turn-based, as a `Game`.
 
-An environment cannot be saved, so a game's state is its seed and its moves, and it is restored by
-playing those again.
+An environment cannot be saved to a file, so a game's state is its seed and its moves, and it is
+restored by playing those again.
 """
 
+import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
-from pettingzoo import ParallelEnv
+from pettingzoo import AECEnv, ParallelEnv
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games.outcomes import OUTCOME, Ledger, Scoring
@@ -55,6 +56,20 @@ def _number(value: Any, what: str, agent: object) -> float:
     if not abs(number) < 1e30:
         raise SnakeleagueError(f"the {what} of {agent} is {value!r:.60}, not one finite number")
     return number
+
+
+def _copy_of(env: Any) -> Any:
+    """A deep copy, but for the spaces. `EzPickle` would make a new environment of each layer."""
+    spaces_of = env.action_space, env.observation_space
+    shared = [space_of(agent) for space_of in spaces_of for agent in env.possible_agents]
+    memo, layers = {id(space): space for space in shared}, [env]
+    for layer in layers:
+        memo[id(layer)] = object.__new__(type(layer))
+        inner = (part for part in vars(layer).values() if isinstance(part, AECEnv | ParallelEnv))
+        layers += [part for part in inner if id(part) not in memo]
+    for layer in layers:
+        vars(memo[id(layer)]).update(copy.deepcopy(vars(layer), memo))
+    return memo[id(env)]
 
 
 class _Seat:
@@ -103,6 +118,8 @@ class ZooGame:
         self.factory, self._name = factory, str(getattr(env, "metadata", {}).get("name", name))
         self.agents = [_Seat(env, agent) for agent in env.possible_agents]
         self.seats, self.scoring = len(self.agents), Scoring()
+        self.perfect_information = getattr(env, "metadata", {}).get("perfect_information")
+        self._batch = _UncertainBatch if hasattr(env.unwrapped, "determinize") else ZooBatch
         self.scoring = Scoring.of(self._trials())
 
     def _trials(self) -> list[Ledger]:
@@ -125,7 +142,7 @@ class ZooGame:
         return {"name": self._name}
 
     def batch(self, games: int) -> "ZooBatch":
-        return ZooBatch(self, games)
+        return self._batch(self, games)
 
 
 class ZooBatch:
@@ -245,3 +262,24 @@ class ZooBatch:
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         return {"seeds": self._seeds, "history": self._history}
+
+    def _rows(self) -> list[NDArray[Any]]:
+        return [self._features, self._allowed, self._seeds, self._held.T, *self.status]
+
+    def position_of(self, game: int) -> Any:
+        self._catch_up()
+        return self._envs[game], self.ledgers[game], [rows[game].copy() for rows in self._rows()]
+
+    def set_up(self, position: Any) -> None:
+        """From a copy of the environment, which is far quicker than playing its moves again."""
+        env, ledger, stored = position
+        self._envs[0], self.ledgers[0] = _copy_of(env), copy.deepcopy(ledger)
+        for rows, row in zip(self._rows(), stored, strict=True):
+            rows[0] = row
+
+
+class _UncertainBatch(ZooBatch):
+    def determinize(self, seat: int, rng: np.random.Generator) -> None:
+        """The environment's method returns what its `reset` would."""
+        found = self._envs[0].unwrapped.determinize(self._game.agents[seat].agent, rng)
+        self._look(0, *found or ({}, {}))

@@ -28,7 +28,7 @@ from snakeleague.learn.search_trainer import SearchTrainer
 from snakeleague.learn.settings import Elapsed
 from snakeleague.learn.trainer import Phase, Trainer
 from snakeleague.model import Network, save_network
-from snakeleague.model.mixture import save_mixture
+from snakeleague.model.mixture import BEST_MIXTURE, save_mixture
 from snakeleague.records.run import (
     BEST,
     FINAL,
@@ -312,7 +312,8 @@ class League:
             self.folder.checkpoint(member.name).relative_to(self.folder.path).as_posix(): weight
             for member, weight in self._mixture
         }
-        save_mixture(self.folder.path / MIXTURE, files, not self.settings.greedy_opponents)
+        for name in (MIXTURE, BEST_MIXTURE) if self.settings.reset else (MIXTURE,):
+            save_mixture(self.folder.path / name, files, not self.settings.greedy_opponents)
 
     def _commit(self) -> None:
         self.pool.evict(self._payoffs, keep={self.state.best})

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.agents import Agent, Bot, Policy
-from snakeleague.agents.protocol import searchable
 from snakeleague.games import Game
 from snakeleague.league.matchmaking import PoolStats, probabilities
 from snakeleague.league.settings import LeagueSettings
@@ -14,6 +13,7 @@ from snakeleague.learn.rollout import LEARNER, Episodes, Lineup
 from snakeleague.model import Network
 from snakeleague.ratings import nash_mixture
 from snakeleague.records.run import Kind, Member
+from snakeleague.search.planner import planner_for
 
 
 class Pool:
@@ -39,7 +39,7 @@ class Pool:
     def agent(self, member: Member, *, greedy: bool = True) -> Agent:
         if member.kind == "bot":
             return Bot(member.name)
-        planner = searchable(self.game).planner(member.effort) if member.effort else None
+        planner = planner_for(self.game, member.effort) if member.effort else None
         return Policy(self.networks[member.number], greedy and not member.sample, planner=planner)
 
     def mixture(self, payoffs: NDArray[np.float64]) -> list[tuple[Member, float]]:

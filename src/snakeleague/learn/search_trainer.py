@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax, xlogy
 
 from snakeleague.agents import Agent, Effort, Policy
-from snakeleague.agents.protocol import searchable
 from snakeleague.games import Game, Indices
 from snakeleague.learn.buffer import ReplayBuffer
 from snakeleague.learn.columns import joined
@@ -23,6 +22,7 @@ from snakeleague.learn.settings import Elapsed, LearnSettings, Scheduled, Search
 from snakeleague.learn.targets import search_targets
 from snakeleague.learn.trainer import Iteration, Phase
 from snakeleague.model import Network
+from snakeleague.search.planner import planner_for
 from snakeleague.workers import THREADS, Workers
 
 
@@ -42,14 +42,15 @@ class SearchTrainer(Phase):
         )
         self.learner = Learner(network, fitting, search_loss)
         self.actors = Actors(game, search.games, min(learning.shards, search.games), workers)
-        self._game, self._search = searchable(game), search
-        self._mirror = self._game.mirror(network.encoding.name) if search.mirror else None
+        self._game, self._search = game, search
+        mirror = getattr(game, "mirror", None)
+        self._mirror = mirror(network.encoding.name) if mirror and search.mirror else None
         self._replay = ReplayBuffer(search.buffer)
 
     def _searching(self, policy: Policy) -> Policy:
         """Its trees last for one iteration, so a saved run need not hold them."""
-        planner = policy.planner or self._game.planner(Effort(simulations=self._search.simulations))
-        return dataclasses.replace(policy, planner=planner)
+        planner = planner_for(self._game, Effort(simulations=self._search.simulations))
+        return dataclasses.replace(policy, planner=policy.planner or planner)
 
     def iterate(self, lineup: Lineup, elapsed: Elapsed, rng: np.random.Generator) -> Iteration:
         agents: dict[int, Agent] = {

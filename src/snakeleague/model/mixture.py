@@ -11,6 +11,8 @@ from snakeleague.system.files import write_whole
 
 FORMAT_VERSION = 1
 SUFFIX = ".mixture"
+BEST_MIXTURE = "best.mixture"
+"""In a run folder that has it, the folder stands for this."""
 MAX_BYTES, MAX_MEMBERS = 2**18, 1024
 
 

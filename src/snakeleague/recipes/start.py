@@ -6,8 +6,7 @@ import math
 import msgspec
 import numpy as np
 
-from snakeleague.agents import resolve_player
-from snakeleague.agents.protocol import searchable
+from snakeleague.agents import Effort, resolve_player
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.games.protocol import encoding_of
@@ -18,6 +17,7 @@ from snakeleague.learn.trainer import Trainer
 from snakeleague.model import Network
 from snakeleague.recipes import config as configs
 from snakeleague.recipes.config import Config, Tree
+from snakeleague.search.planner import planner_for
 from snakeleague.system import plugins
 from snakeleague.workers import THREADS, Workers
 
@@ -68,7 +68,7 @@ def _check_size(config: Config, encoding: Encoding) -> None:
             "bytes; lower learn.games or learn.horizon"
         )
     if config.search.share:
-        searchable(game)
+        planner_for(game, Effort(simulations=config.search.simulations))
     weights = sum(map(math.prod, config.network.layers(encoding).values()))
     if weights > MAX_WEIGHTS:
         raise SnakeleagueError(f"the network has {weights:,} weights; the most is {MAX_WEIGHTS:,}")

@@ -5,13 +5,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from snakeleague.games import Batch
 from snakeleague.jit import kernel
 from snakeleague.jit.records import Array
-from snakeleague.model import Network
-from snakeleague.search.node import DRAWN, OPEN, clear, give_choice, sized_for
+from snakeleague.search.node import OPEN, clear, give_choice, sized_for
 from snakeleague.search.simulation import Nodes, Walk, back_up, descend, link
-from snakeleague.search.tree import MAX_TREE_BYTES, Tree
+from snakeleague.search.tree import Tree
 
 
 class Leaf(NamedTuple):
@@ -28,7 +26,7 @@ class Leaf(NamedTuple):
     logits: Array
     """[N, A] each; `moves` as in a `View`."""
     proof: int = OPEN
-    """Once the game is over: the winner's seat, or DRAWN."""
+    """Once the game is over: the winner's seat, DRAWN or ENDED."""
 
 
 class Model(Protocol):
@@ -37,43 +35,6 @@ class Model(Protocol):
     def root(self) -> Leaf: ...
 
     def step(self, position: Any, moves: Array) -> Leaf: ...
-
-
-class BatchModel:
-    """It takes over `batch`, which holds one game.
-
-    `gains` is [S, outcomes] what each adds to a value, or has no columns.
-    """
-
-    def __init__(self, batch: Batch, network: Network, gains: Array) -> None:
-        self._batch, self._network, self._gains = batch, network, gains
-        self._arrays = [*batch.arrays().values(), *batch.status]
-        self.most_positions = MAX_TREE_BYTES // sum(200 + each.nbytes for each in self._arrays)
-
-    def root(self) -> Leaf:
-        return self._leaf(np.zeros(len(self._gains), np.float32))
-
-    def step(self, position: list[Array], moves: Array) -> Leaf:
-        for array, stored in zip(self._arrays, position, strict=True):
-            array[...] = stored
-        return self._leaf(self._batch.step(moves[None])[0])
-
-    def _leaf(self, rewards: Array) -> Leaf:
-        network, status = self._network, self._batch.status
-        values, (seats,) = np.zeros_like(rewards), status.live[0].nonzero()
-        if not len(seats):
-            (first,) = (status.score[0] == status.score[0].max()).nonzero()
-            proof, nothing = (
-                (first[0] if len(first) == 1 < len(values) else DRAWN),
-                (0, network.encoding.actions),
-            )
-            return Leaf(None, rewards, values, seats, np.empty(nothing), np.empty(nothing), proof)
-        view = self._batch.observe(network.encoding.name, 0 * seats, seats)
-        estimates = network.estimates(outputs := network.outputs(view.features))
-        outcomes = estimates[:, 1 : 1 + self._gains.shape[1]]
-        values[seats] = estimates[:, 0] + (outcomes * self._gains[seats]).sum(1)
-        position, acting = [array.copy() for array in self._arrays], status.acting[0, seats]
-        return Leaf(position, rewards, values, seats[acting], view.moves[acting], outputs[acting])
 
 
 @kernel
@@ -110,7 +71,10 @@ class GenericTree(Tree):
 
     def __init__(self, model: Model, room: int, gamma: float = 1.0, scale: float = 1.0) -> None:
         root = model.root()
-        super().__init__(len(root.values), root.moves.shape[1], room, gamma, scale)
+        actions = root.moves.shape[1]
+        width = max(16, 2 ** (actions - 1).bit_length())  # Each width is compiled apart.
+        super().__init__(len(root.values), width, room, gamma, scale)
+        self._actions = actions
         self._model, self._lock = model, threading.Lock()
         self._walk = np.zeros(1, sized_for(Walk, *self._shape))
         self._positions: list[Any] = []
@@ -118,7 +82,10 @@ class GenericTree(Tree):
 
     def _add(self, depth: int, leaf: Leaf) -> None:
         self._positions.append(leaf.position)
-        arrays = map(np.ascontiguousarray, leaf[1:-1], ("f4", "f4", "i8", "i2", "f4"))
+        moves = np.full((len(leaf.seats), self._shape[1]), -1)
+        moves[:, : self._actions] = leaf.moves
+        parts = leaf._replace(moves=moves)[1:-1]
+        arrays = map(np.ascontiguousarray, parts, ("f4", "f4", "i8", "i2", "f4"))
         _add(self._nodes, self._walk, depth, Leaf._make([None, *arrays, int(leaf.proof)]))
 
     def grow(self, simulations: int) -> bool:

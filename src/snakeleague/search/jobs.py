@@ -8,7 +8,7 @@ import threading
 import time
 from concurrent.futures import Future, InvalidStateError
 
-from snakeleague.agents import Effort
+from snakeleague.search.effort import Effort
 from snakeleague.search.tree import Tree
 
 _SMALL_SLICE, _SLICE_PER_SECOND = 8, 20_000

@@ -32,8 +32,8 @@ PRIOR_VISITS, ESTIMATE_VISITS = np.float32(0.3), np.float32(1.5)
 VIRTUAL_LOSS = np.float32(0.3)
 """What a visit counts as until it is backed up, which steers other threads elsewhere."""
 MASKED = -1.0
-OPEN, DRAWN = -1, -2
-"""A node's `proof`, unless that is the seat which wins."""
+OPEN, DRAWN, ENDED = -1, -2, -3
+"""A node's `proof`, unless that is the seat which wins. ENDED proves nothing for its parent."""
 
 PerSeat = Annotated[Array, "f4", "seats"]
 PerAction = Annotated[Array, "f4", "actions", "seats"]

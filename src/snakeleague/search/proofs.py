@@ -2,7 +2,7 @@
 
 from snakeleague.jit import inline
 from snakeleague.jit.records import Array
-from snakeleague.search.node import MASKED, OPEN, Node, Work
+from snakeleague.search.node import ENDED, MASKED, OPEN, Node, Work
 
 _SURE_VISITS = 100
 
@@ -44,4 +44,4 @@ def prove(nodes: Array, node: Node, work: Work) -> int:
     for seat in range(len(node.q)):
         if _play_sure_win(node, wins, seat, joints // _options(node, seat)):
             return seat
-    return int(first) if alike == joints else OPEN
+    return int(first) if alike == joints and first != ENDED else OPEN

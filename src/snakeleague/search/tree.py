@@ -90,6 +90,8 @@ class Tree(ABC):
     def __init__(self, seats: int, actions: int, room: int, gamma: float, scale: float) -> None:
         """`room` is for so many nodes besides the root. `gamma` and `scale` are as in `Nodes`."""
         record, self._shape = sized_for(Node, seats, actions), (seats, actions)
+        self._actions = actions
+        """Those of the game. A node may have room for more."""
         nodes = _reserve(min(1 + room, MAX_TREE_BYTES // record.itemsize), record)
         terms = np.float32(min(gamma, MAX_GAMMA)), np.float32(scale)
         self._nodes = Nodes(np.zeros(1, np.int64), nodes, *terms)
@@ -112,7 +114,7 @@ class Tree(ABC):
         """Its likeliest action, or at a true guess one from its mix, by `noise` in [0, 1)."""
         work, policy = np.empty(1, sized_for(Work, *self._shape)), np.empty(self._shape[1], "f4")
         action, value = _choose(self._nodes, work, seat, float(noise), policy)
-        return Choice(action, policy, value)
+        return Choice(action, policy[: self._actions], value)
 
     def best(self, seat: int, noise: float = 0.0) -> tuple[int, float]:
         """The move of that `choice`, and its mean value."""
@@ -124,4 +126,4 @@ class Tree(ABC):
         edges, root = np.empty(self._shape[1], _EDGE), self._nodes.nodes[0]
         for name in _EDGE.names or ():
             edges[name] = root[name][:, seat]
-        return edges
+        return edges[: self._actions]

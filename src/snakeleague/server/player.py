@@ -12,7 +12,6 @@ import msgspec
 import numpy as np
 
 from snakeleague.agents import Agent, Effort, Policy, choose_moves, resolve_player
-from snakeleague.agents.effort import Objective
 from snakeleague.agents.mixture import Mixture
 from snakeleague.agents.resolver import Source
 from snakeleague.arena.outsiders.agent import TIMEOUT, Remote
@@ -28,6 +27,7 @@ from snakeleague.battlesnake.search import new_tree
 from snakeleague.battlesnake.settings import MAX_SIZE, MAX_SNAKES
 from snakeleague.battlesnake.state import MOVES
 from snakeleague.errors import SnakeleagueError
+from snakeleague.search.effort import Objective
 from snakeleague.search.jobs import Job
 from snakeleague.search.tree import Tree
 from snakeleague.server.evaluation import Evaluation, evaluations

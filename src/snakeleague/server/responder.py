@@ -8,11 +8,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from snakeleague.agents import Effort
-from snakeleague.agents.effort import MAX_THINK_MS
 from snakeleague.arena.outsiders.agent import TIMEOUT
 from snakeleague.battlesnake import wire
 from snakeleague.errors import SnakeleagueError
 from snakeleague.records.recorded import Lapse
+from snakeleague.search.effort import MAX_THINK_MS
 from snakeleague.server.memory import Memories, Memory
 from snakeleague.server.player import BoardSizeError, Decision, Player
 

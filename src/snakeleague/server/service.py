@@ -8,9 +8,9 @@ from pathlib import Path
 from llvmlite import binding
 from starlette.applications import Starlette
 
-from snakeleague.agents.effort import Objective
 from snakeleague.errors import SnakeleagueError
 from snakeleague.records.served import Recorder
+from snakeleague.search.effort import Objective
 from snakeleague.server.app import create_app
 from snakeleague.server.player import Player
 from snakeleague.server.responder import Responder, most_effort

@@ -8,8 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.agents import Effort
-from snakeleague.agents.effort import AS_TRAINED, Goal
-from snakeleague.agents.protocol import SearchResult
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.encoders import COMPILED
 from snakeleague.battlesnake.positions import copied
@@ -21,8 +19,11 @@ from snakeleague.battlesnake.settings import Rules
 from snakeleague.battlesnake.state import ALIVE
 from snakeleague.games import Batch, Indices
 from snakeleague.model import Network
-from snakeleague.search.generic import BatchModel, GenericTree
+from snakeleague.search.batch_model import BatchModel
+from snakeleague.search.effort import AS_TRAINED, Goal
+from snakeleague.search.generic import GenericTree
 from snakeleague.search.jobs import Job
+from snakeleague.search.planner import SearchResult
 from snakeleague.search.tree import Tree
 
 
@@ -51,7 +52,7 @@ def new_tree(
         return CompiledTree(network, rules, root, room, earlier, stakes)
     stakes = stakes_of(network, living, goal, EVERYBODY)  # A simulator pays all seats alike.
     batch = Simulator(rules, root, rewards=stakes.own, extra=extra, spawn=False).resumed()
-    model = BatchModel(batch, network, stakes.gains)
+    model = BatchModel(batch, network, stakes.gains, proofs=True)
     return GenericTree(model, min(room, model.most_positions), network.gamma, stakes.scale)
 
 
@@ -86,4 +87,4 @@ class Search:
                 trees[game] = new_tree(network, simulator.rules, position, *terms, searcher)
                 Job(trees[game], effort, began).run()
             choices.append(trees[game].choice(seat, noise[row]))
-        return SearchResult(*map(np.array, zip(*choices, strict=True)))
+        return SearchResult.of(choices)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.agents.effort import Goal, Objective
 from snakeleague.battlesnake.rewards import RewardTable, place_reward
 from snakeleague.battlesnake.search.kernel import EVERYBODY
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.model import Network
 from snakeleague.model.outcomes import OUTCOMES
+from snakeleague.search.effort import Goal, Objective
 
 _place_reward = place_reward.py_func  # type: ignore[attr-defined]
 

@@ -1,0 +1,122 @@
+"""A search as players use it, and the one for any game."""
+
+import dataclasses
+import time
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.errors import SnakeleagueError, located
+from snakeleague.games import Batch, Game, Indices
+from snakeleague.games.copies import position_of, set_up
+from snakeleague.games.traits import Traits, traits_of
+from snakeleague.model import Network
+from snakeleague.search.batch_model import BatchModel
+from snakeleague.search.effort import AS_TRAINED, Effort
+from snakeleague.search.generic import GenericTree
+from snakeleague.search.jobs import Job
+from snakeleague.search.tree import Choice, Tree
+
+MAX_SEATS = 8
+DETERMINIZATIONS = 8
+"""How many guesses at what a seat cannot know share its effort."""
+_known: dict[int, tuple[Game, Traits]] = {}
+"""By `id`, as a user's game need not be hashable. Holding the game keeps its id its own."""
+
+
+class SearchResult(NamedTuple):
+    """What a search makes of N seats' positions."""
+
+    action: Indices
+    """[N] the one to play: the likeliest, but for a guess."""
+    policy: NDArray[np.float32]
+    """[N, A] each action's probability."""
+    value: NDArray[np.float32]
+    """[N]"""
+
+    @classmethod
+    def of(cls, choices: list[Choice]) -> "SearchResult":
+        return cls(*map(np.array, zip(*choices, strict=True)))
+
+
+class Planner(Protocol):
+    """A search, which improves on a network's policy and value."""
+
+    def search(
+        self,
+        network: Network,
+        batch: Batch,
+        games: Indices,
+        seats: Indices,
+        noise: NDArray[np.float64],
+    ) -> SearchResult:
+        """For these acting seats, which are in the order of their games."""
+
+
+@dataclasses.dataclass(frozen=True)
+class GenericPlanner:
+    """It tries moves in a copy of the game, from which all that a seat cannot know is removed."""
+
+    game: Game
+    effort: Effort
+    traits: Traits
+
+    def _grown(self, network: Network, copy: Batch, effort: Effort) -> Tree:
+        began, model = time.perf_counter(), BatchModel(copy, network, zero_sum=self.traits.zero_sum)
+        room = min(effort.room, model.most_positions)
+        Job(tree := GenericTree(model, room, network.gamma, self.traits.scale), effort, began).run()
+        return tree
+
+    def _guessing(self, network: Network, position: Any, seat: int, noise: float) -> Choice:
+        """The mean over several positions that look the same to the seat."""
+        copy: Any = self.game.batch(1)
+        effort, rng, choices = self.effort, np.random.default_rng(int(noise * 2**53)), []
+        count = min(effort.simulations or DETERMINIZATIONS, DETERMINIZATIONS)
+        part = Effort(effort.think_ms / count, effort.simulations // count)
+        for _ in range(count):
+            set_up(copy, position)
+            copy.determinize(seat, rng)
+            choices.append(self._grown(network, copy, part).choice(seat))
+        policy, value = (each.mean(0) for each in SearchResult.of(choices)[1:])
+        return Choice(int(policy.argmax()), policy, value)
+
+    def search(
+        self,
+        network: Network,
+        batch: Batch,
+        games: Indices,
+        seats: Indices,
+        noise: NDArray[np.float64],
+    ) -> SearchResult:
+        copy, choices = self.game.batch(1), []
+        for row, (game, seat) in enumerate(zip(games.tolist(), seats.tolist(), strict=True)):
+            if not self.traits.perfect_information:
+                choices.append(self._guessing(network, position_of(batch, game), seat, noise[row]))
+                continue
+            if not row or game != games[row - 1]:
+                set_up(copy, position_of(batch, game))
+                tree = self._grown(network, copy, self.effort)
+            choices.append(tree.choice(seat, noise[row]))
+        return SearchResult.of(choices)
+
+
+def planner_for(game: Game, effort: Effort) -> Planner:
+    """The game's own, if it has a `planner`."""
+    if hasattr(game, "planner"):
+        own: Planner = game.planner(effort)
+        return own
+    with located(f"there is no search for {game.describe()['name']}"):
+        if effort.goal != AS_TRAINED:
+            raise SnakeleagueError("an objective, or a draw's worth, is for Battlesnake alone")
+        if game.seats > MAX_SEATS:
+            raise SnakeleagueError(f"it has {game.seats} seats, and the most is {MAX_SEATS}")
+        if id(game) not in _known:
+            _known[id(game)] = game, traits_of(game)
+        traits = _known[id(game)][1]
+        if not (traits.perfect_information or hasattr(game.batch(1), "determinize")):
+            raise SnakeleagueError(
+                "it has chance or hidden moves, which a search would see in its copy. Give it a "
+                "determinize method, or set perfect_information if there is nothing to see"
+            )
+    return GenericPlanner(game, effort, traits)
