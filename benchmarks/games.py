@@ -77,6 +77,9 @@ def main():
         rival = run / "checkpoints/snapshot-000000.safetensors" if name == "territory" else "random"
         result = arena(final, rival, *match, "--out", run / "match")
         print(f"{name}, {minutes} min, against {Path(rival).stem}: {record(result['players'][0])}")
+        if name == "connect four":
+            searched = arena(f"{final},simulations=200", final, "--game", game, "--games", 200)
+            print(f"  200 simulations against none: {record(searched['players'][0])}")
         for seat in range(2) if result["game"]["seats"] == 2 else ():
             print(f"  from seat {seat + 1}: {by_seat(run / 'match', seat)}", flush=True)
 

@@ -22,9 +22,15 @@ NOUGHTS = FACTORIES["tic-tac-toe"]
 class Coin(Guess):
     """The number that is to be named is a secret."""
 
+    possible_agents = ("small",)
+
     def _show(self):
-        _, infos = super()._show()
-        return {"small": 0, "big": (0, np.float32([255]))}, infos
+        self.number = int(self.rng.integers(3))
+        return {"small": 0}, {"small": {}}
+
+    def step(self, actions):
+        self.agents, paid = [], float(actions["small"] - 10 == self.number)
+        return {"small": 0}, {"small": paid}, {"small": True}, {"small": False}, {"small": {}}
 
 
 class FairCoin(Coin):
@@ -89,7 +95,7 @@ def test_trials_show_what_a_copy_would_give_away(name, perfect, zero_sum):
 
 def test_it_sees_a_secret_only_if_told_that_there_is_none():
     def guessed(factory):
-        moves, batch = moves_after(zoo(factory), [], 32, games=18)
+        moves, batch = moves_after(zoo(factory), [], 48, games=18)
         return batch.step(moves)[:, 0].mean()
 
     assert guessed(OpenCoin) == 1

@@ -27,7 +27,7 @@ def test_the_mixture_is_safe_where_each_snapshot_is_not(psro):
     game = load_game(GAME)
     last, mixture = psro.exploitability
     assert mixture < 0.05 < 0.15 < last
-    player = resolve_player(psro.result, game)
+    player = resolve_player(psro, game)
     assert Exact(game).exploitability(player.agent) == pytest.approx(mixture)
     assert f"{mixture:.3f} against the pool's mixture" in psro.verdict
 

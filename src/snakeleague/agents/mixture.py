@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.agents.moves import choose_moves
-from snakeleague.agents.protocol import Planner, Policy
+from snakeleague.agents.protocol import Policy
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Batch, Indices, Moves
 from snakeleague.model import Network, load_network
 from snakeleague.model.mixture import read_mixture
+from snakeleague.search.planner import Planner
 
 _seated: dict[tuple[int, "Mixture"], NDArray[np.int32]] = {}
 """[2, G, S] each seat's member, and the turn of its last move; for as long as the batch lives."""

@@ -1,6 +1,7 @@
 """`snakeleague train`."""
 
 import contextlib
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -117,9 +118,9 @@ def train(
     print(f"\n{trained.verdict}")
     print(printable(f"The report is {trained.report}"))
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
-    purpose, command = "To play live games", ["serve", str(trained.result)]
+    purpose, command = "To play live games", ["serve", os.fspath(trained)]
     if trained.game:
         purpose = "To measure it"
-        command = ["arena", str(trained.result), trained.anchor, "--game", trained.game]
+        command = ["arena", os.fspath(trained), trained.anchor, "--game", trained.game]
     command += [word for name in trained.plugins for word in ("--plugin", name)]
     print(f"{purpose}:\n\n    " + printable(shlex.join([program, *command])))

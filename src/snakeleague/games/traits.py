@@ -24,10 +24,10 @@ class Traits(NamedTuple):
 class _Trace(NamedTuple):
     """T steps of G games with S seats, as [T, G, S] each."""
 
-    sights: NDArray[np.int64]
+    sights: NDArray[Any]
     """A hash of what the seat saw, or 0 if it did not act."""
-    moves: NDArray[np.int16]
-    rewards: NDArray[np.float32]
+    moves: NDArray[Any]
+    rewards: NDArray[Any]
 
 
 def _play(game: Game, batch: Batch, noise: NDArray[np.float64]) -> _Trace:
@@ -75,9 +75,9 @@ def traits_of(game: Game) -> Traits:
     with located("a search cannot copy one of its games", TypeError, ValueError):
         set_up(copy, position_of(batch, _TRIALS - 1))
         copied, rest = _play(game, copy, noise[1:, -1:]), _play(game, batch, noise[1:])
-        if _differ(copied, _Trace(*(each[:, -1:] for each in rest))).any():
+        if _differ(copied, _Trace._make(each[:, -1:] for each in rest)).any():
             raise SnakeleagueError("the copy and the original went different ways")
-    trace = _Trace(*map(np.concatenate, zip(opening, rest, strict=True)))
+    trace = _Trace._make(map(np.vstack, zip(opening, rest, strict=True)))
     stated, totals = getattr(game, "perfect_information", None), trace.rewards.sum(0)
     return Traits(
         _is_open(game, seeds, noise, trace) if stated is None else bool(stated),

@@ -13,8 +13,8 @@ def _change(better: bool, worse: bool) -> str:
 
 def _by_ratings(best: Rating, first: Rating, anchor: str) -> str:
     return (
-        f"The model {_change(best.low > first.high, best.high < first.low)} its start: its best is "
-        f"rated {best.elo - first.elo:+.0f} Elo from there, and {best.elo:+.0f} from {anchor} "
+        f"The model {_change(best.low > first.high, best.high < first.low)} its start: its best "
+        f"gained {best.elo - first.elo:+.0f} Elo, and is {best.elo:+.0f} against {anchor} "
         f"(95% interval {best.low:+.0f} to {best.high:+.0f})."
     )
 

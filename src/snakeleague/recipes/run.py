@@ -60,14 +60,12 @@ class Trained:
     """The user's code that its checkpoints need."""
     mixture: Path
     """The pool's mixture, which is a player."""
-    result: Path
-    """The mixture if each snapshot is a best response, and otherwise the run's folder."""
     exploitability: tuple[float, float] | None
     """Of the last snapshot and of the mixture, in a small game."""
 
     def __fspath__(self) -> str:
         """So a run is a player."""
-        return str(self.result)
+        return str(self.best.parent)
 
     def to_frame(self, table: str = "metrics") -> Any:
         """A table of the run's database, as a `pandas.DataFrame`."""
@@ -182,6 +180,5 @@ def train(
             [verdict(folder, league.state, ratings, anchor), *sparring.verdicts(league)]
         )
         needed = [plugin.name for plugin in plugins.named_in(repr(league.trainer.network))]
-        pool = out / MIXTURE, out / MIXTURE if league.settings.reset else out
         single = out / BEST, best, out / FINAL, ratings, page, anchor, other, words, needed
-        return Trained(*single, *pool, league.state.exploitability)
+        return Trained(*single, out / MIXTURE, league.state.exploitability)

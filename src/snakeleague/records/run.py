@@ -18,6 +18,7 @@ from snakeleague.agents import Effort
 from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.model import Network, load_network, save_network
 from snakeleague.model.checkpoint import read_arrays, write_arrays
+from snakeleague.model.mixture import BEST_MIXTURE
 from snakeleague.records import DATABASE
 
 FORMAT_VERSION = 2
@@ -162,7 +163,8 @@ class RunFolder:
         if (self.path / STATE).exists():
             return read_arrays(self.path / STATE, "training state", FORMAT_VERSION, RunState)
         later = sorted(self.path.glob("checkpoints/snapshot-*"))[1:]
-        for found in (*(self.path / name for name in (CONFIG, BEST, FINAL, MIXTURE)), *later):
+        ours = CONFIG, BEST, FINAL, MIXTURE, BEST_MIXTURE
+        for found in (*(self.path / name for name in ours), *later):
             if found.exists():
                 raise SnakeleagueError(
                     f"{found} exists but {STATE} does not, so there is no run to resume; "

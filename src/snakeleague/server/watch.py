@@ -16,7 +16,7 @@ class Watch:
         self._load, self._player = load, load()
         source = self._player.entrant.identity.source
         if not isinstance(self._player.entrant.agent, Policy):
-            raise SnakeleagueError(f"--watch needs a checkpoint or a run folder, not {source!r}")
+            raise SnakeleagueError(f"--watch needs one network's file or run, not {source!r}")
         self._path, self._seen = checkpoint_file(source), (0, 0)
 
     def newest(self) -> Player:

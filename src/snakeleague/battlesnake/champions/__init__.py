@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.agents import Policy, choose_moves
-from snakeleague.agents.protocol import Planner
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.settings import Rules, Settings
 from snakeleague.games import Batch, Indices, Moves
 from snakeleague.model import Network, load_network
+from snakeleague.search.planner import Planner
 
 
 class Champion(NamedTuple):
