@@ -12,7 +12,6 @@ from snakeleague.agents.protocol import Agent, Policy
 from snakeleague.games import Batch, Indices, Moves, View
 from snakeleague.jit import kernel
 from snakeleague.jit.records import Array
-from snakeleague.search.planner import SearchResult
 
 
 class Choices(NamedTuple):
@@ -67,8 +66,8 @@ def _pick(
         log_probability[row] = math.log(probability)
 
 
-def _sample(found: SearchResult, noise: NDArray[np.float64]) -> Indices:
-    bounds = found.policy.cumsum(1, np.float64)
+def _sample(policy: NDArray[np.float32], noise: NDArray[np.float64]) -> Indices:
+    bounds = policy.cumsum(1, np.float64)
     return np.asarray((bounds > noise[:, None] * bounds[:, -1:]).argmax(1))
 
 
@@ -100,10 +99,10 @@ def _play_policies(
         if policy.planner:
             games, seats = np.divmod(own, moves.shape[1])
             found = policy.planner.search(policy.network, batch, games, seats, noise.take(own))
-            chosen = found.action if policy.greedy else _sample(found, noise.take(own))
-            probabilities[rows], value[rows] = found.policy, found.value
-            action[rows] = chosen
-            log_probability[rows] = np.log(found.policy[np.arange(len(own)), chosen])
+            mix = found.policy if policy.greedy else found.improved(probabilities[rows])
+            chosen = found.action if policy.greedy else _sample(mix, noise.take(own))
+            probabilities[rows], value[rows], action[rows] = mix, found.value, chosen
+            log_probability[rows] = np.log(mix[np.arange(len(own)), chosen])
     moves.put(slots, view.moves[np.arange(len(slots)), action])
     rows = spans[0]
     seen, estimates = View(view.features[rows], view.moves[rows]), first.estimates(outputs[rows])

@@ -38,7 +38,7 @@ class SearchTrainer(Phase):
         workers: Workers = THREADS,
     ) -> None:
         fitting = msgspec.structs.replace(
-            learning, optimizer="adam", minibatch=search.minibatch, epochs=1, max_kl=0.0
+            learning, minibatch=search.minibatch, epochs=1, max_kl=0.0
         )
         self.learner = Learner(network, fitting, search_loss)
         self.actors = Actors(game, search.games, min(learning.shards, search.games), workers)

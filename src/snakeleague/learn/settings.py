@@ -158,7 +158,7 @@ class SearchSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     games: Annotated[int, msgspec.Meta(ge=1, le=4096)] = 128
     horizon: Annotated[int, msgspec.Meta(ge=1, le=256)] = 32
     value_lambda: Share = 0.9
-    """With 0 the value learns the search's next value, and with 1 the outcome."""
+    """With 0 the value learns the search's value, and with 1 the outcome."""
     buffer: Annotated[int, msgspec.Meta(ge=1, le=2**20)] = 2**18
     """How many positions are kept."""
     replays: Annotated[float, msgspec.Meta(gt=0, le=64)] = 8.0

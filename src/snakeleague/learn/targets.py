@@ -63,7 +63,7 @@ class SearchTargets(NamedTuple):
     policy: NDArray[np.float32]
     """[N, A] the search's probabilities."""
     value: NDArray[np.float32]
-    """[N] a blend of its later values and of how the game ended."""
+    """[N] a blend of its value, its later values and of how the game ended."""
     outcome: NDArray[np.float32]
     """[N, outcomes] as in `Samples`."""
     weight: NDArray[np.float32]
@@ -147,7 +147,8 @@ def search_targets(
 ) -> list[SearchTargets]:
     """From steps in which the learner searched."""
     policies = [step.choices.probabilities for step in steps if step.choices]
-    return [
-        SearchTargets(each.features, each.allowed, policy, each.value, each.outcome, each.weight)
-        for each, policy in zip(samples_of(steps, discount, value_lambda), policies, strict=True)
-    ]
+    targets = []
+    for each, policy in zip(samples_of(steps, discount, value_lambda), policies, strict=True):
+        value = each.value - (1 - value_lambda) * each.advantage
+        targets.append(SearchTargets(*each[:2], policy, value, each.outcome, each.weight))
+    return targets

@@ -43,6 +43,7 @@ _TUNED = {
         "weight_decay": 0.02,
     },
     "league": {"snapshot_every": 300, "gate_games": 512},
+    "search": {"value_lambda": 0.5, "replays": 2.0, "learning_rate": {"start": 3e-4}},
 }
 """What the trials in docs/benchmarks.md chose for PPO with an MLP in Battlesnake."""
 _SMALL = {

@@ -21,6 +21,8 @@ from snakeleague.search.tree import Choice, Tree
 MAX_SEATS = 8
 DETERMINIZATIONS = 8
 """How many guesses at what a seat cannot know share its effort."""
+_TEMPERATURE = 0.015
+"""A mean that is higher by this makes an action e times as likely."""
 _known: dict[int, tuple[Game, Traits]] = {}
 """By `id`, as a user's game need not be hashable. Holding the game keeps its id its own."""
 
@@ -34,10 +36,22 @@ class SearchResult(NamedTuple):
     """[N, A] each action's probability."""
     value: NDArray[np.float32]
     """[N]"""
+    means: NDArray[np.float32]
+    """[N, A] as in `Choice`."""
 
     @classmethod
     def of(cls, choices: list[Choice]) -> "SearchResult":
         return cls(*map(np.array, zip(*choices, strict=True)))
+
+    def improved(self, prior: NDArray[np.float32]) -> NDArray[np.float32]:
+        """[N, A] a policy to learn: the network's, moved towards the actions with higher means.
+
+        The visits of a short search say less, as they are too few to tell near equals apart.
+        """
+        means = np.where(self.policy > 0, self.means, -np.inf)
+        odds = np.exp((means - means.max(1, keepdims=True)) / _TEMPERATURE)
+        odds *= np.sqrt(prior + 1e-12)
+        return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
 class Planner(Protocol):
@@ -78,8 +92,8 @@ class GenericPlanner:
             set_up(copy, position)
             copy.determinize(seat, rng)
             choices.append(self._grown(network, copy, part).choice(seat))
-        policy, value = (each.mean(0) for each in SearchResult.of(choices)[1:])
-        return Choice(int(policy.argmax()), policy, value)
+        policy, value, means = (each.mean(0) for each in SearchResult.of(choices)[1:])
+        return Choice(int(policy.argmax()), policy, value, means)
 
     def search(
         self,

@@ -32,6 +32,8 @@ class Choice(NamedTuple):
     """[A] its mix."""
     value: float
     """Of that mix."""
+    means: NDArray[np.float32]
+    """[A] each action's value against the others' mix, in units of the tree's scale."""
 
 
 @inline
@@ -114,7 +116,8 @@ class Tree(ABC):
         """Its likeliest action, or at a true guess one from its mix, by `noise` in [0, 1)."""
         work, policy = np.empty(1, sized_for(Work, *self._shape)), np.empty(self._shape[1], "f4")
         action, value = _choose(self._nodes, work, seat, float(noise), policy)
-        return Choice(action, policy[: self._actions], value)
+        means = self._nodes.nodes["mean"][0, : self._actions, seat] / self._nodes.scale
+        return Choice(action, policy[: self._actions], value, means)
 
     def best(self, seat: int, noise: float = 0.0) -> tuple[int, float]:
         """The move of that `choice`, and its mean value."""
