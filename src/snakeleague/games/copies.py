@@ -12,7 +12,8 @@ def position_of(batch: Batch, game: int) -> Any:
     """
     if hasattr(batch, "position_of"):
         return batch.position_of(game)
-    return [array[game : game + 1].copy() for array in (*batch.arrays().values(), *batch.status)]
+    games, arrays = len(batch.status.over), (*batch.arrays().values(), *batch.status)
+    return [array.reshape(games, -1)[game].copy() for array in arrays]
 
 
 def set_up(batch: Batch, position: Any) -> None:
@@ -21,4 +22,4 @@ def set_up(batch: Batch, position: Any) -> None:
         batch.set_up(position)
         return
     for array, stored in zip((*batch.arrays().values(), *batch.status), position, strict=True):
-        array[...] = stored
+        array[...] = stored.reshape(array.shape)
