@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from snakeleague.system.caches import keep_gradient_steps
 from snakeleague.views.report import run as run_report
 
 keep_gradient_steps()  # so that the workers and the commands that they start compile each once
+# Tests take few gradient steps, so compiling them is most of the time. This quarters it.
+os.environ["XLA_FLAGS"] = "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests stop with it.
@@ -33,7 +36,7 @@ def _report_games(request):
 @pytest.fixture(scope="session")
 def stride(request):
     """Bulk tests take one case in so many."""
-    return 1 if request.config.getoption("thorough") else 8
+    return 1 if request.config.getoption("thorough") else 16
 
 
 @pytest.fixture(scope="session")

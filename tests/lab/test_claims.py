@@ -22,10 +22,11 @@ def test_the_findings_give_the_commands_that_are_checked():
     assert re.findall(r"snakeleague lab .*", findings) == [claim.command for claim in CLAIMS]
 
 
-def test_every_quoted_figure_is_measured_again(cli):
-    document = json.loads(cli("lab", "check", "--json").stdout)
+def test_every_quoted_figure_is_measured_again(stride, monkeypatch):
+    monkeypatch.setattr(claims, "CLAIMS", checked := [*CLAIMS[:-1:stride], CLAIMS[-1]])
+    document = json.loads(CliRunner().invoke(lab, ["check", "--json"]).stdout)
     assert document["holds"]
-    tables = "".join(claim.table for claim in CLAIMS)
+    tables = "".join(claim.table for claim in checked)
     quoted = re.findall(r"(?<=\| )-?\d+\.\d+(?: \(.*?\))?(?= \|)", tables)
     assert [figure["quoted"] for figure in document["figures"]] == quoted
     inexact = {

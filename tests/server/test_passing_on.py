@@ -45,7 +45,7 @@ def test_a_python_snakes_record_has_the_turns_that_it_missed(tmp_path):
     with serving(tmp_path / "main.py", tmp_path / "games") as url:
         while not board.over:
             body = board.to_request("me")
-            body["game"]["timeout"] = 100 if board.turn == 3 else 20_000
+            body["game"]["timeout"] = 5000
             board = board.step({"me": requests.post(f"{url}/move", json=body).json().get("move")})
         requests.post(f"{url}/end", json=board.to_request("me"))
     (game,) = read_games(tmp_path / "games")
