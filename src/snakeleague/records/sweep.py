@@ -7,9 +7,8 @@ from typing import Annotated
 
 import msgspec
 
-from snakeleague.errors import SnakeleagueError
 from snakeleague.records.versioned import read_versioned
-from snakeleague.system.files import locked, write_whole
+from snakeleague.system.files import check_own_folder, locked, write_whole
 
 FILE, RUNS, FORMAT, VERSION = "sweep.json", "runs", "snakeleague-sweep", 1
 
@@ -52,8 +51,7 @@ def write_sweep(folder: Path, record: SweepRecord) -> None:
 @contextmanager
 def opened_sweep(folder: Path) -> Iterator[SweepRecord]:
     """The folder's record, or a new one. It is saved however this ends."""
-    if folder.is_file() or (not (folder / FILE).exists() and any(folder.glob("[!.]*"))):
-        raise SnakeleagueError(f"{folder} holds something else; give --out a new or empty folder")
+    check_own_folder(folder, FILE)
     with locked(folder, f"another sweep is running in {folder}"):
         record = read_sweep(folder) if (folder / FILE).exists() else SweepRecord()
         write_sweep(folder, record)

@@ -10,7 +10,7 @@ import msgspec
 from snakeleague.battlesnake.settings import Settings
 from snakeleague.errors import SnakeleagueError
 from snakeleague.records.versioned import read_versioned
-from snakeleague.system.files import locked, write_whole
+from snakeleague.system.files import check_own_folder, locked, write_whole
 
 FILE, FORMAT, VERSION = "tune.json", "snakeleague-tune", 1
 POPULATION = 16
@@ -84,8 +84,7 @@ def write_tuning(folder: Path, tuning: Tuning) -> None:
 @contextmanager
 def opened_tuning(folder: Path, terms: TuningTerms, unchanged: bool) -> Iterator[Tuning]:
     """The folder's tuning, or a new one. `unchanged` is the user's word that the snake is."""
-    if folder.is_file() or (not (folder / FILE).exists() and any(folder.glob("[!.]*"))):
-        raise SnakeleagueError(f"{folder} holds something else; give --out a new or empty folder")
+    check_own_folder(folder, FILE)
     with locked(folder, f"another tuning is running in {folder}"):
         if not (folder / FILE).exists():
             yield Tuning(terms=terms)

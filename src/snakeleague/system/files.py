@@ -69,3 +69,9 @@ def locked(folder: Path, refusal: str) -> Iterator[None]:
         raise SnakeleagueError(refusal) from None
     with lock:
         yield
+
+
+def check_own_folder(folder: Path, mark: str) -> None:
+    """It must be new or empty, unless it holds the file that marks it as one of this kind."""
+    if folder.is_file() or (not (folder / mark).exists() and any(folder.glob("[!.]*"))):
+        raise SnakeleagueError(f"{folder} holds something else; give --out a new or empty folder")
