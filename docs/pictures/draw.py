@@ -18,7 +18,7 @@ def snakeleague(*args):
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     snakeleague("arena", *["champion,simulations=100"] * 4, "--games=1", "--out", folder)
-    snakeleague("replay", folder, "--turns", 60, 160, "--out", HERE / "game.gif")
+    snakeleague("replay", folder, "--turns", 60, 160, "--out", HERE / "game.gif", "--force")
     snakeleague("report", RUN)
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1180, "height": 1010})
