@@ -35,7 +35,8 @@ def constant(settings, outcomes=(0, 0, 0, 0, 0), gamma=1.0):
 
 
 def result_of(tree, seat=0):
-    return np.append(*tree.choice(seat)[1:])
+    choice = tree.choice(seat)
+    return np.append(choice.policy, choice.value)
 
 
 def tree_of(board, network, room, earlier=None, searcher=-1, **goal):
