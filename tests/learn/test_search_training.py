@@ -7,7 +7,7 @@ import pytest
 
 from runs import TINY, outcome, query
 from snakeleague import Board, train
-from snakeleague.agents import Policy, play_matches
+from snakeleague.agents import Bot, Policy, play_matches
 from snakeleague.battlesnake.encoders.mirror import features_mirror
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.settings import Settings
@@ -92,8 +92,12 @@ def test_search_alone_teaches_the_bare_policy(tmp_path):
     train(tmp_path, iterations=30, settings=SEARCHING | settings | larger)
     game = Battlesnake(Settings(mode="duel", size=7))
     first, *_, last = (Policy(load_network(p)) for p in sorted(tmp_path.glob("checkpoints/*")))
-    (tally,) = play_matches(game, last, [(first, 400)], np.random.default_rng(0))
-    assert tally.score > 0.6
+    # Against each other, two greedy beginners mostly meet head-on and draw.
+    before, after = (
+        play_matches(game, policy, [(Bot("random"), 400)], np.random.default_rng(0))[0].score
+        for policy in (first, last)
+    )
+    assert after > before + 0.1
 
 
 def test_planes_are_searched_too(tmp_path):
