@@ -39,6 +39,19 @@ def test_shares_of_games_go_to_self_play_and_to_the_bots():
     assert np.isin(seating, [0, 1]).any(1).mean() == pytest.approx(0.2, abs=0.01)
 
 
+@pytest.mark.parametrize(("asked", "taken"), [(2, 2), (3, 3), (9, 3)])
+def test_the_learner_can_take_several_seats_but_leaves_one(asked, taken):
+    mine = dealt(pool_of(2, self_play=0, learner_seats=asked)) == LEARNER
+    assert (mine.sum(1) == taken).all()
+    assert mine.mean(0) == pytest.approx([taken / 4] * 4, abs=0.01)
+
+
+def test_a_learner_in_several_seats_scores_their_mean():
+    seating, score = np.array([[LEARNER, LEARNER, 2, 3]]), np.array([[9.0, 2, 5, 2]])
+    met = pool_of(2).note(Episodes(seating, score, np.array([9])))
+    assert [(member.name, *rest) for member, *rest in met] == [("s0", 1, 0.5), ("s1", 1, 0.75)]
+
+
 def test_a_bot_can_be_a_member():
     pool = pool_of(1, matchmaking="uniform", self_play=0)
     pool.members[1].active = True

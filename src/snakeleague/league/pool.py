@@ -66,12 +66,15 @@ class Pool:
         numbers = np.array([member.number for member in active], np.int32)
 
         def deal(rng: np.random.Generator, games: int) -> NDArray[np.int32]:
-            draws, kind = rng.random((games, self.game.seats)), rng.random(games)
+            seats = self.game.seats
+            draws, kind = rng.random((games, seats)), rng.random(games)
             seating = numbers[bounds.searchsorted(draws, "right")]
             against_bots = kind > 1 - settings.bots
             seating[against_bots] = draws[against_bots] * len(self.game.bots)
             seating[kind < settings.self_play] = LEARNER
-            seating[np.arange(games), rng.integers(self.game.seats, size=games)] = LEARNER
+            first = rng.integers(seats, size=games)
+            for offset in range(max(min(settings.learner_seats, seats - 1), 1)):
+                seating[np.arange(games), (first + offset) % seats] = LEARNER
             return seating
 
         greedy = settings.greedy_opponents
@@ -81,10 +84,11 @@ class Pool:
         """Count finished games, and return the learner's games and points against each member.
 
         The learner meets every other seat of a game, and the better placed of two has the point.
+        If it has several seats, that is their mean.
         """
-        mine = episodes.seating == LEARNER
-        own_score = np.where(mine, episodes.score, -np.inf).max(1, keepdims=True)
-        won = ((np.sign(own_score - episodes.score) + 1) / 2)[~mine]
+        mine, score = episodes.seating == LEARNER, episodes.score
+        pairs = (np.sign(score[:, :, None] - score[:, None]) + 1) / 2
+        won = np.mean(pairs, 1, where=mine[:, :, None])[~mine]
         numbers, index = np.unique(episodes.seating[~mine], return_inverse=True)
         sums = (x.tolist() for x in (numbers, np.bincount(index), np.bincount(index, won)))
         met = [(self.members[n], games, points) for n, games, points in zip(*sums, strict=True)]

@@ -22,6 +22,8 @@ class LeagueSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     """The share of games in which the current network takes every seat."""
     bots: Share = 0.0
     """The share of games against the built-in bots. The rest are against the pool."""
+    learner_seats: Annotated[int, msgspec.Meta(ge=1)] = 1
+    """How many seats it takes against the pool or the bots, but never all."""
     greedy_opponents: bool = False
     members: Annotated[tuple[str, ...], msgspec.Meta(max_length=64)] = ()
     """Bots and networks that stay in the pool for the whole run."""
