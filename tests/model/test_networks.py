@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 
+import llvmlite.binding
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -115,6 +116,8 @@ def test_a_quantised_network_is_close_to_its_floats_and_the_same_on_any_processo
     for index, (weight, bias) in enumerate(scope["layers"]):
         x = (x.clip(0) if index else x) @ weight + bias
     assert abs(scope["found"] - x).max() < 0.05 * x.std()
-    env = os.environ | {"NUMBA_CPU_NAME": "generic"}
-    portable = subprocess.check_output([sys.executable, "-c", QUANTISED], env=env, text=True)
-    assert portable == capsys.readouterr().out
+    here, host = capsys.readouterr().out, llvmlite.binding.get_host_cpu_features()
+    for features in ["", *(f"+{name}" for name in ("avx2", "avxvnni") if host.get(name))]:
+        env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+        command = [sys.executable, "-c", QUANTISED]
+        assert subprocess.check_output(command, env=env, text=True) == here, features

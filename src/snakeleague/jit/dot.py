@@ -21,32 +21,43 @@ def _vector(bits: int, lanes: int) -> Any:
     return ir.VectorType(ir.IntType(bits), lanes)
 
 
-def _eight_dots(builder: Any, inputs: Any, weights: Any) -> Any:
-    """Of 32 bytes each, by fours. With inputs under 128, AVX2's 16-bit sums cannot saturate."""
-    if "+avx2" in cpu_target.target_context.codegen().magic_tuple()[2]:
+def _has(feature: str) -> bool:
+    return f"+{feature}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+
+
+def _add_dots_to(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    """Of the bytes by fours. With inputs under 128, AVX2's 16-bit sums cannot saturate."""
+    if _has("avx512vnni") or _has("avxvnni"):
+        name = f"llvm.x86.avx512.vpdpbusd.{32 * sums.type.count}"
+        words = (builder.bitcast(each, sums.type) for each in (inputs, weights))
+        return call(builder, name, sums.type, sums, *words)
+    if _has("avx2"):
         pairs = call(builder, "llvm.x86.avx2.pmadd.ub.sw", _vector(16, 16), inputs, weights)
-        return call(builder, "llvm.x86.avx2.pmadd.wd", _vector(32, 8), pairs, pairs.type([1] * 16))
-    sums = builder.mul(*(builder.sext(each, _vector(16, 32)) for each in (inputs, weights)))
+        dots = call(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, pairs.type([1] * 16))
+        return builder.add(sums, dots)
+    dots = builder.mul(*(builder.sext(each, _vector(16, 32)) for each in (inputs, weights)))
     for lanes in 16, 8:
         halves = (
-            builder.shuffle_vector(sums, sums, indices(range(i, 2 * lanes, 2))) for i in (0, 1)
+            builder.shuffle_vector(dots, dots, indices(range(i, 2 * lanes, 2))) for i in (0, 1)
         )
-        sums = builder.add(*(builder.sext(half, _vector(256 // lanes, lanes)) for half in halves))
-    return sums
+        dots = builder.add(*(builder.sext(half, _vector(256 // lanes, lanes)) for half in halves))
+    return builder.add(sums, dots)
 
 
 def _emit_add_dots(builder: Any, sums: Any, data: Any, start: Any, quad: Any) -> Any:
-    first = builder.insert_element(_vector(32, 8)(None), quad, quad.type(0))
-    inputs = builder.bitcast(builder.shuffle_vector(first, first, indices([0] * 8)), _vector(8, 32))
-    rows = builder.bitcast(builder.gep(data, [start]), inputs.type.as_pointer())
-    parts = [
-        _eight_dots(builder, inputs, builder.load(builder.gep(rows, [start.type(part)]), align=1))
-        for part in range(FLOAT_LANES // 8)
-    ]
+    lanes = 16 if _has("avx512vnni") else 8  # of one register
+    first = builder.insert_element(_vector(32, lanes)(None), quad, quad.type(0))
+    inputs = builder.shuffle_vector(first, first, indices([0] * lanes))
+    inputs = builder.bitcast(inputs, _vector(8, QUAD * lanes))
+    rows, parts = builder.bitcast(builder.gep(data, [start]), inputs.type.as_pointer()), []
+    for part in range(FLOAT_LANES // lanes):
+        own = builder.shuffle_vector(sums, sums, indices(range(part * lanes, (part + 1) * lanes)))
+        weights = builder.load(builder.gep(rows, [start.type(part)]), align=1)
+        parts.append(_add_dots_to(builder, own, inputs, weights))
     while len(parts) > 1:
         both = indices(range(2 * parts[0].type.count))
         parts = [builder.shuffle_vector(*parts[i : i + 2], both) for i in range(0, len(parts), 2)]
-    return builder.add(sums, parts[0])
+    return parts[0]
 
 
 def _emit_dequantised(builder: Any, sums: Any, scales: Any, biases: Any) -> Any:
