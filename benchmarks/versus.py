@@ -3,6 +3,7 @@
     python benchmarks/versus.py champion --against OTHER.safetensors --mode standard
 
 The games are the checkpoint's own unless --mode is given. `champion` needs --mode.
+Constrictor has few starts and no food, so its games would repeat: they get random openings.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from snakeleague.agents import play_out, resolve_player
+from snakeleague.agents.openings import opened, opening_steps
 from snakeleague.agents.playout import noise_from
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.players import home_game
@@ -37,11 +39,12 @@ class Record(NamedTuple):
 
 
 def one_against_many(game, player, rival, games, seed=0):
-    rng, batch, number = np.random.default_rng(seed), game.batch(games), np.arange(games)
+    rng, number = np.random.default_rng(seed), np.arange(games)
+    seeds = rng.integers(2**64, size=games, dtype=np.uint64)
+    batch, _ = opened(game, seeds, opening_steps(game))
     seating = np.ones((games, game.seats), np.int32)
     seating[number, number % game.seats] = 0
     mine, status = seating == 0, batch.status
-    batch.reset(number, rng.integers(2**64, size=games, dtype=np.uint64))
     for _ in play_out(batch, {0: player, 1: rival}, seating, noise_from(rng, seating)):
         status.over[~status.live[mine]] = True  # The rest of the game changes nothing for it.
         status.acting[status.over] = False

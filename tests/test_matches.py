@@ -39,10 +39,10 @@ def test_battlesnake_with_food_is_played_from_its_own_start(settings):
     assert opening_steps(Battlesnake(Settings(**settings))) is None
 
 
+@pytest.mark.parametrize("mode", ["constrictor", "wrapped-constrictor"])
 @pytest.mark.parametrize("snakes", [2, 4, 8])
-def test_constrictor_games_differ(snakes):
-    game = Battlesnake(Settings(mode="constrictor", snakes=snakes))
-    game.has_chance = False
+def test_constrictor_games_differ(mode, snakes):
+    game = Battlesnake(Settings(mode=mode, snakes=snakes))
     assert opening_steps(game) > 0
     assert match(game, Fixed(game), Fixed(game, last=True), 200).games > 180
 

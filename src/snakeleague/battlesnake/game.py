@@ -29,6 +29,8 @@ class Battlesnake:
         self.settings = (settings or Settings()).resolved()
         self.rules, self.seats = self.settings.rules, self.settings.seats
         self._extra = own_reward(self.settings.rewards)
+        self.has_chance = False if self.rules.constrictor else None
+        """Constrictor's food would pass for chance in trials, but it changes nothing."""
 
     def encoding(self, encoder: str) -> Encoding:
         return encoders.encoding(encoder, self.rules.width, self.rules.height)
