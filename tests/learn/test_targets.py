@@ -98,7 +98,7 @@ def test_every_seat_has_one_outcome_and_no_place_is_given_twice(scores):
     assert (outcomes.sum(0)[[0, 2, 3]] < 1.001).all()
 
 
-def play(settings, horizon, seating, epsilon=0.0, head=(0, 0, 0, 5)):
+def play(settings, horizon, seating, epsilon=0.0, head=(0, 0, 0, 5), opening=0):
     """Games of a network whose logits and value are always `head`."""
     game, rng = Battlesnake(settings), np.random.default_rng(0)
     shape = Shape(hidden=(), outcomes=len(head) > 4)
@@ -106,7 +106,7 @@ def play(settings, horizon, seating, epsilon=0.0, head=(0, 0, 0, 5)):
     weights = {"head.weight": network.weights["head.weight"] * 0, "head.bias": np.float32(head)}
     policy = Policy(dataclasses.replace(network, weights=weights), greedy=False, epsilon=epsilon)
     lineup = Lineup({0: Bot("random")}, lambda _, games: np.tile(np.int32(seating), (games, 1)))
-    return Shard(game, 200).roll_out(policy, lineup, horizon, rng)
+    return Shard(game, 200).roll_out(policy, lineup, horizon, rng, opening)
 
 
 @pytest.mark.parametrize("horizon", [0, 7])
@@ -137,6 +137,19 @@ def test_the_outcome_that_is_learned_is_the_one_that_was_paid():
     paid = samples.outcome[sure] @ [1, -0.5, -0.5, -0.75, -1]
     assert sure.mean() > 0.7
     assert np.mean(abs(paid - samples.value[sure]) < 1e-3) > 0.98  # a draw of three pays less
+
+
+def test_openings_vary_the_games_and_are_not_learned_from():
+    def ahead(opening):
+        duel = Settings(mode="constrictor", snakes=2, size=19, minimum_food=0, food_spawn_chance=0)
+        return play(duel, 5, [LEARNER] * 2, head=(0, 50, 0, 0), opening=opening).steps
+
+    plain, opened = ahead(0), ahead(3)
+    assert [len(step.choices.slots) for step in opened[:4]] == [100, 200, 300, 400]
+    samples = targets(opened, LearnSettings())
+    assert (samples.action[samples.allowed[:, 1]] == 1).all()
+    few, many = (len(np.unique(each[3].choices.view.features, axis=0)) for each in (plain, opened))
+    assert many > 3 * few
 
 
 def test_the_recorded_action_and_probability_include_epsilon():

@@ -17,6 +17,8 @@ from snakeleague.workers import Workers
 
 LEARNER = -1
 """The learner's number in a seating. Opponents have numbers from 0."""
+_OPENER = -2
+"""Who plays all seats of a game until its random opening is over."""
 
 Turn = TypeVar("Turn")
 
@@ -116,10 +118,20 @@ class Shard:
         return rewards
 
     def roll_out(
-        self, learner: Policy, lineup: Lineup, horizon: int, rng: np.random.Generator
+        self,
+        learner: Policy,
+        lineup: Lineup,
+        horizon: int,
+        rng: np.random.Generator,
+        opening: int = 0,
     ) -> Rollout[Step]:
-        """Play `horizon` turns, replacing games as they end; with 0, one game in each place."""
-        agents, status = {**lineup.agents, LEARNER: learner}, self.batch.status
+        """Play `horizon` turns, replacing games as they end; with 0, one game in each place.
+
+        Games begin with 0 to `opening` random turns, which are not the learner's choices.
+        """
+        opener = Policy(learner.network, greedy=False, epsilon=1.0)
+        agents, status = {**lineup.agents, LEARNER: learner, _OPENER: opener}, self.batch.status
+        openings = np.arange(len(self.playing)) % (opening + 1)
         steps: list[Step] = []
         episodes: list[Episodes] = []
         decisions, estimates = 0, learner.network.shape.estimates
@@ -129,7 +141,8 @@ class Shard:
                 self._start_games(lineup, rng)
             decisions += int(np.count_nonzero(status.acting))
             noise = rng.random(self.seating.shape)
-            moves, choices = choose_moves(self.batch, agents, self.seating, noise, LEARNER)
+            seating = np.where((status.turn < openings)[:, None], _OPENER, self.seating)
+            moves, choices = choose_moves(self.batch, agents, seating, noise, LEARNER)
             rewards = self._step(moves, estimates)
             if choices:
                 values.reshape(-1, estimates)[choices.slots] = choices.estimates
@@ -150,8 +163,8 @@ class Shard:
 class Actors:
     """All games of a trainer, in shards that the workers play side by side."""
 
-    def __init__(self, game: Game, games: int, shards: int, workers: Workers) -> None:
-        self.workers = workers
+    def __init__(self, game: Game, games: int, shards: int, workers: Workers, opening: int) -> None:
+        self.workers, self._opening = workers, opening
         self._shards = [Shard(game, len(part)) for part in np.array_split(range(games), shards)]
 
     def collect(
@@ -163,10 +176,11 @@ class Actors:
         rng: np.random.Generator,
     ) -> Rollout[Turn]:
         """Play on. Each worker turns its own steps into `targets`, which are far smaller."""
+        opening = self._opening  # A remote worker is sent all that `work` refers to.
 
         def work(job: tuple[Shard, np.random.Generator]) -> tuple[Shard, Rollout[Turn]]:
             shard, rng = job
-            steps, episodes, decisions = shard.roll_out(learner, lineup, horizon, rng)
+            steps, episodes, decisions = shard.roll_out(learner, lineup, horizon, rng, opening)
             return shard, Rollout(targets(steps, rng), episodes, decisions)
 
         jobs = list(zip(self._shards, rng.spawn(len(self._shards)), strict=True))

@@ -41,7 +41,8 @@ class SearchTrainer(Phase):
             learning, minibatch=search.minibatch, epochs=1, max_kl=0.0
         )
         self.learner = Learner(network, fitting, search_loss)
-        self.actors = Actors(game, search.games, min(learning.shards, search.games), workers)
+        shards = min(learning.shards, search.games)
+        self.actors = Actors(game, search.games, shards, workers, learning.opening)
         self._game, self._search = game, search
         mirror = getattr(game, "mirror", None)
         self._mirror = mirror(network.encoding.name) if mirror and search.mirror else None

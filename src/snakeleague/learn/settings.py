@@ -100,6 +100,8 @@ class LearnSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     entropy: Amount | Schedule = Schedule(start=0.035, end=0.005)
     epsilon: Share | Schedule = 0.0
     """The probability of a uniformly random unmasked action."""
+    opening: Annotated[int, msgspec.Meta(ge=0, le=1000)] = 0
+    """Games begin with up to so many random turns. Few starts are otherwise learned by heart."""
     adam_epsilon: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1e-8
     """Gradients smaller than this move their weights by less than the learning rate."""
     weight_decay: Amount = 0.0

@@ -60,7 +60,7 @@ class Trainer(Phase):
         self, game: Game, network: Network, learning: LearnSettings, workers: Workers = THREADS
     ) -> None:
         self.learner = Learner(network, learning, loss_named(learning.loss or learning.algorithm))
-        self.actors = Actors(game, learning.games, learning.shards, workers)
+        self.actors = Actors(game, learning.games, learning.shards, workers, learning.opening)
 
     def iterate(self, lineup: Lineup, elapsed: Elapsed, rng: np.random.Generator) -> Iteration:
         learning = self.learner.learning
