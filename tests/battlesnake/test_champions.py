@@ -25,6 +25,7 @@ def test_they_are_small_and_each_has_its_config():
         ({"mode": "wrapped-constrictor"}, "constrictor"),
         ({"mode": "constrictor", "snakes": 2}, "constrictor-duel"),
         ({"mode": "wrapped", "snakes": 2}, "wrapped-duel"),
+        ({"mode": "royale", "snakes": 2}, "royale-duel"),
         ({"snakes": 3}, "standard"),
         ({"snakes": 8}, "standard"),
         ({"size": 7}, "standard-7"),
