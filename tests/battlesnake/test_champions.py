@@ -1,3 +1,6 @@
+import re
+from graphlib import TopologicalSorter
+
 import numpy as np
 import pytest
 
@@ -16,6 +19,13 @@ def test_they_are_small_and_each_has_its_config():
     for champion in champions():
         config = resolve(overrides_of(None, champion.path.with_suffix(".toml"), {}))
         assert (config.game.rules, config.game.seats) == (champion.rules, champion.snakes)
+
+
+def test_their_configs_can_be_trained_one_after_another():
+    configs = champions()[0].path.parent.rglob("*.toml")
+    needs = {path.stem: re.findall(r"runs/(.+)/", path.read_text("utf-8")) for path in configs}
+    order = list(TopologicalSorter(needs).static_order())
+    assert (order[0], set(order)) == ("standard-base", set(needs))
 
 
 @pytest.mark.parametrize(
