@@ -1,8 +1,10 @@
 import asyncio
+import itertools
 import random
 import shutil
 import socket
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +18,7 @@ from snakeleague.battlesnake.corpses import for_a_move, living
 from snakeleague.battlesnake.search.tree import CompiledTree
 from snakeleague.coach.position import alive
 from snakeleague.coach.story import Story
+from snakeleague.search import jobs
 from snakeleague.server.clock import Clock
 from snakeleague.server.memory import Memories
 from snakeleague.server.player import MAX_GAMES
@@ -155,6 +158,15 @@ def test_a_failed_search_is_logged_and_the_models_own_policy_moves(monkeypatch, 
         asked = parsed([[head] * 3, RIVAL])
         assert asyncio.run(snake.move(asked, time.perf_counter())) == Player(MODEL).move(asked)
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_brief_search_waits_for_no_thread(monkeypatch):
+    ticks = itertools.count(0, 0.0004)
+    monkeypatch.setattr(jobs, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
+    monkeypatch.delattr(jobs.Job, "start")
+    snake, asked = Responder(Player, Effort(think_ms=1)), parsed([[(2, 2)] * 3, RIVAL])
+    asyncio.run(snake.move(asked, 0))
+    assert snake.memories.recall(asked)._trees[asked.turn].nodes > 30
 
 
 def test_trees_keep_to_their_size_as_they_are_reused():

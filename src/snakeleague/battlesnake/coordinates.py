@@ -1,11 +1,13 @@
 """Between a game's record and lists of (x, y)."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from snakeleague.battlesnake.batch import blank_states
+from snakeleague.battlesnake.positions import copied
 from snakeleague.battlesnake.settings import MAX_SETTING, Rules
 from snakeleague.battlesnake.state import (
     ALIVE,
@@ -30,6 +32,7 @@ MAX_COPIES = 10_000
 """Of a hazard on one cell."""
 _XY = [(cell % ROW - 1, cell // ROW - 1) for cell in range(ROW * ROW)]
 _STEPS = list(zip(DX.tolist(), DY.tolist(), strict=True))
+_blank = functools.lru_cache(64)(blank_states)
 
 
 def _cell(point: XY) -> int:
@@ -126,7 +129,7 @@ def record_of(request: Request, rules: Rules) -> Array:
     check_range("the turn", request.turn, 0, MAX_SETTING)
     if len({snake.id for snake in snakes}) < len(snakes):
         raise SnakeleagueError("two snakes have the same id")
-    states = blank_states(rules, len(snakes), 1)
+    states = copied(_blank(rules, len(snakes), 1))
     g = states[0]
     g["turn"] = request.turn
     for index, snake in enumerate(snakes):
@@ -136,7 +139,8 @@ def record_of(request: Request, rules: Rules) -> Array:
         if not _inside(rules, point):
             raise SnakeleagueError(f"there is food off the board, at {point}")
     _mark(g["food"], food)
-    _put_hazards(g, rules, points_of(request.board.hazards))
+    if request.board.hazards or rules.snail:
+        _put_hazards(g, rules, points_of(request.board.hazards))
     return states
 
 

@@ -1,5 +1,6 @@
 """The JSON bodies of the Battlesnake API. Unknown fields are ignored and missing ones default."""
 
+import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -9,6 +10,7 @@ from snakeleague.battlesnake.settings import Rules
 from snakeleague.errors import SnakeleagueError, located
 
 _DEFAULTS = Rules()
+_rules = functools.lru_cache(256, typed=True)(Rules)
 
 
 class Point(msgspec.Struct, gc=False):
@@ -118,7 +120,7 @@ class Request(msgspec.Struct, kw_only=True):
     @property
     def rules(self) -> Rules:
         settings = self.game.ruleset.settings or RulesetSettings()
-        return Rules(
+        return _rules(
             ruleset=self.game.ruleset.name,
             map=self.game.map or _DEFAULTS.map,
             width=self.board.width,

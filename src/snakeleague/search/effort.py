@@ -60,6 +60,8 @@ class Effort:
 
     def within(self, think_ms: float) -> "Effort":
         """The same, but taking no longer than this."""
+        if 0 < self.think_ms <= think_ms:
+            return self
         return replace(self, think_ms=min(self.think_ms or MAX_THINK_MS, max(think_ms, _NO_TIME)))
 
     @property

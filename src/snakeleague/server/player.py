@@ -20,12 +20,14 @@ from snakeleague.battlesnake import encoders, wire
 from snakeleague.battlesnake.batch import Simulator
 from snakeleague.battlesnake.board import Board
 from snakeleague.battlesnake.champions import Champions, champion_for
+from snakeleague.battlesnake.coordinates import record_of
 from snakeleague.battlesnake.corpses import for_a_move
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.players import CHAMPION, home_game
+from snakeleague.battlesnake.positions import Positions
 from snakeleague.battlesnake.search import new_tree
 from snakeleague.battlesnake.settings import MAX_SIZE, MAX_SNAKES
-from snakeleague.battlesnake.state import MOVES
+from snakeleague.battlesnake.state import ALIVE, MOVES
 from snakeleague.errors import SnakeleagueError
 from snakeleague.search.effort import Objective
 from snakeleague.search.jobs import Job
@@ -48,43 +50,46 @@ class BoardSizeError(SnakeleagueError):
 class Decision:
     """One snake's choice in one position. It has an answer at any time."""
 
-    def __init__(self, simulator: Simulator, seat: int, agent: Agent) -> None:
-        self._simulator, self._seat, self._agent = simulator, seat, agent
-        self._safe = simulator.safe_moves(0, seat)
+    def __init__(self, position: Positions, seat: int, agent: Agent) -> None:
+        self._position, self._seat, self._agent = position, seat, agent
+        self._alive = position.states["cause"][0, seat] == ALIVE
         # The same position gets the same answer, but from a network that samples.
         sampling = isinstance(agent, Policy) and not agent.greedy
-        self._noise = (
-            random.random() if sampling else int(simulator.status.turn[0]) * 0.6180339887 % 1
-        )
+        turn = int(position.states["turn"][0])
+        self._noise = random.random() if sampling else turn * 0.6180339887 % 1
         self.tree: Tree | None = None
+
+    def _simulator(self) -> Simulator:
+        return Simulator(self._position.rules, self._position.states).resumed()
 
     def plan(self, effort: Effort, began: float, room: int, earlier: Tree | None) -> Job | None:
         """The search that would improve the answer, if there can be one."""
-        simulator, agent = self._simulator, self._agent
-        if not (isinstance(agent, Policy) and simulator.status.live[0, self._seat]):
+        position, agent = self._position, self._agent
+        if not (isinstance(agent, Policy) and self._alive):
             return None
         if not effort.simulations:  # A guess is only as good as it is hard to foresee.
             self._noise = random.random()
         terms = room, self._noise, earlier, effort.goal, self._seat
-        self.tree = new_tree(agent.network, simulator.rules, simulator.states, *terms)
+        self.tree = new_tree(agent.network, position.rules, position.states, *terms)
         return Job(self.tree, effort, began)
 
     def evaluations(self, *, bare: bool) -> dict[str, Evaluation]:
         """After a search."""
         network = cast(Policy, self._agent).network if bare else None
-        return evaluations(cast(Tree, self.tree), self._simulator, self._seat, network)
+        return evaluations(cast(Tree, self.tree), self._simulator(), self._seat, network)
 
     def move(self) -> str:
         """The best move as things stand, unless that is certain death and another is not."""
         if self.tree:
             wanted, _ = self.tree.best(self._seat, self._noise)
         else:
-            seating = np.zeros(self._simulator.status.live.shape, np.int32)
+            seating = np.zeros((1, self._position.snakes), np.int32)
             seating[0, self._seat] = 1
             noise = np.full(seating.shape, self._noise)
-            moves, _ = choose_moves(self._simulator, {1: self._agent}, seating, noise)
+            moves, _ = choose_moves(self._simulator(), {1: self._agent}, seating, noise)
             wanted = int(moves[0, self._seat])
-        return MOVES[wanted if wanted in self._safe or not self._safe else self._safe[0]]
+        safe = self._position.safe(np.array([0]), np.array([self._seat]))[0].tolist()
+        return MOVES[safe.index(True) if self._alive and any(safe) and not safe[wanted] else wanted]
 
 
 class Player:
@@ -138,8 +143,9 @@ class Player:
 
     def decision(self, request: wire.Request) -> Decision:
         request = for_a_move(request)
-        board = Board.from_request(request, seed=0)
-        return Decision(board.simulator(), board.seat(request.asked().id), self._agent_for(request))
+        rules, ids = request.rules, [snake.id for snake in request.board.snakes]
+        position = Positions(rules, record_of(request, rules))
+        return Decision(position, ids.index(request.asked().id), self._agent_for(request))
 
     def move(self, body: dict[str, Any] | wire.Request) -> str:
         """The move of the snake `you`: "up", "down", "left" or "right"."""

@@ -20,6 +20,8 @@ _CROWD_FADE = 0.25
 """With each move."""
 _SLACK = 1.25
 """A tree that is this much over its share of the nodes is still reused."""
+_BRIEF_MS = 2
+"""A search that is set this short runs in place, as handing it over would take much of its time."""
 _MOST_PASSED_ON = 256
 """Requests that may wait for a served URL at once, each on a thread."""
 
@@ -58,7 +60,10 @@ class Responder:
             share = int(self._tree_size / (self._crowd + 1))
             earlier = earlier if earlier and earlier.nodes <= _SLACK * share else None
             room = max(min(room, share - (earlier.nodes if earlier else 0)), 1)
-        if job := decision.plan(effort, arrived, room, earlier):
+        job = decision.plan(effort, arrived, room, earlier)
+        if job and 0 < self._most.think_ms <= _BRIEF_MS:
+            job.run()
+        elif job:
             self._thinking += 1
             try:
                 left = arrived + effort.think_ms / 1000 - time.perf_counter()
