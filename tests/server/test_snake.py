@@ -151,6 +151,14 @@ def test_games_that_never_end_are_forgotten():
     assert len(memories._games) == MAX_GAMES
 
 
+def test_long_names_are_not_kept_with_the_rules():
+    asked, player = parsed(), Player()
+    move = player.move(asked)
+    asked.game.ruleset.name = asked.game.map = "x" * 500_000
+    assert player.move(asked) == move
+    assert len(asked.rules.ruleset) == len(asked.rules.map) == 64
+
+
 def test_a_failed_search_is_logged_and_the_models_own_policy_moves(monkeypatch, caplog):
     monkeypatch.setattr(CompiledTree, "grow", lambda *_: 1 / 0)
     snake = Responder(lambda: Player(MODEL), Effort(simulations=10))

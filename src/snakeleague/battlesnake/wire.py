@@ -11,6 +11,8 @@ from snakeleague.errors import SnakeleagueError, located
 
 _DEFAULTS = Rules()
 _rules = functools.lru_cache(256, typed=True)(Rules)
+_LONGEST_NAME = 64
+"""Of a ruleset or map in `Rules`, which caches keep. No known name is nearly so long."""
 
 
 class Point(msgspec.Struct, gc=False):
@@ -121,8 +123,8 @@ class Request(msgspec.Struct, kw_only=True):
     def rules(self) -> Rules:
         settings = self.game.ruleset.settings or RulesetSettings()
         return _rules(
-            ruleset=self.game.ruleset.name,
-            map=self.game.map or _DEFAULTS.map,
+            ruleset=self.game.ruleset.name[:_LONGEST_NAME],
+            map=(self.game.map or _DEFAULTS.map)[:_LONGEST_NAME],
             width=self.board.width,
             height=self.board.height,
             food_spawn_chance=settings.food_spawn_chance,
