@@ -35,11 +35,15 @@ class Job:
         return self._tree.grow(count)
 
     def run(self) -> None:
-        """Do the whole job now."""
-        if self._workers > 1:
-            self.start().result()
-        while self._slice():
+        """Do the whole job now, as one of its threads.
+
+        If this one only waited, the system would often wake two others on the same core.
+        """
+        for _ in range(self._workers - 1):
+            _turns(self._threads).put(self)
+        while self.take_turn():
             pass
+        self._done.result()
 
     def start(self) -> Future[None]:
         """Do it in the background, taking turns with other jobs. A lone one gets every thread."""
