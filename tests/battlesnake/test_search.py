@@ -147,6 +147,18 @@ def test_it_neither_changes_the_game_nor_reads_its_future(blank):
     assert len(choices) == 1
 
 
+@pytest.mark.parametrize("noise", [0.1, 0.3, 0.5, 0.7, 0.9])
+def test_it_weighs_every_side_from_which_a_royale_zone_can_shrink(blank, noise):
+    # Its own body keeps it on the left edge, which becomes deadly next turn one time in four.
+    body = [(0, 3), (0, 2), *((1, y) for y in range(2, 7)), *((x, 6) for x in range(2, 6))]
+    settings = {"hazardDamagePerTurn": 100, "royale": {"shrinkEveryNTurns": 25}}
+    bodies = [body, [(6, 3), (6, 2), (7, 2)]]
+    board = Board.from_request(request(bodies, turn=24, map="royale", settings=settings))
+    tree = new_tree(load_network(blank), board.rules, board.simulator().states, 400, noise)
+    tree.grow(400)
+    assert tree.choice(0).value == pytest.approx(-0.25, abs=0.03)
+
+
 def test_a_line_longer_than_the_tree_may_be_deep_is_cut(blank):
     # A snake that fills the rim of a 3x3 board chases its tail for good, healed by hazards.
     ring = [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1)]
@@ -158,7 +170,7 @@ def test_a_line_longer_than_the_tree_may_be_deep_is_cut(blank):
 @pytest.mark.parametrize("objective", ["trained", "ladder"])
 def test_the_generic_tree_is_the_compiled_one(objective, monkeypatch):
     network = constant(Settings(mode="royale"), outcomes=(0, 0, 200, 0, 0))  # Exact in 8 bits.
-    board = Board.new("royale", size=7, seed=3, shrink_every=2)
+    board = Board.new("royale", size=7, seed=3)
     compiled = tree_of(board, network, 300, objective=objective)
     monkeypatch.setattr("snakeleague.battlesnake.search.COMPILED", {})
     generic = tree_of(board, network, 300, objective=objective)

@@ -85,9 +85,14 @@ def spawn_food(g: State) -> None:
 
 
 @inline
-def shrink_zone(g: State) -> None:
-    """Royale: move a random side in by one, and make everything outside a hazard."""
-    g.safe[roll(g, 4)] += 1
+def shrinks_now(g: State) -> bool:
+    return bool(g.royale and g.shrink_every > 0 and g.turn % g.shrink_every == 0)
+
+
+@inline
+def shrink_zone(g: State, side: int) -> None:
+    """Royale: move a side in by one, and make everything outside a hazard."""
+    g.safe[side] += 1
     top, right, bottom, left = g.safe[0], g.safe[1], g.safe[2], g.safe[3]
     store(g.hazardous, 0, nothing(g))
     for y in range(g.height):

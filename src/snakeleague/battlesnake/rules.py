@@ -1,6 +1,6 @@
 """One turn of Battlesnake, exactly as the official engine resolves it."""
 
-from snakeleague.battlesnake.maps import lay_trails, shrink_zone, spawn_food
+from snakeleague.battlesnake.maps import lay_trails, shrink_zone, shrinks_now, spawn_food
 from snakeleague.battlesnake.state import (
     FULL_HEALTH,
     HAZARD,
@@ -23,6 +23,7 @@ from snakeleague.battlesnake.state import (
     neighbour,
     nothing,
     remove,
+    roll,
     survivors,
     tail,
     tail_is_stacked,
@@ -156,8 +157,8 @@ def play_turn(g: State, moves: Array, spawn: bool) -> None:
     if spawn:
         spawn_food(g)
     g.turn += 1
-    if g.royale and g.shrink_every > 0 and g.turn % g.shrink_every == 0:
-        shrink_zone(g)
+    if shrinks_now(g):
+        shrink_zone(g, roll(g, 4))
     if g.snail:
         lay_trails(g)
 

@@ -52,6 +52,8 @@ class Node:
     sibling: Int
     """Its first child and its parent's next one, or 0."""
     proof: Int
+    chance: Int
+    """1 if no seat chooses here: the first two lanes toss a coin each, for one of four events."""
     reward: PerSeat
     estimate: PerSeat
     """The evaluator's value of the position."""
@@ -85,15 +87,37 @@ def _zeros(node: Node) -> Lanes:
 
 
 @inline
-def clear(node: Node) -> None:
-    """Leave every seat without a choice, a reward or a value."""
-    node.count, node.child[0], node.proof = 0, 0, OPEN
-    node.reward[:] = node.estimate[:] = 0
+def _no_choices(node: Node) -> None:
     for action in range(len(node.prior)):
         put(node.prior, action, _zeros(node) + (MASKED if action else 1))
         put(node.visits, action, _zeros(node))
         put(node.mean, action, _zeros(node))
         node.move[action, :] = 0
+
+
+@inline
+def clear(node: Node) -> None:
+    """Leave every seat without a choice, a reward or a value."""
+    node.count, node.child[0], node.proof, node.chance = 0, 0, OPEN, 0
+    node.reward[:] = node.estimate[:] = 0
+    _no_choices(node)
+
+
+@inline
+def leave_to_chance(node: Node) -> None:
+    _no_choices(node)
+    node.prior[:2, :2], node.chance = 0.5, 1
+
+
+@inline
+def toss(node: Node, work: Work, number: int) -> Lanes:
+    """The coins for event `number` modulo 4. All events keep the same weight."""
+    work.noise[:] = 0
+    work.noise[0], work.noise[1] = number & 1, number >> 1 & 1
+    for action in range(len(node.prior)):
+        prior = lanes(node.prior, action)
+        put(node.visits, action, lanes(node.visits, action) + where(prior, prior, 0))
+    return lanes(work.noise, 0)
 
 
 @inline

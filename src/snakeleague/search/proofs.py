@@ -42,6 +42,6 @@ def prove(nodes: Array, node: Node, work: Work) -> int:
     for seat in range(len(node.q)):
         joints *= _options(node, seat)
     for seat in range(len(node.q)):
-        if _play_sure_win(node, wins, seat, joints // _options(node, seat)):
+        if not node.chance and _play_sure_win(node, wins, seat, joints // _options(node, seat)):
             return seat
     return int(first) if alike == joints and first != ENDED else OPEN

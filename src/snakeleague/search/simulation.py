@@ -12,7 +12,7 @@ from snakeleague.jit import inline
 from snakeleague.jit.atomic import compare_and_swap
 from snakeleague.jit.lanes import Lanes, lanes, put, same
 from snakeleague.jit.records import Array
-from snakeleague.search.node import OPEN, Node, PerSeat, Work, pick, sample, solve
+from snakeleague.search.node import OPEN, Node, PerSeat, Work, pick, sample, solve, toss
 from snakeleague.search.proofs import prove
 
 MAX_DEPTH = 128
@@ -54,7 +54,10 @@ def descend(tree: Nodes, walk: Walk) -> tuple[int, bool]:
     for depth in range(MAX_DEPTH):
         node = tree.nodes[walk.path[depth]]
         node.count += 1
-        joint = pick(node, tree.scale) if node.count % SAMPLE_EVERY else sample(node, walk)
+        if node.chance:
+            joint = toss(node, walk, int(walk.path[depth]) + node.count)
+        else:
+            joint = pick(node, tree.scale) if node.count % SAMPLE_EVERY else sample(node, walk)
         child = walk.path[depth + 1] = _child(tree.nodes, node, joint)
         if not child or tree.nodes[child].proof != OPEN:
             put(walk.joint, 0, joint)

@@ -10,6 +10,7 @@ import numpy as np
 
 from snakeleague.battlesnake.encoders.compiled import encode
 from snakeleague.battlesnake.encoders.observer import distance
+from snakeleague.battlesnake.maps import shrink_zone, shrinks_now
 from snakeleague.battlesnake.rewards import RewardTable, turn_reward
 from snakeleague.battlesnake.rules import decided, enterable, play_turn, safe_moves
 from snakeleague.battlesnake.state import State, alive, survivors
@@ -18,7 +19,7 @@ from snakeleague.jit import inline, kernel, paste
 from snakeleague.jit.atomic import fetch_add
 from snakeleague.jit.records import Array, copy_record
 from snakeleague.model.quantised import Activations, QuantisedStack, evaluate
-from snakeleague.search.node import DRAWN, OPEN, Node, clear, give_choice
+from snakeleague.search.node import DRAWN, OPEN, Node, clear, give_choice, leave_to_chance
 from snakeleague.search.simulation import Nodes, back_up, descend, link
 
 FAR = 8
@@ -119,11 +120,17 @@ def _expand(leaf: Node, parent: Node, scale: np.float32, ev: Evaluator, scratch:
 
 @paste
 def play_joint(node: Node, joint: Array, scratch: Scratch) -> None:
+    """A royale zone does not shrink with the turn, but in a chance node that follows it."""
     g = scratch.state[0]
-    for snake in range(g.snakes):
-        scratch.played[snake] = node.move[np.uint32(joint[snake]), snake]
-        scratch.lengths[snake] = g.length[snake]
-    play_turn(g, scratch.played, False)
+    if node.chance:
+        shrink_zone(g, int(joint[0] + 2 * joint[1]))
+    else:
+        for snake in range(g.snakes):
+            scratch.played[snake] = node.move[np.uint32(joint[snake]), snake]
+            scratch.lengths[snake] = g.length[snake]
+        royale, g.royale = g.royale, False
+        play_turn(g, scratch.played, False)
+        g.royale = royale
 
 
 @inline
@@ -158,11 +165,16 @@ def simulate(tree: Nodes, root: Array, ev: Evaluator, scratch: Scratch, simulati
                 joint = tree.nodes[walk.path[level + 1]].joint if level < depth else walk.joint
                 parent, before = tree.nodes[walk.path[level]], survivors(g)
                 play_joint(parent, joint, scratch)
-            if index:
+            moved = index > 0 and not parent.chance
+            if moved:
                 _note_turn(leaf, ev, scratch, before)
             proven = leaf.proof != OPEN
             if not proven:
+                shrinking = moved and shrinks_now(g)
+                g.turn -= shrinking  # The network is to see that the shrink is still to come.
                 _expand(leaf, parent, tree.scale, ev, scratch)
+                if shrinking:
+                    leave_to_chance(leaf)
             if index:
                 link(tree, walk, depth, index)
         back_up(tree, walk, depth, proven)

@@ -55,8 +55,8 @@ def inherit(
     while child:
         copy_record(scratch.state[0], old_root[0])
         play_joint(old.nodes[0], old.nodes[child].joint, scratch)
-        if _same_position(scratch.state[0], root[0]) and not decided(root[0]):
-            copy_record(root[0], scratch.state[0])  # The nodes assume its chance events.
+        usable = not (old.nodes[child].chance or decided(root[0]))
+        if usable and _same_position(scratch.state[0], root[0]):
             _copy_branch(old, child, new, room)
             return
         child = old.nodes[child].sibling
