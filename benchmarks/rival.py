@@ -55,6 +55,7 @@ def main():
     parser.add_argument("--model", default="champion")
     parser.add_argument("--mode", choices=MODES, default="duel")
     parser.add_argument("--think-ms", type=float, default=10)
+    parser.add_argument("--objective", default="win", help="older networks need `trained`")
     parser.add_argument("--draw", type=float, default=-1, help="the worth of a draw to us")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
@@ -62,8 +63,8 @@ def main():
     seeds = iter(random.Random(args.seed).sample(range(1, 2**40), args.games))
 
     def table(rival):
-        search = f"--think-ms={args.think_ms}", "--objective=win", f"--draw={args.draw}"
-        with serving(args.model, *search, "--threads=1") as (ours, _):
+        goal = f"--objective={args.objective}", f"--draw={args.draw}"
+        with serving(args.model, f"--think-ms={args.think_ms}", *goal, "--threads=1") as (ours, _):
             return [play(args, ours, rival, seed) for seed in seeds]
 
     with ThreadPoolExecutor(len(args.rival)) as pool:
