@@ -108,11 +108,14 @@ def test_the_objective_says_what_a_draw_is_worth(goal, worths):
     assert alone == [found[0], {"left": 1 if goal == {"objective": "ladder"} else 0}]
 
 
-def test_a_far_snake_has_no_choice_but_a_near_one_has():
-    bodies = [[(x, y), (x, y - 1), (x, y - 2)] for x, y in ((1, 3), (4, 4), (9, 9))]
-    tree = tree_of(Board.from_request(request(bodies)), constant(Settings()), 100, searcher=0)
+@pytest.mark.parametrize(("width", "snakes", "choices"), [(11, 4, 3), (11, 5, 1), (12, 3, 1)])
+def test_a_far_snake_has_no_choice_in_a_large_game(width, snakes, choices):
+    heads = ((1, 3), (4, 4), (9, 9), (6, 9), (9, 3))[:snakes]
+    bodies = [[(x, y), (x, y - 1), (x, y - 2)] for x, y in heads]
+    board = Board.from_request(request(bodies, size=(width, 11)))
+    tree = tree_of(board, constant(Settings()), 100, searcher=0)
     tree.grow(100)
-    assert [len(options(tree, seat)) for seat in range(3)] == [3, 3, 1]
+    assert [len(options(tree, seat)) for seat in range(3)] == [3, 3, choices]
 
 
 @pytest.mark.parametrize(("objective", "worth"), [("place", 1 / 3), ("win", -1)])

@@ -24,6 +24,8 @@ from snakeleague.search.simulation import Nodes, back_up, descend, link
 
 FAR = 8
 """Among three snakes or more, one further than this from the searcher plays its likeliest move."""
+FEW_SNAKES, FEW_CELLS = 4, 11 * 11
+"""In a game no larger than this, it is stronger to leave far snakes their choices."""
 PLANNED_TURNS = 64
 EVERYBODY = -1
 
@@ -76,7 +78,8 @@ def _value(outputs: Array, gains: Array) -> float:
 @inline
 def _is_far(g: State, me: int, snake: int) -> bool:
     crowd = me != EVERYBODY and survivors(g) > 2
-    return crowd and (not alive(g, me) or distance(g, me, snake) > FAR)
+    large = survivors(g) > FEW_SNAKES or g.width * g.height > FEW_CELLS
+    return crowd and (not alive(g, me) or (large and distance(g, me, snake) > FAR))
 
 
 @inline
