@@ -11,7 +11,7 @@ from snakeleague.jit import inline, kernel
 from snakeleague.jit.lanes import put
 from snakeleague.jit.records import Array
 from snakeleague.search.node import Node, Work, note_mixes, sized_for, weight_of
-from snakeleague.search.simulation import Nodes
+from snakeleague.search.simulation import Nodes, Walk
 
 MAX_TREE_BYTES = 2**27
 """Of one tree. A search ends early when its tree is full."""
@@ -114,7 +114,8 @@ class Tree(ABC):
 
     def choice(self, seat: int, noise: float = 0.0) -> Choice:
         """Its likeliest action, or at a true guess one from its mix, by `noise` in [0, 1)."""
-        work, policy = np.empty(1, sized_for(Work, *self._shape)), np.empty(self._shape[1], "f4")
+        # A Walk, as in a simulation: Numba warns if a function gets a record and its subtype.
+        work, policy = np.empty(1, sized_for(Walk, *self._shape)), np.empty(self._shape[1], "f4")
         action, value = _choose(self._nodes, work, seat, float(noise), policy)
         means = self._nodes.nodes["mean"][0, : self._actions, seat] / self._nodes.scale
         return Choice(action, policy[: self._actions], value, means)
