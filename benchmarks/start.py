@@ -1,46 +1,71 @@
-"""How long do `train` and `serve` take to start, with an empty compile cache and with a full one?
+"""How long do the commands take to begin, with an empty compile cache and with a full one?
 
-    python benchmarks/start.py
+    python benchmarks/start.py [--against OTHER/src] [--rounds 2] [serve play analyse train]
 
-`train` has started when it has rated its untrained network, and so begins its first iteration.
+`serve` and `play` have begun when they listen, `analyse` when it has judged a game of a few turns,
+and `train` when it has finished its first iteration. With --against, the two checkouts take turns.
 """
 
+import argparse
 import os
+import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
-from commands import COMMAND, serving
+from commands import COMMAND, cpu_seconds
+
+ROOT = Path(__file__).parents[1]
+STARTS = {
+    "serve": (["--port", "0"], "http://"),
+    "play": (["--no-browser"], "http://"),
+    "analyse": ([ROOT / "tests/data/served-1.jsonl", "--json"], "{"),
+    "train": (["--out", "run"], "decisions/s"),
+}
+"""Each command's arguments, and what it prints once it has begun."""
 
 
-def train(run, env):
-    """Seconds until the first save, and until the first line of progress."""
-    began, command = time.perf_counter(), [*COMMAND, "train", "--out", run]
-    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
-        while not (run / "state.safetensors").exists() and process.poll() is None:
-            time.sleep(0.01)
-        started = time.perf_counter() - began
-        next(line for line in process.stderr if "decisions/s" in line)
-        process.terminate()
-        return started, time.perf_counter() - began
+def begin(command, source, cache):
+    """The seconds until the command has begun, by the clock and on all processors."""
+    arguments, sign = STARTS[command]
+    env = os.environ | {"PYTHONPATH": str(source.resolve()), "SNAKELEAGUE_CACHE": cache}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with tempfile.TemporaryDirectory() as folder:
+        began, used = time.perf_counter(), cpu_seconds()
+        with subprocess.Popen([*COMMAND, command, *arguments], cwd=folder, env=env, **pipes) as run:
+            if not any(sign in line for line in run.stdout):
+                raise SystemExit(f"{command} of {source} ended before it had begun")
+            seconds = time.perf_counter() - began
+            run.kill()
+    return seconds, cpu_seconds() - used
 
 
-def serve(run, env):
-    began = time.perf_counter()
-    with serving(run, env=env):
-        return time.perf_counter() - began
+def spread(seconds):
+    return f"{statistics.median(seconds):.1f} ({min(seconds):.1f} to {max(seconds):.1f})"
 
 
 def main():
-    print("| Start | `train` begins | and has done an iteration | `serve` listens |")
-    print("|---|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        caches = [os.environ | {"SNAKELEAGUE_CACHE": f"{folder}/cache{n}"} for n in range(2)]
-        for start in ("first", "later"):
-            run = Path(folder, start)
-            seconds = (*train(run, caches[0]), serve(run, caches[1]))
-            print(f"| {start} | " + " | ".join(f"{s:.1f} s" for s in seconds) + " |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("commands", nargs="*", default=list(STARTS))
+    parser.add_argument("--against", type=Path, metavar="SRC")
+    parser.add_argument("--rounds", type=int, default=2)
+    args = parser.parse_args()
+    sources = {"this": ROOT / "src"} | ({"other": args.against} if args.against else {})
+    print("| Command | Checkout | First start, s | Its CPU-seconds | Later start, s | Ratio |")
+    print("|---|---|--:|--:|--:|--:|")
+    for command in args.commands:
+        times = defaultdict(list)
+        for _ in range(args.rounds):
+            for name, source in sources.items():
+                with tempfile.TemporaryDirectory() as cache:
+                    first, later = begin(command, source, cache), begin(command, source, cache)
+                times[name].append((*first, later[0]))
+        medians = [statistics.median(first for first, *_ in rows) for rows in times.values()]
+        for (name, rows), median in zip(times.items(), medians, strict=True):
+            cells = " | ".join(map(spread, zip(*rows, strict=True)))
+            print(f"| `{command}` | {name} | {cells} | {median / medians[-1]:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

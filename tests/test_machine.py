@@ -54,20 +54,21 @@ def zero_the_middle(data):
     return data[: len(data) // 4] + bytes(500) + data[len(data) // 4 + 500 :]
 
 
-@pytest.mark.parametrize("ending", ["nbi", "nbc"])
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-40], zero_the_middle])
-def test_a_damaged_kernel_is_rebuilt(ending, damage, tmp_path, monkeypatch):
+def test_a_damaged_kernel_is_rebuilt(damage, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     assert is_compiled_anew()
-    (file,) = tmp_path.rglob(f"*.{ending}")
+    (file,) = tmp_path.rglob("*.kernel")
     file.write_bytes(damage(file.read_bytes()))
     assert [is_compiled_anew(), is_compiled_anew()] == [True, False]
 
 
 def test_code_for_other_types_is_never_run(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
-    assert [is_compiled_anew(1), is_compiled_anew(0.25)] == [True, True]
-    for_ints, for_floats = sorted(tmp_path.rglob("*.nbc"))
+    assert is_compiled_anew(1)
+    (for_ints,) = tmp_path.glob("*.kernel")
+    assert is_compiled_anew(0.25)
+    (for_floats,) = set(tmp_path.glob("*.kernel")) - {for_ints}
     for_floats.write_bytes(for_ints.read_bytes())
     assert [is_compiled_anew(0.25), is_compiled_anew(0.25)] == [True, False]
 

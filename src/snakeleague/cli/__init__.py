@@ -30,7 +30,7 @@ from snakeleague.cli.tune import tune
 from snakeleague.errors import SnakeleagueError
 from snakeleague.system.caches import keep_gradient_steps
 from snakeleague.version import __version__
-from snakeleague.views.console import printable
+from snakeleague.views.console import printable, show_compiling
 
 app = typer.Typer(
     cls=PlainHelp,
@@ -68,6 +68,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     keep_gradient_steps()
+    if sys.stderr.isatty() or sys.argv[1:2] in (["serve"], ["play"], ["analyse"]):
+        show_compiling()
     try:
         app(prog_name="snakeleague")
     except (SnakeleagueError, OSError) as error:

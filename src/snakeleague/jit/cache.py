@@ -3,14 +3,19 @@
 import contextlib
 import functools
 import hashlib
+import inspect
+import sys
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
+import filelock
 import numba
-from numba.core import caching, serialize, sigutils
+from numba.core import caching, compiler, registry, serialize
 
 from snakeleague.system.caches import cache_root
+from snakeleague.system.files import write_whole
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -19,7 +24,7 @@ _PACKAGE = Path(__file__).parents[1]
 def cache_folder() -> Path:
     """Where compiled code is kept: a folder named after the sources of all kernels.
 
-    Numba itself only notices a change in a kernel's own file, not in those of its callees.
+    Neither their place nor their date counts, so every copy of the package shares the folder.
     """
     digest = hashlib.sha256(numba.__version__.encode())
     for path in sorted(_PACKAGE.rglob("*.py")):
@@ -29,55 +34,57 @@ def cache_folder() -> Path:
     return cache_root() / digest.hexdigest()[:16]
 
 
-class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
-    """That folder, even if it cannot be written: any other could hold an old callee.
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
 
-    Neither a source's place nor its date counts, so every copy of the package shares the cache.
+
+class KernelCache(caching.NullCache):  # type: ignore[misc]
+    """One file for each signature of a kernel, so that processes can add to the cache at once.
+
+    What cannot be read is compiled again, and what cannot be written is not kept.
     """
 
-    @classmethod
-    def from_function(cls, py_func: Any, py_file: str) -> Self:
-        return cls(py_func, py_file)
+    def __init__(self, function: Any) -> None:
+        self._function = function
 
-    def get_cache_path(self) -> str:
-        return str(cache_folder() / Path(self._py_file).parent.name)
+    def path(self, signature: Any) -> Path:
+        function, codegen = self._function, registry.cpu_target.target_context.codegen()
+        key = function.__qualname__, signature, sys.implementation.cache_tag, codegen.magic_tuple()
+        digest = hashlib.sha256(repr(key).encode() + Path(inspect.getfile(function)).read_bytes())
+        digest.update(serialize.dumps([cell.cell_contents for cell in function.__closure__ or ()]))
+        return cache_folder() / f"{function.__name__}-{digest.hexdigest()[:16]}.kernel"
 
-    def get_source_stamp(self) -> int:
-        return zlib.crc32(Path(self._py_file).read_bytes())
+    @contextlib.contextmanager
+    def claim(self, signature: Any, patience: float) -> Iterator[bool]:
+        """Keep other processes from compiling the same, and say whether that has worked.
 
+        If one of them is at it already, wait for so many seconds.
+        """
+        with contextlib.ExitStack() as stack:
+            try:
+                path = self.path(signature).with_suffix(".lock")
+                claimed = bool(stack.enter_context(filelock.FileLock(path, patience)))
+            except (OSError, NotImplementedError):
+                claimed = False
+            yield claimed
 
-class _Checksummed(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Damaged machine code would crash the process, or worse, run."""
+    def holds(self, signature: Any) -> bool:
+        with contextlib.suppress(OSError):
+            return self.path(signature).exists()
+        return False
 
-    _locator_classes = (_Locator,)
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with contextlib.suppress(Exception):  # A damaged file can raise anything.
+            stored = self.path(signature).read_bytes()
+            if stored[:4] == _checksum(stored[4:]):  # Damaged code would crash, or worse, run.
+                compiled = compiler.CompileResult._rebuild(context, *serialize.loads(stored[4:]))
+                return compiled if compiled.signature.args == signature else None
+        return None
 
-    def reduce(self, compiled: Any) -> tuple[int, bytes]:
-        data = serialize.dumps(super().reduce(compiled))
-        return zlib.crc32(data), data
-
-    def rebuild(self, target_context: Any, entry: tuple[int, bytes]) -> Any:
-        checksum, data = entry
-        if zlib.crc32(data) != checksum:
-            raise ValueError("the entry is damaged")
-        return super().rebuild(target_context, serialize.loads(data))
-
-
-class KernelCache(caching.FunctionCache):  # type: ignore[misc]
-    """What cannot be read is compiled again, and what cannot be written is not kept."""
-
-    _impl_class = _Checksummed
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            compiled = super().load_overload(sig, target_context)
-        except Exception:  # a damaged file can raise anything
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # Those are addresses in this process.
+            data = serialize.dumps(compiled._reduce())
             with contextlib.suppress(OSError):
-                self.flush()
-            return None
-        # Two processes that save at once can give one file to two signatures.
-        fits = compiled and compiled.signature.args == sigutils.normalize_signature(sig)[0]
-        return compiled if fits else None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with contextlib.suppress(Exception):  # saving reads the index too
-            super().save_overload(sig, data)
+                cache_folder().mkdir(parents=True, exist_ok=True)
+                write_whole(self.path(signature), _checksum(data) + data)

@@ -23,7 +23,7 @@ from snakeleague.battlesnake.engine.settings import MAX_SIZE, MAX_SNAKES
 from snakeleague.battlesnake.engine.state import ALIVE, MOVES
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.players import home_game
-from snakeleague.battlesnake.search import new_tree
+from snakeleague.battlesnake.search import compiling_search, new_tree
 from snakeleague.errors import SnakeleagueError, check_range
 from snakeleague.players import Agent, Effort, Policy, resolve_player
 from snakeleague.players.resolver import Source
@@ -36,11 +36,18 @@ from snakeleague.server.evaluation import Evaluation, evaluations
 MAX_PROCESSES = 64
 MAX_GAMES = 2048
 """Past this, the game that has been silent for longest is forgotten."""
+_LAYOUTS = (3, 3, 2), (11, 11, MAX_SNAKES), (MAX_SIZE, MAX_SIZE, 2)
+"""A width, a height and a number of snakes for each variant that the kernels are compiled in."""
 
 
 def key_of(request: wire.Request) -> int:
     """Return the key of one of our snakes in one game: a hash, so that ids take no memory."""
     return hash((request.game.id, request.you and request.you.id))
+
+
+def _position(request: wire.Request) -> Simulator:
+    rules = request.rules
+    return Simulator(rules, record_of(request, rules)).resumed()
 
 
 class BoardSizeError(SnakeleagueError):
@@ -135,8 +142,7 @@ class Player:
     def decision(self, request: wire.Request) -> Decision:
         """Begin the move of a batched player. Its search is ours to run, and so to cut short."""
         request = request.with_you()
-        rules, ids = request.rules, [snake.id for snake in request.board.snakes]
-        position = Simulator(rules, record_of(request, rules)).resumed()
+        position, ids = _position(request), [snake.id for snake in request.board.snakes]
         if policy := self.entrant.policy_at(position, key_of(request) % 2**32 / 2**32):
             self._check_size(policy, request.board)
         return Decision(position, ids.index(request.asked().id), policy or self._agent, policy)
@@ -182,16 +188,27 @@ class Player:
 
     def _rehearse(self, width: int, height: int, snakes: int, search: bool) -> None:
         board = Board.new("standard", size=(width, height), snakes=snakes, seed=0)
-        decision = self.decision(wire.parse_request(board.to_request(board.snakes[0].id)))
-        for _ in range(2 if search or self.effort else 0):  # The second reuses the first.
-            if decision.plan(self.effort, 0, 1, decision.tree) and decision.tree:
-                decision.tree.grow(1)
-        decision.move()
+        request = wire.parse_request(board.to_request(board.snakes[0].id))
+        decisions, position = [self.decision(request)], _position(request)
+        kinds = {(each.encoding, bool(each.trunk)): each for each in self.entrant.networks}
+        for policy in map(Policy, kinds.values() if len(kinds) > 1 else ()):  # as in a mixture
+            self._check_size(policy, request.board)
+            decisions.append(Decision(position, 0, policy, policy))
+        for decision in decisions:
+            decision.move()  # A dead snake gets the bare policy's move, as does a failed search.
+            for _ in range(2 if search else 0):  # The second tree reuses the first.
+                if decision.plan(self.effort, 0, 1, decision.tree) and decision.tree:
+                    decision.tree.grow(1)
+                    decision.move()
 
     def warm_up(self, *, search: bool = False) -> None:
         """Compile all that any board will need, so that no move has to wait for it."""
-        if self.entrant.batched:
-            self._rehearse(self._home.rules.width, self._home.rules.height, 2, search)
-            for side, snakes in (3, 2), (11, MAX_SNAKES), (MAX_SIZE, 2):
+        if not self.entrant.batched:
+            return
+        rules, search = self._home.rules, search or bool(self.effort)
+        home, *others = boards = [(rules.width, rules.height, 2), *_LAYOUTS]
+        with compiling_search(self.entrant.networks if search else (), boards):
+            self._rehearse(*home, search)
+            for board in others:
                 with contextlib.suppress(SnakeleagueError):  # It need not play every size.
-                    self._rehearse(side, side, snakes, search)
+                    self._rehearse(*board, search)

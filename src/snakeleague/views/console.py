@@ -1,8 +1,10 @@
 """Printing for all commands. Users' text is never read as markup or as terminal codes."""
 
 import csv
+import functools
 import io
 import json
+import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -46,6 +48,25 @@ def print_json(document: object) -> None:
 def warn(message: str) -> None:
     """Tell the user on standard error of something that does not stop the command."""
     print(f"warning: {printable(message)}", file=sys.stderr, flush=True)
+
+
+class _CompileProgress(logging.Handler):
+    begun = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not self.begun:
+            self.begun = True
+            print("Compiling for this machine, which is done only once:", file=sys.stderr)
+        print(" ", record.getMessage().removeprefix("snakeleague."), file=sys.stderr, flush=True)
+
+
+@functools.cache
+def show_compiling() -> None:
+    """From now on, name each kernel on standard error as the program begins to wait for it."""
+    log = logging.getLogger("snakeleague.jit")
+    log.addHandler(_CompileProgress())
+    log.setLevel(logging.INFO)
+    log.propagate = False
 
 
 def csv_text(rows: Sequence[Mapping[str, object]], floats: str) -> str:

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders.compiled import encode
 from snakeleague.battlesnake.encoders.observer import distance
 from snakeleague.battlesnake.engine.maps import shrink_zone, shrinks_now
 from snakeleague.battlesnake.engine.rewards import RewardTable, turn_reward
 from snakeleague.battlesnake.engine.rules import decided, enterable, play_turn, safe_moves
 from snakeleague.battlesnake.engine.state import State, alive, survivors
 from snakeleague.battlesnake.engine.territory import ACTIONS
-from snakeleague.jit import inline, kernel, paste
+from snakeleague.jit import inline, kernel
 from snakeleague.jit.atomic import fetch_add
+from snakeleague.jit.calls import call_at
 from snakeleague.jit.records import Array, copy_record
 from snakeleague.model.quantised import Activations, QuantisedStack, evaluate
 from snakeleague.search.node import DRAWN, OPEN, Node, clear, give_choice, leave_to_chance
@@ -48,12 +48,14 @@ class Evaluator(NamedTuple):
 class Scratch(NamedTuple):
     """One thread's working memory. `walk`, `state` and `notes` have one record each."""
 
+    encoder: int
+    """The address of the encoder's kernel."""
     work: Activations
     walk: Array
     state: Array
     notes: Array
     rows: Array
-    """[1, seats] as for `encode`."""
+    """[1, seats] as for the encoder."""
     features: Array
     inputs: Array
     """[seats, bytes] of `features`, as numbers."""
@@ -98,7 +100,7 @@ def _still_holds(g: State, snake: int, plan: int) -> bool:
     return bool(plan >> 2 == g.head[snake] and safe >> (plan & 3) & 1)
 
 
-@paste
+@inline
 def _expand(leaf: Node, parent: Node, scale: np.float32, ev: Evaluator, scratch: Scratch) -> None:
     """Ask the network for the priors and value of each living snake that has no plan."""
     g, outputs = scratch.state[0], scratch.work.outputs
@@ -110,7 +112,8 @@ def _expand(leaf: Node, parent: Node, scale: np.float32, ev: Evaluator, scratch:
             leaf.move[0, snake], leaf.estimate[snake] = plan & 3, parent.estimate[snake]
         elif alive(g, snake):
             scratch.rows[0, snake], scratch.inputs[snake, :] = snake, 0
-    encode(scratch.state, scratch.notes, scratch.rows, scratch.features, scratch.moves)
+    arrays = scratch.state, scratch.notes, scratch.rows, scratch.features, scratch.moves
+    call_at(scratch.encoder, arrays)
     for snake in range(g.snakes):
         if scratch.rows[0, snake] >= 0:
             evaluate(ev.stack, scratch.inputs[snake], scratch.work)
@@ -122,7 +125,7 @@ def _expand(leaf: Node, parent: Node, scale: np.float32, ev: Evaluator, scratch:
                 give_choice(leaf, snake, scratch.moves[snake], outputs, scale)
 
 
-@paste
+@inline
 def play_joint(node: Node, joint: Array, scratch: Scratch) -> None:
     """A royale zone does not shrink with the turn, but in a chance node that follows it."""
     g = scratch.state[0]

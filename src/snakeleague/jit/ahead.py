@@ -1,0 +1,56 @@
+"""Compiling on several cores. Numba compiles on one thread, so other processes fill the cache."""
+
+import contextlib
+import importlib
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numba
+
+Call = tuple[Any, tuple[Any, ...]]
+"""A kernel, and arguments of the types that it will be given."""
+_MOST_PROCESSES = 4
+"""Each takes about 300 MB, and more would find too little to do."""
+
+
+@contextlib.contextmanager
+def compiling_ahead(calls: Sequence[Call], spare_cores: int) -> Iterator[None]:
+    """Have other processes compile these calls, the last first, while the block runs.
+
+    The block compiles as usual whatever it needs before they get to it, so they may safely fail.
+    """
+    signed = ((kernel, tuple(map(numba.typeof, args))) for kernel, args in reversed(calls))
+    missing = {
+        (kernel.py_func.__module__, kernel.py_func.__name__, signature): None
+        for kernel, signature in signed
+        if not kernel.cache.holds(signature) and signature not in kernel.overloads
+    }
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            for _ in range(min(spare_cores, len(missing), _MOST_PROCESSES)):
+                process = stack.enter_context(_start(list(missing)))
+                stack.callback(process.kill)
+        yield
+
+
+def _start(missing: list[Any]) -> subprocess.Popen[bytes]:
+    with tempfile.TemporaryFile() as orders:
+        pickle.dump(missing, orders)
+        orders.seek(0)
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            stdin=orders,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+
+
+if __name__ == "__main__":
+    for module, name, signature in pickle.load(sys.stdin.buffer):
+        getattr(importlib.import_module(module), name).compile_if_unclaimed(signature)
