@@ -1,4 +1,7 @@
+import itertools
 import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,10 +14,12 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.search import Search, new_tree
 from snakeleague.model import Network, Shape, load_network, save_network
 from snakeleague.players import Effort, Policy, play_matches
+from snakeleague.search import jobs
 from snakeleague.search.effort import Goal
 from snakeleague.search.generic import GenericTree
 from snakeleague.search.jobs import Job
 from snakeleague.search.node import MASKED
+from snakeleague.search.simulation import SAMPLE_EVERY
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +55,8 @@ FAR_AWAY = [(9, 9), (9, 8), (9, 7)]
 # Both heads can only move to (2, 0).
 MEETING = [[(1, 0), (0, 0), (0, 1), (1, 1), (1, 2), (1, 3)]]
 MEETING.append([(4 - x, y) for x, y in MEETING[0]])
+# The shorter snake can only go right, along the wall.
+CORNERED = [[(4, 1), (3, 1), (2, 1), (1, 1), (0, 1)], [(3, 0), (2, 0), (1, 0)]]
 
 
 def test_it_sees_a_dead_end_that_the_bare_policy_walks_into(blank, tmp_path):
@@ -63,10 +70,8 @@ def test_it_sees_a_dead_end_that_the_bare_policy_walks_into(blank, tmp_path):
 
 
 def test_it_takes_a_forced_win(blank):
-    # The shorter snake can only go right, along the wall.
-    bodies = [[(4, 1), (3, 1), (2, 1), (1, 1), (0, 1)], [(3, 0), (2, 0), (1, 0)]]
-    assert Player(blank, simulations=100).move(request(bodies)) == "down"
-    tree = tree_of(Board.from_request(request(bodies)), load_network(blank), 100)
+    assert Player(blank, simulations=100).move(request(CORNERED)) == "down"
+    tree = tree_of(Board.from_request(request(CORNERED)), load_network(blank), 100)
     tree.grow(100)
     assert (tree.winner, tree.best(0)[1]) == (0, 1)
 
@@ -270,6 +275,34 @@ def test_threads_share_a_tree_and_stop_when_it_is_full(blank):
     Job(tree, Effort(think_ms=60_000, threads=4), time.perf_counter()).run()
     assert (tree.nodes, MOVES[tree.best(0)[0]]) == (20_001, "left")
     assert np.isfinite(result_of(tree)).all()
+
+
+def test_threads_lose_no_visits(blank):
+    tree = tree_of(Board.new("duel", seed=0), load_network(blank), 40_000)
+    tree.share()
+    with ThreadPoolExecutor(4) as threads:
+        assert all(threads.map(tree.grow, [10_000] * 4))
+    assert tree._nodes.nodes["count"][0] == 40_000
+    for seat in 0, 1:  # Sampled visits count for no action.
+        assert tree.edges(seat)["visits"].sum() == 40_000 - 40_000 // SAMPLE_EVERY
+
+
+def test_one_thread_grows_a_shared_tree_as_any_other(blank):
+    trees = [tree_of(Board.new("standard", seed=0), load_network(blank), 500) for _ in range(2)]
+    trees[0].share()
+    for tree in trees:
+        tree.grow(500)
+    assert trees[0].edges(3).tolist() == trees[1].edges(3).tolist()
+
+
+@pytest.mark.parametrize(("bodies", "seat"), [(CORNERED, 0), (CORNERED, 1), (MEETING, 0)])
+def test_a_search_by_time_ends_soon_after_a_proof(bodies, seat, blank, monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(jobs, "time", SimpleNamespace(perf_counter=lambda: next(ticks) / 1000))
+    tree = tree_of(Board.from_request(request(bodies)), load_network(blank), 10**5, searcher=seat)
+    Job(tree, Effort(think_ms=500), 0).run()
+    assert tree.proven
+    assert next(ticks) < 10
 
 
 def test_with_no_time_it_plays_as_the_bare_policy():

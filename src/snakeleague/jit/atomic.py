@@ -3,6 +3,7 @@
 from typing import Any
 
 from numba import extending, types
+from numba.core import cgutils
 
 from snakeleague.jit import inline
 from snakeleague.jit.records import Array
@@ -24,6 +25,33 @@ def _swap(_typing: Any, cell: Any, _expected: Any, _new: Any) -> Any:
         return builder.extract_value(builder.cmpxchg(data, args[1], args[2], "seq_cst"), 1)
 
     return types.boolean(cell, types.int32, types.int32), emit
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def _add_float(_typing: Any, cells: Any, _amount: Any) -> Any:
+    def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
+        data = context.make_array(call.args[0])(context, builder, args[0]).data
+        return builder.atomic_rmw("fadd", data, args[1], "monotonic")
+
+    return types.float32(cells, types.float32), emit
+
+
+@extending.intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def increment(_typing: Any, record: Any, field: Any) -> Any:
+    """Add 1 to the int32 field with this name, and return its new value."""
+
+    def emit(context: Any, builder: Any, _call: Any, args: Any) -> Any:
+        one, offset = context.get_constant(types.int32, 1), record.offset(field.literal_value)
+        cell = cgutils.get_record_member(builder, args[0], offset, one.type)
+        return builder.add(builder.atomic_rmw("add", cell, one, "monotonic"), one)
+
+    return types.int32(record, field), emit
+
+
+@inline
+def add_float(cells: Array, index: int, amount: float) -> None:
+    """Add to one item of a contiguous array of float32."""
+    _add_float(cells[index:], amount)
 
 
 @inline

@@ -9,7 +9,6 @@ import gc
 from collections.abc import Iterator
 from typing import Any
 
-from llvmlite import binding
 from numba.core import codegen, compiler
 
 _NEEDLESS_PASSES = {"with_lifting", "inline_closure_likes", "nopython_rewrites"}
@@ -20,12 +19,12 @@ class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     """The code of a kernel, into which that of its helpers is linked."""
 
     def _optimize_functions(self, module: Any) -> None:
-        """Only tidy up, which leaves far less to copy into each caller."""
+        """Simplify each function a little, which leaves far less to copy into its callers."""
         module.data_layout = self._codegen._data_layout
-        passes = binding.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
-        passes.run(module, self._codegen._pass_builder())
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager(opt=1)
+                passes.run(function, builder)
 
     def _add_callees(self, found: dict[Any, None]) -> None:
         """Add all libraries that this one needs, each after those that it needs itself."""

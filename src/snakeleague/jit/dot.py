@@ -3,9 +3,10 @@
 A vector here has 64 lanes, one for each output of a layer. Nothing can be called from plain Python.
 """
 
+import functools
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core.registry import cpu_target
 
@@ -15,6 +16,14 @@ from snakeleague.jit.simd import FLOAT_LANES, Vector, VectorType, call, indices,
 QUAD = 4
 """So many inputs are multiplied at once."""
 _SUMS, _FLOATS = VectorType(types.int32), VectorType(types.float32)
+_SUM_OF_BYTES = """
+declare i32 @llvm.vector.reduce.add.v16i32(<16 x i32>)
+define i32 @sum(<16 x i8> %bytes) {
+    %words = sext <16 x i8> %bytes to <16 x i32>
+    %sum = call i32 @llvm.vector.reduce.add.v16i32(<16 x i32> %words)
+    ret i32 %sum
+}
+"""
 
 
 def _vector(bits: int, lanes: int) -> Any:
@@ -25,8 +34,21 @@ def _has(feature: str) -> bool:
     return f"+{feature}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
+@functools.cache
+def _has_sdot() -> bool:
+    """Ask LLVM whether it would use Arm's `sdot`. A CPU's listed features need not include it."""
+    triple, cpu, features = cpu_target.target_context.codegen().magic_tuple()
+    machine = binding.Target.from_triple(triple).create_target_machine(cpu, features)
+    return "sdot" in machine.emit_assembly(binding.parse_assembly(_SUM_OF_BYTES))
+
+
 def _add_dots_to(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
-    """Add the dot products of the bytes by fours. Inputs under 128 cannot saturate AVX2's sums."""
+    """Add the dot products of the bytes by fours.
+
+    Inputs are under 128, so they cannot saturate AVX2's sums, and Arm may read them as signed.
+    """
+    if _has_sdot():
+        return call(builder, "llvm.aarch64.neon.sdot.v4i32.v16i8", sums.type, sums, inputs, weights)
     if _has("avx512vnni") or _has("avxvnni"):
         name = f"llvm.x86.avx512.vpdpbusd.{32 * sums.type.count}"
         words = (builder.bitcast(each, sums.type) for each in (inputs, weights))
@@ -45,7 +67,7 @@ def _add_dots_to(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
 
 
 def _emit_add_dots(builder: Any, sums: Any, data: Any, start: Any, quad: Any) -> Any:
-    lanes = 16 if _has("avx512vnni") else 8  # of one register
+    lanes = 16 if _has("avx512vnni") else 4 if _has_sdot() else 8  # of one register
     first = builder.insert_element(_vector(32, lanes)(None), quad, quad.type(0))
     inputs = builder.shuffle_vector(first, first, indices([0] * lanes))
     inputs = builder.bitcast(inputs, _vector(8, QUAD * lanes))

@@ -15,6 +15,7 @@ from typing import Annotated
 import numpy as np
 
 from snakeleague.jit import inline
+from snakeleague.jit.atomic import add_float, increment
 from snakeleague.jit.lanes import Lanes, lanes, product, put, where
 from snakeleague.jit.random import scramble
 from snakeleague.jit.records import Array, Int, record_type
@@ -110,13 +111,23 @@ def leave_to_chance(node: Node) -> None:
 
 
 @inline
+def count_visit(node: Node, shared: bool) -> int:
+    """Return the visit's number. Counting takes longer in a tree that is `shared` by threads."""
+    if shared:
+        return int(increment(node, "count"))
+    node.count += 1
+    return node.count
+
+
+@inline
 def toss(node: Node, work: Work, number: int) -> Lanes:
     """The coins for event `number` modulo 4. All events keep the same weight."""
     work.noise[:] = 0
     work.noise[0], work.noise[1] = number & 1, number >> 1 & 1
     for action in range(len(node.prior)):
-        prior = lanes(node.prior, action)
-        put(node.visits, action, lanes(node.visits, action) + where(prior, prior, 0))
+        for seat in range(len(work.noise)):
+            if node.prior[action, seat] > 0:
+                add_float(node.visits[action], seat, node.prior[action, seat])
     return lanes(work.noise, 0)
 
 
@@ -139,7 +150,7 @@ def give_choice(node: Node, seat: int, moves: Array, logits: Array, scale: np.fl
 
 
 @inline
-def pick(node: Node, scale: np.float32) -> Lanes:
+def pick(node: Node, work: Work, scale: np.float32, shared: bool) -> Lanes:
     """Choose each seat's best action by PUCT, and count its visit at once."""
     exploration = C_PUCT * scale * np.sqrt(np.float32(node.count))
     best, top = _zeros(node), _zeros(node) - math.inf
@@ -150,8 +161,14 @@ def pick(node: Node, scale: np.float32) -> Lanes:
         best, top = where(better, action, best), where(better, score, top)
     loss = VIRTUAL_LOSS * scale / np.float32(node.count)
     for action in range(len(node.prior)):
-        put(node.visits, action, lanes(node.visits, action) + (best == action))
         put(node.mean, action, lanes(node.mean, action) - (best == action) * loss)
+    if shared:
+        put(work.noise, 0, best)
+        for seat in range(len(work.noise)):
+            add_float(node.visits[np.uint32(work.noise[seat])], seat, 1)
+    else:
+        for action in range(len(node.prior)):
+            put(node.visits, action, lanes(node.visits, action) + (best == action))
     return best
 
 

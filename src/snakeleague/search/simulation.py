@@ -1,7 +1,8 @@
 """One simulation: `descend` to a joint action not yet tried, `link` its node, and `back_up`.
 
-Threads share a tree without locks. A node is complete before it is linked in, and a backup works
-every value out anew from the children, so the next one mends whatever a race has spoiled.
+Threads share a tree without locks. Visits are counted atomically, and a node is complete before it
+is linked in. A backup works every value out anew from the children, so the next one mends whatever
+a race has spoiled.
 """
 
 from typing import Annotated, NamedTuple
@@ -12,7 +13,17 @@ from snakeleague.jit import inline
 from snakeleague.jit.atomic import compare_and_swap
 from snakeleague.jit.lanes import Lanes, lanes, put, same
 from snakeleague.jit.records import Array
-from snakeleague.search.node import OPEN, Node, PerSeat, Work, pick, sample, solve, toss
+from snakeleague.search.node import (
+    OPEN,
+    Node,
+    PerSeat,
+    Work,
+    count_visit,
+    pick,
+    sample,
+    solve,
+    toss,
+)
 from snakeleague.search.proofs import prove
 
 MAX_DEPTH = 128
@@ -30,6 +41,8 @@ class Nodes(NamedTuple):
     gamma: np.float32
     scale: np.float32
     """Half the gap between a win and a loss. The search's constants are in this unit."""
+    shared: bool = False
+    """Whether several threads may be growing it."""
 
 
 class Walk(Work):
@@ -53,11 +66,13 @@ def descend(tree: Nodes, walk: Walk) -> tuple[int, bool]:
     walk.path[0] = 0
     for depth in range(MAX_DEPTH):
         node = tree.nodes[walk.path[depth]]
-        node.count += 1
+        visit = count_visit(node, tree.shared)
         if node.chance:
-            joint = toss(node, walk, int(walk.path[depth]) + node.count)
+            joint = toss(node, walk, int(walk.path[depth]) + visit)
+        elif visit % SAMPLE_EVERY:
+            joint = pick(node, walk, tree.scale, tree.shared)
         else:
-            joint = pick(node, tree.scale) if node.count % SAMPLE_EVERY else sample(node, walk)
+            joint = sample(node, walk)
         child = walk.path[depth + 1] = _child(tree.nodes, node, joint)
         if not child or tree.nodes[child].proof != OPEN:
             put(walk.joint, 0, joint)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.lanes import put
 from snakeleague.jit.records import Array
-from snakeleague.search.node import Node, Work, note_mixes, sized_for, weight_of
+from snakeleague.search.node import OPEN, Node, Work, note_mixes, sized_for, weight_of
 from snakeleague.search.simulation import Nodes, Walk
 
 MAX_TREE_BYTES = 2**27
@@ -84,7 +84,7 @@ def _reserve(count: int, record: np.dtype[np.void]) -> Array:
 
 
 class Tree(ABC):
-    """Several threads may grow it at once."""
+    """Several threads may grow it at once, after `share`."""
 
     largest_slice: int
     """Simulations that take a millisecond or two."""
@@ -101,6 +101,15 @@ class Tree(ABC):
     @abstractmethod
     def grow(self, simulations: int) -> bool:
         """Run so many simulations, and say whether there is room for more."""
+
+    def share(self) -> None:
+        """Count visits from now on in a way that loses none to other threads."""
+        self._nodes = self._nodes._replace(shared=True)
+
+    @property
+    def proven(self) -> bool:
+        """Whether the game's end is certain: one seat can force a win, or every line draws."""
+        return bool(self._nodes.nodes["proof"][0] != OPEN)
 
     @property
     def nodes(self) -> int:

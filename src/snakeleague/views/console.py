@@ -50,7 +50,9 @@ def warn(message: str) -> None:
     print(f"warning: {printable(message)}", file=sys.stderr, flush=True)
 
 
-class _CompileProgress(logging.Handler):
+class CompileProgress(logging.Handler):
+    """It lists the kernels that are compiled, under a line that says why."""
+
     begun = False
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -64,7 +66,7 @@ class _CompileProgress(logging.Handler):
 def show_compiling() -> None:
     """From now on, name each kernel on standard error as the program begins to wait for it."""
     log = logging.getLogger("snakeleague.jit")
-    log.addHandler(_CompileProgress())
+    log.addHandler(CompileProgress())
     log.setLevel(logging.INFO)
     log.propagate = False
 
