@@ -6,7 +6,8 @@ import pytest
 from snakeleague.battlesnake.api.coordinates import body_of, food_of
 from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.players import Bot
-from snakeleague.views.report.habits import Quiz, Share, against_heuristic
+from snakeleague.ratings.shares import Share
+from snakeleague.views.report.habits import Quiz, against_heuristic
 from snakeleague.views.report.probe import self_play
 
 DUEL = Settings(mode="duel", size=9, food_spawn_chance=40)

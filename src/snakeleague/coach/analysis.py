@@ -1,93 +1,110 @@
-"""A whole game under analysis: a quick search of every turn, and a deep one of a few."""
+"""A whole game under analysis: a glance at every turn, and the judge's word on a few."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from snakeleague.coach.moments import LEAST_COST, Moment, moments_at
+from snakeleague.coach.moments import LUCK, Court, Glance, Moment, suspicion
+from snakeleague.coach.outlook import Outlook, places_at_stake, win_chances
+from snakeleague.coach.position import Position, alive
 from snakeleague.coach.story import Story
-from snakeleague.coach.turn import TurnAnalysis
 from snakeleague.errors import check_range
 from snakeleague.workers import THREADS
 
 MAX_SIMULATIONS, MAX_POSITIONS = 50_000, 5_000
-_ROUNDS, _SUSPECTS, _SHOWN = 4, 4, 5
+_SUSPECTS, _SHOWN = 16, 5
 
 
-def _settle(turns: list[TurnAnalysis], following: dict[int, TurnAnalysis]) -> None:
-    for turn in reversed(turns):
-        after = following.get(turn.position.board.turn)
-        turn.settle(after.probabilities if after else None)
+class TurnAnalysis(NamedTuple):
+    position: Position
+    chances: dict[str, float]
+    """Each snake's chance to win, by its id."""
+    glances: dict[str, Glance]
 
 
-def _examine(turns: list[TurnAnalysis]) -> None:
-    """Search the costliest turns deeply. That may move the blame, so it is done in rounds."""
-    following = {turn.position.board.turn - 1: turn for turn in turns}
-    _settle(turns, following)
-    for _ in range(_ROUNDS):
-        costs = {turn: max(turn.costs.values(), default=0) for turn in turns if not turn.examined}
-        worst = sorted(costs, key=lambda turn: -costs[turn])[:_SUSPECTS]
-        worst = [turn for turn in worst if costs[turn] > LEAST_COST / 2]
-        for turn, probabilities in zip(worst, THREADS.map(TurnAnalysis.deepen, worst), strict=True):
-            after = following.get(turn.position.board.turn)
-            if after and after.estimate.keys() == probabilities.keys():
-                after.estimate = after.probabilities = probabilities
-        _settle(turns, following)
+def _glance_at(story: Story, position: Position, simulations: int) -> TurnAnalysis:
+    board, solo = position.board, len(story.cast) == 1
+    chances, glances = win_chances(board, simulations, solo, story.drawn), {}
+    if len(alive(board)) > (not solo):
+        outlook, following = Outlook(board, simulations), story.following(position)
+        glances = {snake: Glance.of(position, following, snake, outlook) for snake in alive(board)}
+    return TurnAnalysis(position, chances, glances)
+
+
+def _moments(story: Story, turns: list[TurnAnalysis], simulations: int) -> list[Moment]:
+    """Find the move that finally lost for each dead snake, and the costliest others."""
+    by_snake = {
+        snake: [turn.glances[snake] for turn in turns if snake in turn.position.moves.keys() & turn.glances]
+        for snake in story.cast
+    }
+    court, dead = Court(simulations), [by_snake[death.snake] for death in story.deaths]
+    finals = THREADS.map(court.final, [glances for glances in dead if glances])
+    suspects = [suspect for glances in by_snake.values() for suspect in suspicion(glances)]
+    suspects.sort(key=lambda suspect: -suspect[0])
+    heard = THREADS.map(lambda suspect: court.hear(suspect[1]).verdict(), suspects[:_SUSPECTS])
+    told = {moment[:2] for moment in finals}
+    others = [moment for moment in heard if moment and moment[:2] not in told]
+    living = {turn.position.board.turn: len(turn.glances) for turn in turns}
+
+    def weight(moment: Moment) -> float:
+        """Return its cost in places. Luck counts half, and so does a loss that was made good."""
+        later = (each for each in by_snake[moment.snake] if each.position.board.turn > moment.turn)
+        recovered = any(glance.best >= moment.after_better for glance in later)
+        places = moment.cost * places_at_stake(living[moment.turn])
+        return places / (1 + (moment.kind in LUCK)) / (1 + recovered)
+
+    others.sort(key=weight, reverse=True)
+    return sorted([*finals, *others[:_SHOWN]], key=weight, reverse=True)
 
 
 @dataclass(frozen=True)
 class Analysis:
     story: Story
     turns: list[TurnAnalysis]
-    """The analysis of each position."""
     moments: list[Moment]
     """The most decisive first."""
+    simulations: int
 
     @classmethod
     def of(cls, story: Story, simulations: int) -> Self:
         check_range("the number of simulations", simulations, 1, MAX_SIMULATIONS)
         check_range("the number of turns to analyse", len(story.positions), 1, MAX_POSITIONS)
-        solo, real = len(story.cast) == 1, {p.board.turn - 1: p.board for p in story.positions}
-        turns = THREADS.map(
-            lambda each: TurnAnalysis(
-                each, real.get(each.board.turn), simulations, solo, story.drawn
-            ),
-            story.positions,
-        )
-        _examine(turns)
+        turns = THREADS.map(lambda each: _glance_at(story, each, simulations), story.positions)
+        return cls(story, turns, _moments(story, turns, simulations), simulations)
 
-        def weight(moment: Moment) -> float:
-            """A guess counts half, and so does a loss that the snake made good."""
-            later = (
-                turn.probabilities.get(moment.snake, 0)
-                for turn in turns
-                if turn.position.board.turn > moment.turn
-            )
-            recovered = max(later, default=0) >= moment.after_better
-            return moment.cost / (1 + (moment.kind == "lost guess")) / (1 + recovered)
-
-        moments = [moment for turn in turns if turn.examined for moment in moments_at(turn)]
-        return cls(story, turns, sorted(moments, key=weight, reverse=True)[:_SHOWN])
+    def _scores(self, turn: TurnAnalysis, snake: str) -> dict[str, float]:
+        """Give the scores of the safe moves and the played one: the judge's, if it has a moment."""
+        if snake not in turn.glances:
+            return {}
+        played, scores = turn.position.moves.get(snake), turn.glances[snake].scores
+        scores = {played: 0.0} | scores if played else scores
+        for moment in self.moments:
+            if moment[:2] == (turn.position.board.turn, snake):
+                return {move: moment.scores[move] for move in scores}
+        return {move: round(value, 3) for move, value in scores.items()}
 
     def document(self) -> dict[str, Any]:
         """Snakes are in the order of `snakes`. The manual describes it."""
         ids = list(self.story.cast)
 
         def row(turn: TurnAnalysis) -> dict[str, Any]:
-            position, moves = turn.position, turn.moves
+            position = turn.position
             return {
                 "turn": position.board.turn,
-                "chances": [round(turn.probabilities.get(snake, 0), 3) for snake in ids],
-                "moves": [
-                    {m: round(x, 3) for m, x in moves.get(snake, {}).items()} for snake in ids
-                ],
+                "chances": [round(turn.chances.get(snake, 0), 3) for snake in ids],
+                "moves": [self._scores(turn, snake) for snake in ids],
                 "played": [position.moves.get(snake) for snake in ids],
                 "guessed": [snake in position.guessed for snake in ids],
                 "lapses": [position.lapses.get(snake) for snake in ids],
             }
 
+        fields = "turn", "kind", "played", "better", "after_played", "after_better", "guessed"
         return {
             "snakes": [{"id": snake, "name": role.name} for snake, role in self.story.cast.items()],
             "summary": self.story.summary,
             "turns": [row(turn) for turn in self.turns],
-            "moments": [m._asdict() | {"snake": ids.index(m.snake)} for m in self.moments],
+            "moments": [
+                {field: getattr(moment, field) for field in (*fields, "final")}
+                | {"snake": ids.index(moment.snake)}
+                for moment in self.moments
+            ],
         }

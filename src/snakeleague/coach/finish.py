@@ -4,7 +4,7 @@ import math
 from statistics import fmean
 from typing import Literal, NamedTuple, Self
 
-from snakeleague.coach.places import score
+from snakeleague.coach.outlook import score
 from snakeleague.coach.story import Story
 
 Ending = Literal["won", "drawn", "lost", "unfinished"]

@@ -1,110 +1,149 @@
-"""Which of one snake's moves are clearly wrong, whatever the others really played.
+"""The judge of one snake's moves, for `analyse` and `coach` alike.
 
-Each move is searched against the rivals' favourite moves, and against every other move of a rival
-nearby. It is wrong if a reply that pays the rival leaves it far below what another move makes sure
-of, if it is hardly better when that reply does not come, and if the search would not play it.
-So neither a near tie nor one side of a guess is ever wrong.
+It is given a request, and so knows only what the snake could know. Each move meets the same replies
+and the same draws of food and hazards, and every position that follows is searched equally long.
+
+A move is a mistake if another makes sure of clearly more, and no reply rewards the risk. So neither
+a near tie nor one side of a guess is a mistake.
 """
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+import math
+from collections import Counter
+from typing import Any, NamedTuple
 
+from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.battlesnake.engine.state import MOVES
-from snakeleague.coach.moments import BLUNDER_COST, BLUNDER_SHARE, LEAST_COST
-from snakeleague.coach.places import Joint, PlaceSearch, score
+from snakeleague.coach.outlook import Joint, Outlook, score
 from snakeleague.coach.position import alive, safe_moves
+from snakeleague.coach.room import grid_for
 
+LEAST_COST = 0.1
+"""In score. A smaller loss is within the search's own error."""
+BLUNDER_COST, BLUNDER_SHARE = 0.2, 0.75
+"""A blunder costs this much, or this share of what the snake could have had."""
+DRAWS = 4
+"""Of food and hazards, after each joint move."""
 _NEAR = 4
-"""Steps between two heads."""
-_RARELY = 0.1
+"""Every reply is tried of a rival whose head is within so many steps."""
+_WORTH_A_RISK = 1 / 3
+"""A risk is a guess if some reply gains this share of what the worst one loses."""
 
 
 class Option(NamedTuple):
-    """One move. Its values are as from `score`."""
+    """The scores of one move."""
 
-    probability: float
-    """That the search plays it."""
     usual: float
     """Against the rivals' favourite moves."""
     worst: float
     """Against the `punishment`."""
     punishment: Joint
-    """The move itself, and the worst reply that costs the rival nothing."""
+    """The move itself, and the most harmful reply."""
 
 
-def _near(board: Board, snake: str) -> list[str]:
-    heads = {id_: each.body[0] for id_, each in alive(board).items()}
-
-    def distance(rival: str) -> int:
-        dx, dy = (abs(a - b) for a, b in zip(heads[snake], heads[rival], strict=True))
-        if board.rules.wrapped:
-            return min(dx, board.width - dx) + min(dy, board.height - dy)
-        return dx + dy
-
-    return [rival for rival in heads if rival != snake and distance(rival) <= _NEAR]
+def place_on(after: Board, snake: str, living: int, simulations: int) -> float:
+    """Return the place to expect after a turn that began with so many `living` snakes."""
+    left = alive(after)
+    if snake not in left:  # Snakes that die together share their places.
+        return (len(left) + 1 + living) / 2 if living > 1 else 2
+    return Outlook(after, simulations).place(snake) if len(left) > (living > 1) else 1
 
 
-def _scores_after(board: Board, joint: Joint, simulations: int) -> dict[str, float]:
-    """Snakes that die together share their places. With no simulations, only theirs are right."""
-    after = board.step(joint, spawn=False)
-    left, living = alive(after), len(joint)
-    places = dict.fromkeys(joint, (len(left) + 1 + living) / 2 if living > 1 else 2)
-    if simulations and len(left) > (living > 1):
-        search = PlaceSearch(after, simulations)
-        places |= {snake: search.place(snake) for snake in left}
-    else:
-        places |= dict.fromkeys(left, 1)
-    return {snake: score(place, living) for snake, place in places.items()}
+def _draws(request: wire.Request, count: int) -> list[Board]:
+    """Return copies of a position that differ in the chance to come.
+
+    If a royale zone is about to shrink, its sides take turns.
+    """
+    rules, first = request.rules, 1000 * request.turn
+    shrinks = rules.royale and rules.shrink_every and (request.turn + 1) % rules.shrink_every == 0
+    seeds = range(first, first + (8 * count if shrinks else count))
+    boards = [Board.from_request(request, seed=seed) for seed in seeds]
+    if shrinks:
+        zones = [tuple(board.step({}).hazards) for board in boards]
+        ranks = {board: zones[:index].count(zones[index]) for index, board in enumerate(boards)}
+        boards.sort(key=ranks.__getitem__)
+    return boards[:count]
 
 
-@dataclass(frozen=True)
 class Judgement:
-    options: dict[str, Option]
+    """A table of scores, with a row for each move and a column for each reply of the rivals."""
 
-    @classmethod
-    def of(cls, board: Board, snake: str, simulations: int) -> Self:
-        """Judge a snake's moves, with `simulations` for the position and for each next one."""
-        root, safe, options = PlaceSearch(board, simulations), safe_moves(board, snake), {}
-        favourites, searched = root.favourites, root.moves(snake)
-        replies = [
-            (rival, reply)
-            for rival in _near(board, snake)
+    def __init__(self, request: wire.Request, simulations: int, draws: int = DRAWS) -> None:
+        """The draws after one joint move share the `simulations`."""
+        self.snake, self.simulations = request.asked().id, simulations
+        self._draws = _draws(request, draws)
+        self.board = board = self._draws[0]
+        self.living = len(alive(board))
+        self._scores: dict[tuple[str, ...], float] = {}
+        favourites = Outlook(board, simulations).favourites
+        replies = [favourites] + [
+            favourites | {rival: reply}
+            for rival in self._near()
             for reply in safe_moves(board, rival)
             if reply != favourites[rival]
         ]
+        self._columns = [self.against(reply) for reply in replies]
+        self.options: dict[str, Option] = {}
         for move in MOVES:
-            line = favourites | {snake: move}
-            usual = _scores_after(board, line, simulations if move in safe else 0)
-            worst, punishment = usual[snake], line
-            for rival, reply in replies if move in safe else ():
-                scores = _scores_after(board, line | {rival: reply}, simulations)
-                if scores[snake] < worst and scores[rival] > usual[rival] - LEAST_COST / 2:
-                    worst, punishment = scores[snake], line | {rival: reply}
-            probability, _ = searched.get(move, (0.0, 0.0))
-            options[move] = Option(probability, usual[snake], worst, punishment)
-        return cls(options)
+            row = [column[move] for column in self._columns]
+            punishment = replies[row.index(min(row))] | {self.snake: move}
+            self.options[move] = Option(row[0], min(row), punishment)
 
-    @property
-    def safest(self) -> str:
-        return max(self.options, key=lambda move: self.options[move].worst)
+    def _near(self) -> list[str]:
+        grid = grid_for(self.board.rules)
+        heads = {snake: grid.cells(each.body[:1]) for snake, each in alive(self.board).items()}
+        nearby = grid.within(heads.pop(self.snake), _NEAR)
+        return [rival for rival, head in heads.items() if head & nearby]
 
-    def is_wrong(self, move: str) -> bool:
-        option, sure = self.options[move], self.options[self.safest].worst
-        return (
-            sure - option.worst >= max(min(BLUNDER_COST, BLUNDER_SHARE * sure), LEAST_COST)
-            and option.usual - sure < (sure - option.worst) / 3
-            and option.probability < _RARELY
-        )
+    def _search(self, joint: Joint) -> float:
+        """Draws that give the same position are searched as one, for all of their share."""
+        boards, counts = {}, Counter[object]()
+        for draw in self._draws:
+            after = draw.step(joint)
+            chance = tuple(after.food), tuple(after.hazards)
+            boards[chance] = after
+            counts[chance] += 1
+        place = 0.0
+        for chance, after in boards.items():
+            share = counts[chance] / len(self._draws)
+            simulations = math.ceil(share * self.simulations)
+            place += share * place_on(after, self.snake, self.living, simulations)
+        return score(place, self.living)
+
+    def against(self, replies: Joint) -> dict[str, float]:
+        """Give the score of each move, if the rivals play these `replies`."""
+        scores = {}
+        for move in MOVES:
+            joint = replies | {self.snake: move}
+            key = tuple(joint[snake] for snake in alive(self.board))
+            if key not in self._scores:
+                self._scores[key] = self._search(joint)
+            scores[move] = self._scores[key]
+        return scores
+
+    def upside(self, move: str, other: str) -> float:
+        """Return the most that `move` gains on the `other` against any reply."""
+        return max(column[move] - column[other] for column in self._columns)
+
+    def better_than(self, move: str) -> tuple[str, float]:
+        """Return the move that makes sure of most without passing up a guess, and what it gains."""
+        gains = {move: 0.0}
+        for other, option in self.options.items():
+            gain = option.worst - self.options[move].worst
+            if gain > 0 and self.upside(move, other) < _WORTH_A_RISK * gain:
+                gains[other] = gain
+        better = max(gains, key=gains.__getitem__)
+        return better, gains[better]
+
+    def is_blunder(self, move: str, least: float = LEAST_COST) -> bool:
+        better, cost = self.better_than(move)
+        return cost >= max(min(BLUNDER_COST, BLUNDER_SHARE * self.options[better].worst), least)
 
     @property
     def acceptable(self) -> list[str]:
         """A doubtful move is among them, so that a test never fails on a matter of taste."""
-        return [move for move in self.options if not self.is_wrong(move)]
+        return [move for move in self.options if not self.is_blunder(move)]
 
     def document(self) -> dict[str, Any]:
-        moves = {
-            move: {"probability": probability, "usual": usual, "worst": worst}
-            for move, (probability, usual, worst, _) in self.options.items()
-        }
+        moves = {m: {"usual": each.usual, "worst": each.worst} for m, each in self.options.items()}
         return {"moves": moves, "acceptable": self.acceptable}

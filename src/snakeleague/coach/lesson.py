@@ -1,4 +1,4 @@
-"""What many games teach: their mistakes by kind, and a test for each."""
+"""What many games teach: which remedies gain most, with examples and tests."""
 
 import functools
 import hashlib
@@ -15,7 +15,8 @@ import msgspec
 from snakeleague.battlesnake.champions import CHAMPION
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.coach.finish import Ending, Finish
-from snakeleague.coach.position import OF_HEALTH
+from snakeleague.coach.habits import Habit, costs_by_situation, where_it_gathers
+from snakeleague.coach.lines import sequel
 from snakeleague.coach.review import review
 from snakeleague.coach.sources import Material, Say, snakes_of
 from snakeleague.coach.story import Story
@@ -24,7 +25,7 @@ from snakeleague.players import resolve_player
 from snakeleague.records import reviews
 from snakeleague.records.archive import Sourced
 from snakeleague.records.positions import Answer, write_problem
-from snakeleague.records.reviews import Kind, Mistake, Review
+from snakeleague.records.reviews import ALWAYS, Kind, Mistake, Review, Summary
 from snakeleague.workers import THREADS
 
 SIMULATIONS = 300
@@ -33,8 +34,17 @@ _GRADES = {"easy": 2, "medium": 8}
 """The most turns until the wrong move kills. Any other position is hard."""
 
 
+MAX_EXAMPLES = 12
+"""So many of each kind are kept."""
+_SLOW_LOSS = 0.25
+"""A habit explains a game if it cost so many places there."""
+_LUCK = "luck"
+
+
 class Example(NamedTuple):
     mistake: Mistake
+    real: Story
+    """What happened from that turn on."""
     path: Path
     number: int
     """Its game's file or folder, and its number there."""
@@ -69,9 +79,17 @@ class _Reviewed(NamedTuple):
 
 class Topic(NamedTuple):
     kind: Kind
+    habit: Habit
+    gathers: Habit
+    """The habit over all games, and in the situation where its cost gathers."""
     toll: Toll
+    mistakes: int
     examples: list[Example]
     """Those that decided a game first, and then the costliest."""
+
+    def document(self) -> dict[str, Any]:
+        counts = {"kind": self.kind, **self.toll.document(), "mistakes": self.mistakes}
+        return counts | self.habit.document() | {"gathers": self.gathers.document()}
 
 
 def _digest(content: object) -> str:
@@ -88,12 +106,18 @@ def _answer(mistake: Mistake) -> Answer:
     return Answer(acceptable=mistake.acceptable, kind=mistake.kind, grade=next(grades, "hard"))
 
 
-def _blamed(found: Review) -> Kind | None:
-    """A snake may eat too little without any one wrong move."""
-    decisive = (mistake.kind for mistake in found.mistakes if mistake.decisive)
-    if found.death in OF_HEALTH:
-        return next(decisive, "starved")
-    return next(decisive, "outgrown" if found.outgrown else None)
+def _blamed(found: Review, helpful: list[Kind]) -> str | None:
+    """Name what lost a game: a clear mistake, or else a habit, or else luck.
+
+    A habit counts only if it is `helpful` to mend, so that one game's noise explains nothing.
+    """
+    for mistake in found.mistakes:
+        if mistake.decisive and mistake.kind != "other":
+            return mistake.kind
+    gains = {kind: found.tallies[kind][ALWAYS].gain for kind in helpful if kind in found.tallies}
+    if max(gains.values(), default=0) >= _SLOW_LOSS:
+        return max(gains, key=gains.__getitem__)
+    return _LUCK if found.unlucky else None
 
 
 @dataclass(frozen=True)
@@ -103,14 +127,21 @@ class Lesson:
     deaths: Counter[str]
     """These are the causes in the games that it lost."""
     topics: list[Topic]
-    """The one that cost most payoff comes first."""
+    """The one whose remedy gains most comes first."""
+    luck: Toll
     unexplained: Toll
-    """These games were given up by a guess, or little by little."""
+    costs: dict[str, Habit]
+    """What all its moves cost, by situation."""
+    tests: int
     faults: list[Counter[str]]
     """What was wrong with its answers, in each game with any fault."""
+    simulations: int
+
+    def summary(self) -> Summary:
+        gains = {topic.kind: topic.habit.gain for topic in self.topics if topic.kind != "other"}
+        return Summary(snake=self.snake, games=len(self.results), gains=gains)
 
     def document(self) -> dict[str, Any]:
-        tests = {problem_name(each.mistake) for topic in self.topics for each in topic.examples}
         endings = Counter(result.ending for result in self.results)
         payoffs = [result.payoff for result in self.results if result.ending != "unfinished"]
         return {
@@ -121,31 +152,54 @@ class Lesson:
             "unexplained": self.unexplained.lost,
             "unexplained_drawn": self.unexplained.drawn,
             "unexplained_cost": self.unexplained.cost,
+            "luck": self.luck.document(),
             "deaths": dict(self.deaths.most_common()),
             "faulty_games": len(self.faults),
             "faults": dict(sum(self.faults, Counter[str]()).most_common()),
-            "kinds": [
-                {"kind": kind, **toll.document(), "mistakes": len(examples)}
-                for kind, toll, examples in self.topics
+            "kinds": [topic.document() for topic in self.topics],
+            "situations": [
+                {"situation": name, "choices": habit.cases, "cost": msgspec.to_builtins(habit.gain)}
+                for name, habit in self.costs.items()
             ],
-            "positions": len(tests - {None}),
+            "positions": self.tests,
         }
 
 
-def _lesson(name: str, games: list[_Reviewed], examples: list[Example]) -> Lesson:
-    examples = sorted(examples, key=lambda each: (not each.mistake.decisive, -each.mistake.cost))
-    charged = defaultdict[Kind | None, list[Finish]](list)
+def _lesson(games: list[_Reviewed], examples: dict[Kind, list[Example]], simulations: int) -> Lesson:
+    tallies = [game.review.tallies for game in games]
+    mistakes = [mistake for game in games for mistake in game.review.mistakes]
+    counts, costs = Counter(mistake.kind for mistake in mistakes), costs_by_situation(tallies)
+    habits = {kind: Habit.of(tallies, kind) for kind in get_args(Kind)}
+    helpful = [kind for kind, habit in habits.items() if habit.gain.value > (habit.gain.margin or 0)]
+    charged = defaultdict[str | None, list[Finish]](list)
     for _, found, result, _ in games:
         if result.ending in ("lost", "drawn"):
-            charged[_blamed(found)].append(result)
+            charged[_blamed(found, helpful)].append(result)
     topics = [
-        Topic(kind, Toll.of(charged[kind]), [e for e in examples if e.mistake.kind == kind])
-        for kind in sorted({*filter(None, charged), *(each.mistake.kind for each in examples)})
+        Topic(
+            kind,
+            habit,
+            where_it_gathers(tallies, kind, costs),
+            Toll.of(charged[kind]),
+            counts[kind],
+            examples[kind],
+        )
+        for kind, habit in habits.items()
+        if counts[kind] or habit.gain.value
     ]
-    topics.sort(key=lambda topic: (-topic.toll.cost, -len(topic.examples)))
-    deaths = Counter(found.death for _, found, result, _ in games if result.ending == "lost")
-    results, faults = [game.result for game in games], [g.faults for g in games if g.faults]
-    return Lesson(name, results, deaths, topics, Toll.of(charged[None]), faults)
+    topics.sort(key=lambda topic: (topic.kind == "other", -topic.habit.gain.value))
+    return Lesson(
+        snake=games[-1].review.snake,
+        results=[game.result for game in games],
+        deaths=Counter(game.review.death for game in games if game.result.ending == "lost"),
+        topics=topics,
+        luck=Toll.of(charged[_LUCK]),
+        unexplained=Toll.of(charged[None]),
+        costs=costs,
+        tests=len({*map(problem_name, mistakes)} - {None}),
+        faults=[game.faults for game in games if game.faults],
+        simulations=simulations,
+    )
 
 
 @functools.cache
@@ -154,40 +208,52 @@ def _judge() -> str:
     return resolve_player(f"{CHAMPION},simulations=1", Battlesnake()).identity.sha256
 
 
-def _reviewed(source: Sourced, name: str | None, simulations: int, out: Path) -> _Reviewed:
+def _reviewed(
+    source: Sourced, name: str | None, simulations: int, out: Path
+) -> tuple[_Reviewed, list[Example]]:
     """A stored review is not made again."""
     with located(source.path):
         story, snakes = Story.of(source.game), snakes_of(source.game, name)
     start = story.positions[0].board
     course = [(each.moves, each.lapses) for each in story.positions]
-    key = _digest([start.to_request(start.entrants[0].id), course, snakes, simulations, _judge()])
+    terms = snakes, simulations, _judge(), reviews.VERSION
+    key = _digest([start.to_request(start.entrants[0].id), course, *terms])
     found = reviews.read_review(out, key) or review(story, snakes, simulations)
+    found.snake, result = source.game.names[snakes[0]], Finish.of(story, snakes)
     stated = source.game.remarks.faults
     faults = sum((Counter(stated.get(snake)) for snake in snakes), Counter[str]())
-    return _Reviewed(key, found, Finish.of(story, snakes), faults)
+    examples = [
+        Example(each, sequel(story, each.body["turn"]), source.path, source.number, result.ending)
+        for each in found.mistakes
+    ]
+    return _Reviewed(key, found, result, faults), examples
 
 
 def _reviews(
     material: Material, out: Path, simulations: int
-) -> Iterator[tuple[Sourced, _Reviewed]]:
+) -> Iterator[tuple[_Reviewed, list[Example]]]:
     games = iter(material)
     while batch := list(itertools.islice(games, _GAMES_PER_CORE * THREADS.cores)):
-        results = THREADS.map(lambda each: _reviewed(each, material.name, simulations, out), batch)
-        yield from zip(batch, results, strict=True)
+        yield from THREADS.map(lambda each: _reviewed(each, material.name, simulations, out), batch)
 
 
 def lesson_from(material: Material, out: Path, say: Say, simulations: int = SIMULATIONS) -> Lesson:
     """Review the games, and keep that work and the tests in `out`. A copy of a game is skipped."""
-    found, examples, name = dict[str, _Reviewed](), list[Example](), ""
-    with reviews.opened(out):
-        for (game, path, number), done in _reviews(material, out, simulations):
-            if done.key in found:
+    games, kept = dict[str, _Reviewed](), defaultdict[Kind, list[Example]](list)
+    with reviews.opened(out, material.names):
+        for done, examples in _reviews(material, out, simulations):
+            if done.key in games:
                 continue
-            found[done.key], name = done, game.names[snakes_of(game, material.name)[0]]
-            for mistake in done.review.mistakes:
-                examples.append(Example(mistake, path, number, done.result.ending))
+            games[done.key] = done
+            for example in examples:
+                mistake, best = example.mistake, kept[example.mistake.kind]
+                best.append(example)
+                best.sort(key=lambda each: (not each.mistake.decisive, -each.mistake.cost))
+                del best[MAX_EXAMPLES:]
                 if file := problem_name(mistake):
                     write_problem(out / reviews.POSITIONS / file, mistake.body, _answer(mistake))
             reviews.write_review(out, done.key, done.review)
-            say(f"reviewed {len(found):,} of {material.total:,} games; {len(examples):,} mistakes")
-    return _lesson(name, [*found.values()], examples)
+            say(f"reviewed {len(games):,} of {material.total:,} games")
+        lesson = _lesson([*games.values()], kept, simulations)
+        reviews.write_summary(out, lesson.summary())
+    return lesson

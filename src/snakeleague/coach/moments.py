@@ -1,104 +1,214 @@
-"""The moves that decided a game, and whether each was an error or a guess that went wrong.
+"""The turns that decided a snake's game, and whether each was its own error or bad luck.
 
-All snakes move at once, so one turn is a matrix game. Its table is filled by searching the
-position after each joint move. A move is then judged twice: against what the others did, which is
-its cost, and against what they could have done, which is whether it was to blame.
+Every turn gets a glance, which only picks the suspects. Each suspect then goes before the judge.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, Self
 
-import numpy as np
-
-from snakeleague.coach.turn import TurnAnalysis
-from snakeleague.ratings.elo import Floats
-from snakeleague.ratings.nash import equilibrium
+from snakeleague.battlesnake.api import wire
+from snakeleague.battlesnake.api.board import Board
+from snakeleague.coach.judgement import BLUNDER_SHARE, LEAST_COST, Judgement, place_on
+from snakeleague.coach.outlook import Joint, Outlook, score
+from snakeleague.coach.position import Position, alive, safe_moves
 from snakeleague.records.recorded import Lapse
 
-LEAST_COST = 0.1
-"""In win probability. A smaller loss is within the search's own error."""
-BLUNDER_COST, BLUNDER_SHARE = 0.2, 0.75
-"""A blunder costs this much, or this share of what the snake could have had."""
-_DOUBT = 0.1
+HOPE = 0.03
+"""A snake with a lower score is as good as lost."""
+_LAST_LOOKS = 6
+"""The most turns that are judged in looking back for the move that lost."""
 
-Kind = Literal["blunder", "mistake", "lost guess", "blunder or timeout"] | Lapse
+Verdict = (
+    Literal["blunder", "mistake", "blunder or timeout", "lost guess", "bad luck", "slow loss"]
+    | Lapse
+)
+LUCK: tuple[Verdict, ...] = "lost guess", "bad luck"
+
+
+class Glance(NamedTuple):
+    """A quick look at one turn of one snake."""
+
+    position: Position
+    following: Board | None
+    """The real position a turn later, if the record has it."""
+    snake: str
+    favourite: str
+    scores: dict[str, float]
+    """Of the safe moves, against the rivals' likely ones."""
+    safe: list[str]
+
+    @classmethod
+    def of(cls, position: Position, following: Board | None, snake: str, outlook: Outlook) -> Self:
+        scores, safe = outlook.scores(snake), safe_moves(position.board, snake)
+        # The search has three moves, and a snake that has not moved yet may have a fourth.
+        scores = dict.fromkeys(safe, min(scores.values())) | scores
+        return cls(position, following, snake, outlook.favourite(snake), scores, safe)
+
+    @property
+    def played(self) -> str:
+        return self.position.moves[self.snake]
+
+    @property
+    def best(self) -> float:
+        return self.scores[self.favourite]
+
+    @property
+    def cost(self) -> float:
+        return self.best - self.scores.get(self.played, 0)
+
+    @property
+    def had_choice(self) -> bool:
+        return any(move != self.played for move in self.safe)
+
+    @property
+    def by_chance(self) -> bool:
+        """Say whether food appeared, or a royale zone shrank, right after this turn."""
+        before, after = self.position.board, self.following
+        if after is None or self.snake not in alive(after) or len(alive(after)) != len(alive(before)):
+            return False
+        shrank = before.rules.royale and after.hazards != before.hazards
+        return shrank or not set(after.food) <= set(before.food)
 
 
 class Moment(NamedTuple):
     turn: int
     snake: str
-    kind: Kind
+    kind: Verdict
     played: str
     better: str
+    """The same as `played`, if no move was to blame."""
     after_played: float
     after_better: float
-    """Its win probability after each, given what the others did."""
+    """The scores after each. For bad luck, they are those after it and before."""
     guessed: bool
     """The record does not hold the move, and `played` is inferred."""
+    final: bool
+    """The snake was lost from here on."""
+    scores: dict[str, float]
+    """Of all moves, on the same terms."""
+    replies: Joint
+    """The rivals' moves which leave the played one its score."""
+    acceptable: list[str]
 
     @property
     def cost(self) -> float:
         return self.after_better - self.after_played
 
-
-def _against(table: Floats, mixes: Sequence[Floats], seat: int) -> Floats:
-    """The value of each of one seat's moves, if the others play these mixes."""
-    own: Floats = np.moveaxis(table[..., seat], seat, 0)
-    for mix in reversed([*mixes[:seat], *mixes[seat + 1 :]]):
-        own = own @ mix
-    return own
+    @property
+    def is_error(self) -> bool:
+        return self.kind not in (*LUCK, "slow loss")
 
 
-def _sound_mixes(table: Floats) -> list[Floats]:
-    """Each seat's equilibrium mix against all others as one, with a little of every move."""
-    mixes = []
-    for seat, size in enumerate(table.shape[:-1]):
-        own = np.moveaxis(table[..., seat], seat, 0).reshape(size, -1)
-        mixes.append((1 - _DOUBT) * equilibrium(own.round(3))[0] + _DOUBT / size)
-    return mixes
+class Hearing:
+    """One played move before the judge, who is then told what really followed."""
+
+    def __init__(self, glance: Glance, judgement: Judgement) -> None:
+        self._glance, self._judgement = glance, judgement
+        self._real = judgement.options[glance.played].punishment | dict(glance.position.moves)
+
+    @classmethod
+    def of(cls, glance: Glance, simulations: int) -> Self:
+        request = wire.parse_request(glance.position.board.to_request(glance.snake))
+        return cls(glance, Judgement(request, simulations))
+
+    def _moment(
+        self, kind: Verdict, better: str, scores: dict[str, float], replies: Joint
+    ) -> Moment:
+        position, snake, played = self._glance.position, self._glance.snake, self._glance.played
+        scores = {move: round(value, 3) for move, value in scores.items()}
+        return Moment(
+            turn=position.board.turn,
+            snake=snake,
+            kind=kind,
+            played=played,
+            better=better,
+            after_played=scores[played],
+            after_better=scores[better],
+            guessed=snake in position.guessed,
+            final=False,
+            scores=scores,
+            replies=replies,
+            acceptable=self._judgement.acceptable,
+        )
+
+    def error(self, least: float = LEAST_COST) -> Moment | None:
+        """Return the move as one that could be seen to cost at `least` so much, if it is one."""
+        position, snake, played = self._glance.position, self._glance.snake, self._glance.played
+        options = self._judgement.options
+        better, cost = self._judgement.better_than(played)
+        blunder = self._judgement.is_blunder(played, least)
+        if not (blunder or cost >= LEAST_COST):
+            return None
+        kind: Verdict = "blunder" if blunder else "mistake"
+        kind = position.lapses.get(snake, "blunder or timeout" if snake in position.unheard else kind)
+        worst = {move: option.worst for move, option in options.items()}
+        return self._moment(kind, better, worst, options[played].punishment)
+
+    def lost_guess(self, least: float = LEAST_COST) -> Moment | None:
+        """Return the move as one that only the rivals' real replies made costly, if it is one.
+
+        A move that the engine repeated was no guess.
+        """
+        played, scores = self._glance.played, self._judgement.against(self._real)
+        better = max(scores, key=scores.__getitem__)
+        cost = scores[better] - scores[played]
+        needed = max(min(LEAST_COST, BLUNDER_SHARE * scores[better]), least)
+        if cost < needed or self._judgement.upside(played, better) < -cost / 3:
+            return None
+        kind = self._glance.position.lapses.get(self._glance.snake, "lost guess")
+        return self._moment(kind, better, scores, self._real)
+
+    def bad_luck(self) -> Moment | None:
+        """Return the turn as one after which new food or hazards cost much, if it is one."""
+        glance, judgement = self._glance, self._judgement
+        if not (glance.following and glance.by_chance):
+            return None
+        place = place_on(glance.following, glance.snake, judgement.living, judgement.simulations)
+        moment = self._moment("bad luck", glance.played, judgement.against(self._real), self._real)
+        moment = moment._replace(after_played=round(score(place, judgement.living), 3))
+        return moment if moment.cost >= 2 * LEAST_COST else None
+
+    def verdict(self, least: float = LEAST_COST) -> Moment | None:
+        return self.error(least) or self.lost_guess(least) or self.bad_luck()
+
+    def slow_loss(self) -> Moment:
+        played = self._glance.played
+        return self._moment("slow loss", played, self._judgement.against(self._real), self._real)
 
 
-def classify(table: Floats, played: Sequence[int]) -> Iterator[tuple[int, Kind, int]]:
-    """List each seat whose move was costly, with the kind of mistake and the better move.
-
-    `table` is [a move for each seat..., seat].
-    """
-    mixes = _sound_mixes(table)
-    actual = [np.eye(len(mix))[move] for mix, move in zip(mixes, played, strict=True)]
-    for seat, move in enumerate(played):
-        hindsight, foresight = _against(table, actual, seat), _against(table, mixes, seat)
-        gains = hindsight - hindsight[move]
-        helpful = np.flatnonzero(gains >= max(gains.max() / 2, LEAST_COST))
-        if not len(helpful):
-            continue
-        better = int(helpful[foresight[helpful].argmax()])
-        own = np.moveaxis(table[..., seat], seat, 0)
-        never_worse = (own[better] - own[move]).min() > -LEAST_COST
-        if not (never_worse or foresight[better] - foresight[move] > gains.max() / 3):
-            yield seat, "lost guess", better
-        elif gains[better] >= min(BLUNDER_COST, BLUNDER_SHARE * hindsight[better]):
-            yield seat, "blunder", better
-        else:
-            yield seat, "mistake", better
+def suspicion(glances: list[Glance]) -> Iterator[tuple[float, Glance]]:
+    """Give what each of one snake's turns seems to cost. What a glance misses shows at the next."""
+    for glance, then in zip(glances, [*glances[1:], None], strict=True):
+        same_field = then and len(alive(then.position.board)) == len(alive(glance.position.board))
+        cost = max(glance.cost, glance.best - then.best if then and same_field else 0)
+        if cost >= LEAST_COST / 2 and (glance.had_choice or glance.by_chance):
+            yield cost, glance
 
 
-def moments_at(turn: TurnAnalysis) -> Iterator[Moment]:
-    """The costly moves of a turn that has been examined. A repeated move is nobody's choice."""
-    position, line, values = turn.position, turn.line, turn.moves
-    picks = [turn.options[snake].index(line[snake]) for snake in turn.examined]
-    for seat, kind, pick in classify(turn.table(), picks):
-        snake = turn.examined[seat]
-        if snake in position.moves:
-            if snake in position.unheard:
-                kind = "blunder or timeout"
-            played, better = line[snake], turn.options[snake][pick]
-            yield Moment(
-                position.board.turn,
-                snake,
-                position.lapses.get(snake, kind),
-                played,
-                better,
-                round(values[snake][played], 3),
-                round(values[snake][better], 3),
-                snake in position.guessed,
-            )
+class Court:
+    """It hears each turn of each snake only once."""
+
+    def __init__(self, simulations: int) -> None:
+        self._simulations = simulations
+        self._heard: dict[tuple[int, str], Hearing] = {}
+
+    def hear(self, glance: Glance) -> Hearing:
+        key = glance.position.board.turn, glance.snake
+        if key not in self._heard:
+            self._heard[key] = Hearing.of(glance, self._simulations)
+        return self._heard[key]
+
+    def final(self, glances: list[Glance]) -> Moment:
+        """Find the move that finally lost, given the turns of a snake that died.
+
+        That is the last one after which its game was hopeless, and need not have been. If there
+        is none, it lost little by little, and the moment is its last choice with any hope.
+        """
+        choices = [each for each in glances if each.had_choice or each.by_chance] or glances
+        hopeful = [each for each in choices if each.best >= HOPE] or choices
+        for glance in reversed(hopeful[-_LAST_LOOKS:]):
+            moment = self.hear(glance).verdict(HOPE)
+            fatal = moment and glance is glances[-1]
+            if moment and (fatal or moment.after_played <= moment.after_better / 2):
+                return moment._replace(final=True)
+        return self.hear(hopeful[-1]).slow_loss()._replace(final=True)

@@ -38,22 +38,23 @@ def snakes_of(game: RecordedGame, name: str | None) -> list[str]:
     return [snake for snake, own in game.names.items() if name in (snake, own)]
 
 
-def _whose(games: Iterator[Sourced], name: str | None) -> tuple[str | None, int]:
-    """The name for `snakes_of`, and how many games have it.
+def _whose(games: Iterator[Sourced], name: str | None) -> tuple[str | None, int, set[str]]:
+    """Return the name for `snakes_of`, how many games have it, and its names in those.
 
     If none is given, the games must be one server's record, or have just one name in common.
     """
-    names, total, found = Counter[str](), 0, 0
+    names, total, found, own = Counter[str](), 0, 0, set[str]()
     for game, _, _ in games:
         names.update(dict.fromkeys(game.names.values(), 1))
-        total, found = total + 1, found + bool(snakes_of(game, name))
+        total, found = total + 1, found + bool(snakes := snakes_of(game, name))
+        own.update(game.names[snake] for snake in snakes)
     if not total:
         raise SnakeleagueError("there are no games to review")
     if found == total or (found and name is not None):
-        return name, found
+        return name, found, own
     common = [each for each, count in names.items() if count == total]
     if name is None and len(common) == 1:
-        return common[0], total
+        return common[0], total, {common[0]}
     listed = ", ".join(repr(each) for each, _ in names.most_common(_LISTED))
     problem = "say whose games these are" if name is None else f"no snake is named {name!r}"
     raise SnakeleagueError(f"{problem}: --snake takes one of {listed}")
@@ -69,6 +70,8 @@ class Material:
     name: str | None
     """As for `snakes_of`."""
     total: int
+    names: set[str]
+    """What the player is called in the games."""
 
     @classmethod
     def of(

@@ -1,5 +1,6 @@
 """A recorded game with its gaps filled in: every move, and how each snake died."""
 
+import functools
 import itertools
 import re
 from collections import Counter
@@ -23,7 +24,7 @@ _ENDS = {
     "wall-collision": "hit a wall",
     "snake-self-collision": "ran into itself",
     "snake-collision": "ran into {}",
-    "head-collision": "met the head of {}",
+    "head-collision": "met {} head-on",
 }
 _LAPSES = {"timeout": "timed out", "bad answer": "gave a bad answer"}
 
@@ -121,6 +122,17 @@ class Story:
         deaths = [death for death in self.deaths if death.turn <= last]
         stop = self.stop if kept[-1] is self.positions[-1] else UNDECIDED
         return replace(self, positions=kept, deaths=deaths, stop=stop)
+
+    @functools.cached_property
+    def _boards(self) -> dict[int, Board]:
+        return {position.board.turn: position.board for position in self.positions}
+
+    def board_on(self, turn: int) -> Board:
+        return self._boards[turn]
+
+    def following(self, position: Position) -> Board | None:
+        """Return the position a turn later, unless the record skips it."""
+        return self._boards.get(position.board.turn + 1)
 
     @property
     def drawn(self) -> list[str]:

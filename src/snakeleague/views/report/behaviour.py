@@ -11,7 +11,8 @@ from snakeleague.coach.story import Story
 from snakeleague.model import Network
 from snakeleague.players import Agent, Bot, Policy
 from snakeleague.views.replay import story_data
-from snakeleague.views.report.habits import Quiz, Share, against_heuristic
+from snakeleague.ratings.shares import Share
+from snakeleague.views.report.habits import Quiz, against_heuristic
 from snakeleague.views.report.probe import GAMES, self_play
 
 

@@ -5,7 +5,6 @@ head-to-heads are measured in games against `heuristic`.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,38 +18,14 @@ from snakeleague.games import Indices, Moves
 from snakeleague.jit.records import Array
 from snakeleague.players import Agent, Bot, choose_moves, play_out
 from snakeleague.players.playout import noise_from
-from snakeleague.ratings.elo import Z95, Floats
+from snakeleague.ratings.shares import Share
 from snakeleague.views.report.probe import GAMES, probe_games
 
 NEAR_FOOD = 5
 """Food that is further away tempts nobody."""
-_FEWEST = 10
-"""Cases, below which nothing is measured."""
 _FAR = 1000
 
 Flags = NDArray[np.bool_]
-
-
-class Share(NamedTuple):
-    """A ratio of sums over games. Turns of one game are alike, so its error is judged by game."""
-
-    value: float
-    pulls: Floats
-    """[games] how far each game moves the value."""
-
-    @classmethod
-    def of(cls, hits: Array, cases: Array, copies: Array | int = 1) -> Self:
-        """A game that was played `copies` times over is one observation."""
-        total = cases.sum() if (cases / copies).sum() >= _FEWEST else np.nan
-        pulls = (hits - hits.sum() / total * cases) / total
-        return cls(float(hits.sum() / total), pulls * np.sqrt(copies))
-
-    def minus(self, other: Self) -> Self:
-        return type(self)(self.value - other.value, self.pulls - other.pulls)
-
-    @property
-    def margin(self) -> float:
-        return Z95 * float(np.linalg.norm(self.pulls))
 
 
 def _seen(batch: Simulator, games: Indices, seats: Indices) -> tuple[Array, Moves]:
