@@ -6,6 +6,8 @@ from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake.engine.settings import Settings
 
 NASTY = "</script><img src=x onerror=alert(1)>[red]\x1b[2J<!--"
+PHONES = (360, 600), (667, 331), (844, 340), (568, 320)
+"""What a page gets of some screens, upright and on their sides."""
 # Both snakes make for the centre, which they reach together.
 CHARGE = """
 def move(body):

@@ -5,7 +5,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from recordings import NASTY
+from recordings import NASTY, PHONES
 
 BOTH_LOOKS = pytest.mark.parametrize("look", [("light", 1280), ("dark", 360)], ids=str)
 PIXELS = "document.querySelector('canvas.board').toDataURL()"
@@ -30,6 +30,32 @@ def test_a_replay_can_be_steered_and_keeps_text_as_text(command, visit, nasty_ga
     page.get_by_label("Speed").select_option("32")
     page.get_by_role("button", name="Play").click()
     expect(page.locator(".snake.dead")).to_contain_text(f"on turn {last}")
+
+
+def test_a_clicked_control_leaves_the_keys_to_the_replay(command, visit, nasty_game, tmp_path):
+    command("replay", nasty_game, "--speed", 0.1, "--out", tmp_path / "game.html")
+    page = visit(tmp_path / "game.html")
+    turn, forward, speed = page.locator(".turn"), *map(page.get_by_label, ("Forward", "Speed"))
+    for control in forward, page.get_by_text("Territory"):
+        control.click()
+        for shown in "Pause", "Play":
+            page.keyboard.press("Space")
+            expect(page.get_by_role("button", name=shown)).to_be_visible()
+        expect(turn).to_have_text("Turn 1")
+    expect(page.get_by_label("Territory")).to_be_checked()
+    speed.press("ArrowRight")
+    expect(speed).to_have_value("0.1")
+    expect(turn).to_have_text("Turn 2")
+    for _ in range(4):
+        page.keyboard.press("Tab")
+    page.keyboard.press("Space")  # A button that Tab led to keeps its key.
+    expect(turn).to_have_text("Turn 3")
+    expect(forward).to_be_focused()
+    for width, height in PHONES:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("scrollTo(0, 0)")
+        for part in page.locator("canvas"), forward:
+            expect(part).to_be_in_viewport(ratio=0.99)
 
 
 @BOTH_LOOKS

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from recordings import PHONES
 from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.players import Bot
 from snakeleague.views import pages
@@ -45,10 +46,28 @@ def test_a_game_survives_quick_keys_enter_a_reload_and_a_new_pace(play):
     assert page.evaluate("written") == ["✗"]
 
 
-@pytest.mark.parametrize("look", [("dark", 360)], ids=str)
-def test_the_board_and_the_pad_fit_a_phone(play):
+def test_the_board_the_pad_and_new_game_fit_a_phone(play):
     page, _ = play("standard")
-    page.set_viewport_size({"width": 360, "height": 600})
     expect(page.locator(".snake")).to_have_count(4)
-    for part in "canvas", ".pad":
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    for width, height in PHONES:
+        page.set_viewport_size({"width": width, "height": height})
+        for part in "canvas", ".pad", "text=New game":
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_no_stray_key_throws_a_game_away(play):
+    page, status = play("duel")
+    new, opponent = page.get_by_role("button", name="New game"), page.get_by_label("Opponent")
+    for start in new.click, lambda: new.press("Enter"):
+        start()
+        expect(status).to_have_text("Press an arrow key to begin")
+        page.get_by_label("up", exact=True).click()
+        expect(status).to_have_text("Turn 1")
+        for key in "Space", "Enter":
+            page.keyboard.press(key)
+        for key in "PageDown", "End", "l":
+            page.keyboard.press("Tab")
+            opponent.press(key)
+        page.reload()
+        expect(status).to_contain_text("Turn 1")
+        expect(opponent).to_have_value("heuristic")

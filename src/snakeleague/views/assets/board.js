@@ -73,55 +73,105 @@ function drawDying(pen, story, frame, place) {
     const body = before?.snakes[snake]?.body, { color } = story.cast[snake];
     if (!body) return [];
     const target = move ? neighbour(story, body[0], move) : null;
-    const faint = `color-mix(in srgb, ${color} 40%, ${themed("cell")})`;
+    const faint = `color-mix(in srgb, ${painted(color)} 40%, ${themed("cell")})`;
     drawSnake(pen, story, target === null ? body : [target, ...body.slice(0, -1)], faint, place);
     return move ? { cell: body[0], move, text: "✗", color } : [];
   });
 }
 
-/** `labels` are texts with a cell, a move from it, and a colour. */
-function drawBoard(canvas, story, frame, { shaded = false, labels = [] } = {}) {
+/** Shade each cell of `hazards`, where a stack stands once for each layer. A stack is darker, and has its height in a corner. */
+function drawHazards(pen, hazards, tile, place) {
+  const layers = new Map();
+  for (const cell of hazards) layers.set(cell, (layers.get(cell) ?? 0) + 1);
+  for (const [cell, count] of layers) {
+    tile(cell, "#8a4fa3", Math.min(0.2 + 0.15 * count, 0.8));
+    const [x, y] = place(cell);
+    if (count > 1) write(pen, count, x + 0.3, y + 0.31, 0.27);
+  }
+}
+
+/** Set the font, and return the pixels to a cell. Browsers draw tiny fonts badly, so text is not scaled with the board. */
+function chooseFont(pen, size) {
+  const unit = pen.getTransform().a;
+  Object.assign(pen, { font: `600 ${size * unit}px system-ui`, textAlign: "center", textBaseline: "middle", fillStyle: themed("ink") });
+  return unit;
+}
+
+function write(pen, text, x, y, size) {
+  const unit = chooseFont(pen, size);
+  pen.resetTransform();
+  pen.fillText(text, x * unit, y * unit);
+  pen.scale(unit, unit);
+}
+
+function drawLabels(pen, story, labels, place) {
+  const targets = labels.map(({ cell, move }) => (move ? neighbour(story, cell, move) : cell));
+  const within = (at, margin, size) => Math.min(Math.max(at, margin), size - margin);
+  for (const [index, { cell, move, text, color }] of labels.entries()) {
+    const target = targets[index], size = /^[^\w]$/.test(text) ? 0.42 : 0.29, radius = 0.27;
+    const unit = chooseFont(pen, size), reach = Math.max(radius, pen.measureText(text).width / unit / 2 + 0.08);
+    // A label leans towards the head, and further if it shares its cell. One at a wall stays on the head's cell.
+    const shared = targets.filter((each) => each === target).length > 1;
+    const shift = target === null ? 0.23 : shared ? -0.39 : -0.22, [dx, dy] = STEPS[move] ?? [0, 0];
+    const [cellX, cellY] = place(target ?? cell), inset = dx && !shared && target !== null ? reach - radius : 0;
+    const x = within(cellX + (shift + inset) * dx, reach, story.width), y = within(cellY - shift * dy, radius, story.height);
+    Object.assign(pen, { fillStyle: themed("card"), strokeStyle: painted(color), lineWidth: 0.04 });
+    pen.beginPath();
+    pen.roundRect(x - reach + 0.02, y - radius + 0.02, 2 * reach - 0.04, 2 * radius - 0.04, radius);
+    pen.fill();
+    pen.stroke();
+    write(pen, text, x, y, size);
+  }
+}
+
+/**
+ * Draw a frame. With `shaded`, it shows each snake's territory.
+ * A label is { cell, move, text, color }: a short text where the move from that cell leads, or on the cell if there is no move.
+ * A tint is { cells, color }: a set of cells to colour. Where tints overlap, each keeps a rim of its own.
+ */
+function drawBoard(canvas, story, frame, { shaded = false, labels = [], tints = [] } = {}) {
   const unit = Math.ceil(1040 / story.width), pen = canvas.getContext("2d");
   canvas.width = unit * story.width;
   canvas.height = unit * story.height;
+  canvas.style.setProperty("--aspect", story.width / story.height);
   pen.scale(unit, unit);
   const place = (cell) => [(cell % story.width) + 0.5, story.height - Math.floor(cell / story.width) - 0.5];
-  const tile = (cell, color) => {
-    pen.fillStyle = color;
+  const square = (cell, side) => {
     pen.beginPath();
-    pen.roundRect(...place(cell).map((at) => at - 0.465), 0.93, 0.93, 0.12);
-    pen.fill();
+    pen.roundRect(...place(cell).map((at) => at - side / 2), side, side, 0.12);
   };
-  const plain = themed("cell");
+  const tile = (cell, color, opacity = 1) => {
+    Object.assign(pen, { fillStyle: color, globalAlpha: opacity });
+    square(cell, 0.93);
+    pen.fill();
+    pen.globalAlpha = 1;
+  };
+  const plain = themed("cell"), colors = story.cast.map(({ color }) => painted(color)), rims = new Map();
   for (let cell = 0; cell < story.width * story.height; cell++) tile(cell, plain);
   for (const [cell, seat] of shaded ? territory(story, frame) : []) {
-    if (seat !== null) tile(cell, `${story.cast[seat].color}3c`);
+    if (seat !== null) tile(cell, colors[seat], 0.24);
   }
-  for (const cell of frame.hazards) tile(cell, "#7a4a8c66");
+  for (const { cells, color } of tints) {
+    Object.assign(pen, { strokeStyle: painted(color), lineWidth: 0.035 });
+    for (const cell of cells) {
+      rims.set(cell, (rims.get(cell) ?? 0) + 1);
+      tile(cell, pen.strokeStyle, 0.25);
+      square(cell, 1.02 - 0.13 * rims.get(cell));
+      pen.stroke();
+    }
+  }
+  drawHazards(pen, frame.hazards, tile, place);
   for (const cell of frame.food) disc(pen, ...place(cell), 0.21, "#ff5c75");
-  labels = [...drawDying(pen, story, frame, place), ...labels];
-  frame.snakes.forEach((snake, seat) => snake && drawSnake(pen, story, snake.body, story.cast[seat].color, place));
-  pen.resetTransform();
-  Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
-  const targets = labels.map(({ cell, move }) => neighbour(story, cell, move));
-  for (const [index, { cell, move, text, color }] of labels.entries()) {
-    // Labels that share a cell draw back, so that neither hides the other. One at a wall stays inside.
-    const shared = targets.filter((target) => target === targets[index]).length > 1;
-    const reach = targets[index] === null ? 0.23 : shared ? 0.61 : 0.78;
-    const [x, y] = place(cell), at = [(x + reach * STEPS[move][0]) * unit, (y - reach * STEPS[move][1]) * unit];
-    disc(pen, ...at, 0.27 * unit, color);
-    disc(pen, ...at, 0.235 * unit, themed("card"));
-    pen.fillStyle = themed("ink");
-    pen.font = `600 ${(typeof text === "number" ? 0.27 : 0.42) * unit}px system-ui`;
-    pen.fillText(text, ...at);
-  }
+  const fatal = drawDying(pen, story, frame, place);
+  frame.snakes.forEach((snake, seat) => snake && drawSnake(pen, story, snake.body, colors[seat], place));
+  drawLabels(pen, story, [...fatal, ...labels], place);
 }
 
 /** Each snake's name, health and fate, and its `extras` while it lives. `show(frame)` fills it in. */
 function roster(story, extras = []) {
   // The rows stay from turn to turn, or else a click or the focus would be lost with them.
   const rows = story.cast.map(({ name, color }, seat) => {
-    const news = el("span.note"), health = el("", { style: { background: color } }), shout = el("q"), more = el("", extras[seat]);
+    const news = el("span.note"), health = el("", { style: { background: legible(color) } }), shout = el("q"), more = el("", extras[seat]);
     return { news, health, shout, more, row: el(".snake", dot(color), el("b", name), news, el(".health", health), shout, more) };
   });
   const root = el("", rows.map(({ row }) => row));

@@ -19,9 +19,9 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     tables.push([line.x, line.y]);
     const marked = line.x.length === 1 || (line.x.length <= MOST_MARKS && !line.dashed);
     series.push({
-      line, label: line.label, stroke: line.color, unlisted: line.unlisted, spanGaps: true,
+      line, label: line.label, stroke: () => painted(line.color), unlisted: line.unlisted, spanGaps: true,
       width: line.dashed ? 1.5 : 2, dash: [undefined, [5, 5], [1, 4]][Number(line.dashed ?? 0)],
-      points: { show: Boolean(line.dots) || (marked && !line.bars), size: line.dots ? 11 : 5, fill: line.color },
+      points: { show: Boolean(line.dots) || (marked && !line.bars), size: line.dots ? 11 : 5, fill: () => painted(line.color) },
       ...(line.dots && { paths: () => null }),
       ...(line.bars && { paths: uPlot.paths.bars({ size: [0.85] }), fill: line.color, width: 0 }),
     });
@@ -88,7 +88,7 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     ],
     // uPlot takes a click near an edge for a drag, and would swallow it.
     cursor: { y: false, dataIdx: nearest, points: { size: 9 }, drag: onPick ? { x: false, click() {} } : {} },
-    legend: { live: false, markers: { width: 3, stroke: (_, i) => series[i].stroke, dash: (_, i) => ["solid", "dashed", "dotted"][Number(series[i].line?.dashed ?? 0)] } },
+    legend: { live: false, markers: { width: 3, stroke: (_, i) => series[i].stroke && legible(series[i].line.color), dash: (_, i) => ["solid", "dashed", "dotted"][Number(series[i].line?.dashed ?? 0)] } },
     hooks: { draw: mark ? [drawMark] : [drawHeights], setSeries: [hideAlong], setCursor: [showTip] },
   }, uPlot.join(tables), host);
   plot.over.append(tip);

@@ -10,7 +10,7 @@ function shown(example) {
   const view = viewer(story, { speed: 2, labels: (index) => (index ? [] : marks) });
   const death = story.deaths.find((each) => each.snake === 0), turns = death && death.turn - first.turn;
   const fate = death ? `${turns > 1 ? `${turns} turns later` : "At once"}, it ${death.text}` : "It lives on, worse off";
-  view.side.prepend(
+  view.caption.append(
     el("h3", dot(story.cast[0].color), `Turn ${first.turn}${example.decisive ? `: this ${decided(example)}` : ""}`),
     el("p", `✗ It went ${played}${example.guessed ? " (inferred)" : ""}, which leaves it ${percent(example.after_played)}.`, el("br"),
       `✓ ${capital(better)} keeps ${percent(example.after_better)}.`),

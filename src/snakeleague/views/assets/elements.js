@@ -7,11 +7,27 @@ const COLORS = ["#2a9d8f", "#e76f51", "#6c8ae4", "#e0a82e", "#b56bd6", "#58b849"
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
 const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+/** A snake may have any colour. This is that colour for a style, made light or dark enough to be seen in either scheme. */
+const legible = (color, lightness = "var(--lightness)") => `oklch(from ${color} ${lightness} c h)`;
+/** The same for a canvas, which cannot read the style's variables. */
+const painted = (color) => legible(color, themed("lightness"));
 const percent = (share) => (share == null ? "–" : `${Math.round(100 * share) || 0}%`.replace("-", "−"));
 const signed = (number) => `${["−", "", "+"][Math.sign(Math.round(number)) + 1]}${Math.abs(Math.round(number))}`;
 const brief = (number) =>
   number?.toLocaleString("en", { maximumSignificantDigits: 3, notation: Math.abs(number) >= 1e4 ? "compact" : "standard" }) ?? "–";
 const whole = (number) => Math.round(number).toLocaleString("en");
+/** "1 game" or "1,200 games". For a figure that stands apart from its name, there is `nounFor`. */
+const plural = (count, noun) => `${whole(count)} ${nounFor(count, noun)}`;
+const nounFor = (count, noun) => (Math.round(count) === 1 ? noun : `${noun}s`);
+
+/** The shares of one whole as whole percents that keep their sum. Those that lose most by rounding down get the rest. */
+function percents(shares) {
+  const exact = shares.map((share) => 100 * share), rounded = exact.map(Math.floor);
+  const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+  const byLoss = [...exact.keys()].sort((a, b) => (exact[b] % 1) - (exact[a] % 1));
+  for (const index of byLoss.slice(0, Math.round(sum(exact)) - sum(rounded))) rounded[index]++;
+  return rounded;
+}
 
 /** An element from "tag.class", optional properties, and children. */
 function el(selector, ...children) {
@@ -27,7 +43,7 @@ function el(selector, ...children) {
   return node;
 }
 
-const dot = (color) => el("span.dot", { style: { background: color } });
+const dot = (color) => el("span.dot", { style: { background: legible(color) } });
 const button = (text, onclick, properties) => el("button", { onclick, ...properties }, text);
 const card = (title, note, ...children) => el("section.card", el("h3", title), el("p.note", note), ...children);
 const figures = (...pairs) => el(".figures", pairs.map(([value, name]) => el("", el("b", value), el("span.note", name))));

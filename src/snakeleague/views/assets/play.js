@@ -62,6 +62,7 @@ function steer(move) {
 function restart(opponent = opponents.control.value) {
   if (busy) return setTimeout(restart, 20, opponent);
   [wanted.length, heading, moving] = [0, null, false];
+  view.focus({ preventScroll: true });
   send("new", { opponent });
 }
 
@@ -74,19 +75,22 @@ function setPace(value) {
 document.onkeydown = (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key in KEYS) {
+    view.focus({ preventScroll: true }); // A control that kept the focus would take the next Space or Enter.
     if (!event.repeat || !(busy || wanted.length)) steer(KEYS[event.key]); // A held key must not pile up moves.
-  } else if (event.key === "Enter" && story?.over) {
+  } else if (event.key === "Enter" && story?.over && !document.activeElement.matches("select")) {
     if (!event.repeat) restart();
-  } else return;
+  } else if (!(picks(event) && event.target === opponents.control)) return; // Another opponent ends the game, so the list must be opened.
   event.preventDefault();
 };
 DARK.addEventListener("change", draw);
 const arrows = Object.entries({ up: "↑", left: "←", down: "↓", right: "→" });
 const paces = [[0, "wait for my move"], [500, "slow"], [300, "brisk"], [150, "fast"]];
 const opponents = choice("Opponent", DATA.map((name) => [name, name]), DATA[0], restart);
-MAIN.append(el("section.card", el(".viewer", canvas, el("",
+const pad = el(".pad", arrows.map(([move, text]) => button(text, () => steer(move), { ariaLabel: move, style: { gridArea: move } })));
+const view = el(".viewer", { tabIndex: -1 }, canvas, el(".side",
   news, trouble,
-  el(".pad", arrows.map(([move, text]) => button(text, () => steer(move), { ariaLabel: move, style: { gridArea: move } }))),
+  el(".steering", pad, button("New game", () => restart())),
   snakes, score,
-  el(".row", button("New game", () => restart()), choice("Pace", paces, pace, setPace), opponents)))));
+  el(".row", choice("Pace", paces, pace, setPace), opponents)));
+MAIN.append(el("section.card", view));
 send("resume", null);

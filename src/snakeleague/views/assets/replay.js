@@ -52,5 +52,5 @@ function analysed() {
 }
 
 const [view, below] = analysis ? analysed() : [viewer(story, { speed: DATA.speed })];
-MAIN.append(el("p.note", story.summary.join(" ")), el("section.card", view), below ?? "");
-[document.onkeydown, view.onkeydown] = [view.onkeydown, null]; // The keys work wherever the focus is.
+MAIN.append(el("p.note.summary", story.summary.join(" ")), el("section.card", view), below ?? "");
+view.classList.add("main"); // The keys work wherever the focus is.

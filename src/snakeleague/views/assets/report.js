@@ -122,7 +122,8 @@ function samplesCard({ name, samples }, note) {
   const first = held ? games.findIndex(({ label }) => label === held.label) : games.length - 1;
   const hold = () => void watched.set(name, shown);
   const section = card("Sample games", note, tabs(games.map(({ label }) => label), show, first), stage);
-  return Object.assign(section, { onclick: hold, oninput: hold, onkeydown: hold });
+  for (const type of ["click", "input", "focusin"]) section.addEventListener(type, hold);
+  return section;
 }
 
 function runDetails(run) {

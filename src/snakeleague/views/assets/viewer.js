@@ -1,18 +1,19 @@
-// A game that can be played back. `labels`, `extras` and `onShow` let an analysis add to each turn.
+// A game that can be played back. An analysis adds to each turn with `extras`, and with `labels`, `tints` and `onShow`,
+// which take the frame's index. What explains the board goes in `caption`, which stays in sight on a phone, and the rest in `side`.
 
-function viewer(story, { speed = 8, opening = 0, shaded = false, labels, extras, onShow } = {}) {
+function viewer(story, { speed = 8, opening = 0, shaded = false, labels, tints, extras, onShow } = {}) {
   const last = story.frames.length - 1;
   let index = Math.round(opening * last), timer = null;
   const canvas = el("canvas.board", { role: "img", ariaLabel: "The board" });
   const scrubber = el("input.scrubber", { type: "range", max: last, ariaLabel: "Turn", oninput: () => jump(+scrubber.value) });
   const toggle = button("Play", () => (timer ? pause() : play()), { style: { width: "5em" } });
-  const turn = el("span.turn"), snakes = roster(story, extras), side = el("", snakes);
+  const turn = el("span.turn"), snakes = roster(story, extras), caption = el(".caption"), side = el(".side", snakes);
 
   function show(wanted = index) {
     scrubber.value = index = Math.min(Math.max(wanted, 0), last);
     const frame = story.frames[index];
     turn.textContent = `Turn ${frame.turn}`;
-    drawBoard(canvas, story, frame, { shaded, labels: labels?.(index) });
+    drawBoard(canvas, story, frame, { shaded, labels: labels?.(index), tints: tints?.(index) });
     snakes.show(frame);
     onShow?.(index);
   }
@@ -34,33 +35,32 @@ function viewer(story, { speed = 8, opening = 0, shaded = false, labels, extras,
   /** Jump for a control that may be a screen away from the board. */
   function reveal(wanted) {
     jump(wanted);
-    const { top, height } = canvas.getBoundingClientRect();
-    if (top < -height / 8) canvas.scrollIntoView();
+    const { top, bottom, height } = canvas.getBoundingClientRect();
+    if (Math.max(-top, bottom - innerHeight) > height / 8) canvas.scrollIntoView({ block: "nearest" });
   }
-  function onkeydown(event) {
-    const stride = event.shiftKey ? 10 : 1;
+  /** Act on a key, and say whether it was one of the viewer's. */
+  function press({ key, shiftKey }) {
+    const stride = shiftKey ? 10 : 1;
     const action = {
       ArrowLeft: () => jump(index - stride), ArrowRight: () => jump(index + stride),
-      Home: () => jump(0), End: () => jump(last), " ": () => toggle.click(),
-    }[event.key];
-    const theirs = event.target.matches(event.key === " " ? "button, select, [type=checkbox]" : "select");
-    if (!action || theirs || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    action();
+      Home: () => jump(0), End: () => jump(last), " ": () => (timer ? pause() : play()),
+    }[key];
+    action?.();
+    return Boolean(action);
   }
 
   const speeds = [...new Set([2, 4, 8, 16, 32, speed])].sort((a, b) => a - b).map((each) => [each, `${each} / s`]);
-  const root = el(".viewer", { tabIndex: 0, onkeydown },
-    el("", canvas, scrubber,
+  const root = el(".viewer", { tabIndex: 0 },
+    el(".column", canvas, el(".controls", scrubber,
       el(".row",
         button("‹", () => jump(index - 1), { ariaLabel: "Back" }), toggle,
         button("›", () => jump(index + 1), { ariaLabel: "Forward" }),
         choice("Speed", speeds, speed, (value) => { speed = +value; if (timer) play(); }),
         el("label", el("input", { type: "checkbox", checked: shaded, onchange: () => { shaded = !shaded; show(); } }), "Territory"),
         turn),
-      el("p.note", "← and → step, ten turns with Shift. Space plays, and Home and End jump.")),
-    side);
+      el("p.note.keys", "← and → step, ten turns with Shift. Space plays, and Home and End jump."))),
+    el(".column", caption, side));
   DARK.addEventListener("change", () => show());
   show();
-  return Object.assign(root, { jump, reveal, side });
+  return Object.assign(root, { jump, reveal, press, caption, side, redraw: () => show() });
 }
