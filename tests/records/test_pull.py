@@ -5,7 +5,7 @@ import pytest
 
 from boards import DATA
 from frames import description_of, frames_of, long_trace
-from live_site import live_site
+from live_site import BOARD, ENTRY, RIVAL, SNAKE, live_site
 from snakeleague import SnakeleagueError
 from snakeleague.records.archive import read_games
 from snakeleague.records.ladder import files
@@ -47,7 +47,63 @@ def test_pulled_games_are_whole_and_other_commands_read_their_folder(pull, site,
     assert [len(list(game.turns())) for game in read_games(tmp_path)] == [3, len(FRAMES)]
     assert "Alder" in command("rate", tmp_path).out
     site.asked.clear()
-    assert (pull(LONG, SHORT).out.count("Kept"), site.asked) == (2, [])
+    assert ("0 games, and skipped 2 " in pull(LONG, SHORT).out, site.asked) == (True, [])
+
+
+def play(site, count):
+    """Add games to the top of the snake's page."""
+    for _ in range(count):
+        game = f"{len(site.history):08}{UNKNOWN[8:]}"
+        site.games[game] = SAMPLE["Game"] | {"ID": game}, SAMPLE["Frames"]
+        site.history.insert(0, game)
+
+
+def held(folder):
+    return sorted((path.stem.removeprefix("game-") for path in folder.iterdir()), reverse=True)
+
+
+def pages_asked(site):
+    return [int(path.rpartition("=")[2]) for path in site.asked if path.startswith(ENTRY)]
+
+
+def test_a_snakes_page_gives_its_latest_games_and_later_only_new_ones(command, site, tmp_path):
+    def pull(*flags):
+        site.asked.clear()
+        return command("pull", f"{site.url}{ENTRY}?page=2#top", "--out", tmp_path, *flags).out
+
+    site.rows = 3
+    play(site, 8)
+    assert "Fetched 4 games, and skipped 0" in pull("--games", 4)
+    assert (held(tmp_path), pages_asked(site)) == (site.history[:4], [0, 1])
+    play(site, 1)
+    assert "Fetched 1 game, and skipped 2" in pull("--games", 3)
+    assert pages_asked(site) == [0]
+    assert all(site.history[0] in path for path in site.asked[1:])
+    assert "Fetched 4 games, and skipped 5" in pull()
+    assert (held(tmp_path), pages_asked(site)) == (site.history, [0, 1, 2])
+
+
+def test_a_list_that_moves_while_it_is_read_loses_no_game(pull, site, tmp_path):
+    site.rows = 3
+    play(site, 5)
+    site.faults = {1: (200, {}, site.entry_page(0).encode())}
+    play(site, 1)
+    assert pull(site.url + ENTRY).out.count("Wrote") == 5
+    assert held(tmp_path) == site.history[1:]
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        (ENTRY, "lists no games"),
+        (ENTRY.replace(SNAKE, RIVAL), "has no such page"),
+        (f"/leaderboards/{BOARD}", "click on a snake"),
+        (f"/battlesnakes/{SNAKE}/profile", "click on a snake"),
+    ],
+)
+def test_a_page_without_games_is_named(pull, site, path, message):
+    with pytest.raises(SnakeleagueError, match=f"{path}.*{message}"):
+        pull(site.url + path)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Downloading games from the live site's public routes."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,8 +13,10 @@ from requests.adapters import HTTPAdapter
 from urllib3.util import Retry
 
 from snakeleague.errors import SnakeleagueError, located
+from snakeleague.players.privacy import public
 from snakeleague.records.ladder import files
 from snakeleague.records.ladder.frames import Description
+from snakeleague.records.ladder.history import ID, History
 from snakeleague.system.files import write_whole
 
 PAGE = 100
@@ -33,7 +36,8 @@ _NO_RESULT = {
     "error": "the game failed on the site, and has no result",
 }
 """By the game's status."""
-_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_ENTRY = re.compile(rf"(?P<root>https?://[^?#]+)/leaderboards/{ID}/entries/{ID}")
+"""How the link to a snake's page on a leaderboard begins."""
 
 
 class _NotFoundError(SnakeleagueError):
@@ -50,6 +54,13 @@ class Address(NamedTuple):
     """Where `/games/ID` may lie: the site has it under `/api`, and the older engine at the top."""
 
 
+class Entry(NamedTuple):
+    """A snake's page on a leaderboard."""
+
+    url: str
+    site: str
+
+
 class Pulled(NamedTuple):
     path: Path
     new: bool
@@ -60,7 +71,12 @@ def address_of(game: str, site: str) -> Address:
     with located(repr(game), ValueError):
         link = urlsplit(game.strip())
         query = {key: values[0] for key, values in parse_qs(link.query).items()}
-        found = _ID.search(query.get("game", link.path))
+        found = re.search(ID, query.get("game", link.path))
+        if re.search("/(leaderboards|battlesnakes|users)(/|$)", link.path):
+            raise SnakeleagueError(
+                "click on a snake in a leaderboard, and give the link to that page, which is like "
+                "https://HOST/leaderboards/ID/entries/ID"
+            )
         if not found or not (link.netloc or found[0] == link.path):
             raise SnakeleagueError("neither a game's id nor an http(s):// link with one in it")
         if "game" in query or not link.netloc:
@@ -72,19 +88,23 @@ def address_of(game: str, site: str) -> Address:
     return Address(found[0].lower(), (f"{root}/api", root))
 
 
+def _source_of(link: str, site: str) -> Entry | Address:
+    found = _ENTRY.match(link.strip())
+    return Entry(found[0], found["root"]) if found else address_of(link, site)
+
+
 class _Download:
-    """The download of one game, within the size that a file may have."""
+    """The download of one game or one list of games, within the size that a file may have."""
 
     def __init__(self, session: requests.Session) -> None:
         self._session, self._room = session, files.MAX_BYTES
 
-    def _get(self, url: str, **query: int) -> dict[str, Any]:
-        """The engine's releases differ in the case of the outer keys, so they are made lower."""
+    def _read(self, url: str, what: str, **query: int) -> bytearray:
         content, host = bytearray(), urlsplit(url).hostname
         try:
             with self._session.get(url, params=query, timeout=_SECONDS, stream=True) as answer:
                 if answer.status_code == 404:
-                    raise _NotFoundError(f"{host} has no such game")
+                    raise _NotFoundError(f"{host} has no such {what}")
                 if answer.status_code == 429:
                     raise _UnavailableError(f"{host} keeps limiting the rate of requests")
                 if answer.status_code != 200:
@@ -97,7 +117,24 @@ class _Download:
         except requests.RequestException as error:
             cause = getattr(error.args[0], "reason", error) if error.args else error
             raise _UnavailableError(f"the connection to {host} failed: {cause}") from None
-        fields = msgspec.json.decode(content, type=dict[str, Any])
+        return content
+
+    def latest(self, entry: Entry, count: int) -> list[Address]:
+        """List a snake's latest games. One that ends meanwhile pushes others onto a second page."""
+        games: dict[str, None] = {}
+        for page in itertools.count():
+            history = History(self._read(entry.url, "page", page=page).decode(errors="replace"))
+            known = len(games)
+            games |= dict.fromkeys(history.games)
+            if not known < len(games) < count or str(page + 1) not in history.pages:
+                break
+        if not games:
+            raise SnakeleagueError("the page lists no games")
+        return [address_of(game, entry.site) for game in games][:count]
+
+    def _get(self, url: str, **query: int) -> dict[str, Any]:
+        """The engine's releases differ in the case of the outer keys, so they are made lower."""
+        fields = msgspec.json.decode(self._read(url, "game", **query), type=dict[str, Any])
         return {key.lower(): value for key, value in fields.items()}
 
     def _frames(self, url: str) -> list[Any]:
@@ -142,14 +179,29 @@ def _pull(session: requests.Session, address: Address, folder: Path) -> Pulled:
     return Pulled(path, new=True)
 
 
-def pull(games: Iterable[str], folder: Path, site: str) -> Iterator[Pulled | SnakeleagueError]:
-    """Yield each game's file, or why it has none. A file that exists is never replaced."""
-    addresses = {each.id: each for each in (address_of(game, site) for game in games)}
-    folder.mkdir(parents=True, exist_ok=True)
+def _games_of(session: requests.Session, source: Entry | Address, latest: int) -> list[Address]:
+    if isinstance(source, Address):
+        return [source]
+    with located(public(source.url), ValueError):
+        return _Download(session).latest(source, latest)
+
+
+def pull(
+    links: Iterable[str], folder: Path, site: str, latest: int
+) -> Iterator[Pulled | SnakeleagueError]:
+    """Yield each game's file, or why it has none. A file that exists is never replaced.
+
+    A link names one game, or a snake's page on a leaderboard and so its `latest` games.
+    """
+    sources = [_source_of(link, site) for link in links]
     with requests.Session() as session:
         session.headers["User-Agent"] = "snakeleague"
         for scheme in "http://", "https://":
             session.mount(scheme, HTTPAdapter(max_retries=PATIENCE))
+        addresses = {
+            game.id: game for source in sources for game in _games_of(session, source, latest)
+        }
+        folder.mkdir(parents=True, exist_ok=True)
         for address in addresses.values():
             try:
                 yield _pull(session, address, folder)
