@@ -6,6 +6,7 @@ from pathlib import Path
 from snakeleague.coach.drill import drill
 from snakeleague.players.resolver import Source
 from snakeleague.server.player import Player
+from snakeleague.system.text import plural
 
 
 def assert_drill(player: Source, folder: str | os.PathLike[str] | None = None) -> None:
@@ -13,5 +14,5 @@ def assert_drill(player: Source, folder: str | os.PathLike[str] | None = None) -
     __tracebackhide__ = True  # pytest shows the caller's line instead
     result = drill(Player(player), None if folder is None else Path(folder), lambda _: None)
     if failures := result.failures:
-        heading = f"{len(failures):,} of {len(result.attempts):,} positions failed:"
+        heading = f"{len(failures):,} of {plural(len(result.attempts), 'position')} failed:"
         raise AssertionError("\n".join([heading, *map(str, failures)]))

@@ -1,6 +1,11 @@
 import pytest
 
+from boards import request
+from snakeleague import Board
+from snakeleague.coach.story import Role
 from snakeleague.views import pages
+from snakeleague.views.diagram import diagram
+from snakeleague.views.gif import picture
 
 BOTH_SCHEMES = pytest.mark.parametrize("look", [("light", 1280), ("dark", 1280)], ids=str)
 SIDE = 7
@@ -68,3 +73,15 @@ def test_tints_and_stacks_of_hazards_can_be_told_apart(draw):
 def test_a_dark_and_a_white_snake_stand_out_from_the_board(draw):
     _, colors = draw()
     assert min(contrast(colors[cell], colors[0]) for cell in (16, 30)) > 1.75
+
+
+def test_a_picture_and_a_diagram_show_stacks_and_a_dark_snake_too():
+    hazards = [(1, 0), (2, 0), (2, 0), (3, 0), (3, 0), (3, 0)]
+    board = Board.from_request(request([[(1, 2), (2, 2), (3, 2)]], hazards=hazards))
+    cast = {"0": Role("night", "#2c1252")}
+    text, image = diagram(board, cast), picture(board, cast)
+    assert text.plain.splitlines()[-1].startswith(". ~ 2 3 .")
+    assert not any("#2c1252" in span.style for span in text.spans)
+    cells = [image.getpixel((15 + 30 * x, 315)) for x in range(4)]
+    assert len(set(cells)) == 4
+    assert contrast(image.getpixel((75, 255)), cells[0]) > 2.5

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from snakeleague import SnakeleagueError
 from snakeleague.lab.page import MAX_TABS, More, Start, actions
+from snakeleague.system.text import percents, plural
 from snakeleague.views import pages
 
 
@@ -25,7 +27,32 @@ def test_the_opponents_stand_side_by_side(page):
     expect(page.locator("strong")).to_contain_text(
         "After 1,000 rounds, a best reply wins 0.00", timeout=20_000
     )
-    expect(page.get_by_text("33% / 33% / 33%")).to_have_count(8)
+    expect(page.get_by_text("34% / 33% / 33%")).to_have_count(8)
+
+
+def test_a_zoom_lasts_through_more_rounds_but_not_through_a_new_start(page):
+    more, finding = page.get_by_role("button", name="1,000 more"), page.locator("strong")
+    zoom = "() => document.querySelector('.chart').plot.scales.x.min"
+    more.click()
+    expect(finding).to_contain_text("After 1,000 rounds", timeout=20_000)
+    page.evaluate("document.querySelector('.chart').plot.setScale('x', {min: 400, max: 700})")
+    more.click()
+    expect(finding).to_contain_text("After 2,000 rounds", timeout=20_000)
+    assert page.evaluate(zoom) == 400
+    for mix in page.locator(".outcome td:nth-child(2)").all_inner_texts():
+        assert sum(map(int, mix.replace("%", "").split("/"))) == 100
+    page.get_by_role("button", name="Start again").click()
+    expect(finding).to_contain_text("All start")
+    assert page.evaluate(zoom) == 0
+    assert page.evaluate("document.activeElement === document.body")  # Space would start again.
+
+
+def test_the_pages_round_shares_and_count_as_python_does(page):
+    shares = np.random.default_rng(0).dirichlet([0.5] * 4, 50).tolist()
+    assert page.evaluate("(all) => all.map(percents)", shares) == [*map(percents, shares)]
+    counts = [0, 1, 1200]
+    said = page.evaluate("(all) => all.map((count) => plural(count, 'game'))", counts)
+    assert said == [plural(count, "game") for count in counts]
 
 
 def test_elo_by_hand_and_errors_in_plain_words(page):

@@ -224,7 +224,7 @@ def test_a_name_that_may_mean_nobody_is_a_player_if_it_both_wins_and_loses(read,
     with pytest.raises(SnakeleagueError, match=f"line 6: the winner is '{name}'"):
         read(f"{table}{name},{name}\n")
     only_loses = f"winner,loser\nx,{name}\n"
-    with pytest.raises(SnakeleagueError, match=f"line 2: .*--same '{name}'"):
+    with pytest.raises(SnakeleagueError, match=f"line 2: .*--same '?{name}"):
         read(only_loses)
     assert meetings(read(only_loses, same=[name])) == {(name, "x"): [0, 0, 1]}
 

@@ -66,7 +66,7 @@ def test_the_coach_reads_every_game_and_warns_once(untidy, caplog):
 
 def test_imitation_reads_every_game_and_warns_once(folder, caplog):
     (folder / "notes.txt").write_text("mine")
-    with pytest.raises(SnakeleagueError, match="there are 6 moves by 'Alder'"):
+    with pytest.raises(SnakeleagueError, match="only 6 moves by 'Alder'"):
         imitate.imitate([str(folder)], {}, games=None, player="Alder", epochs=1, say=print)
     assert caplog.text.count("not game files: notes.txt") == 1
 

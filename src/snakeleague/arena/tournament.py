@@ -24,6 +24,7 @@ from snakeleague.records.arena.folder import Requested, keeping, note_request
 from snakeleague.records.arena.plan import MAX_GAMES, OtherGame, Plan
 from snakeleague.records.arena.replay import ArenaGame
 from snakeleague.records.arena.weighing import By
+from snakeleague.system.text import plural
 from snakeleague.workers import THREADS, Workers
 
 DEFAULT_GAMES = 100
@@ -146,7 +147,7 @@ def play_match(
     tournament = Tournament(plan, entrants, -(-games // plan.lineups), None)
 
     def on_game() -> None:
-        say(f"played {tournament.standings.games:,} of {tournament.total:,} games")
+        say(f"played {tournament.standings.games:,} of {plural(tournament.total, 'game')}")
 
     tournament.run(out, None, False, on_game, resume, THREADS)
     return tournament.standings.leadoff

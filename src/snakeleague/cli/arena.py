@@ -7,6 +7,7 @@ import typer
 
 from snakeleague.cli import options
 from snakeleague.errors import SnakeleagueError
+from snakeleague.system.text import plural
 from snakeleague.views.console import warn
 from snakeleague.views.progress import showing_games
 from snakeleague.views.standings import Json, print_standings
@@ -121,5 +122,6 @@ def arena(
             raise typer.Exit(130) from None
         if not played:
             raise
-        raise SnakeleagueError(f"{stop}. Only the {played:,} games before count; {how}") from None
+        kept = f"The result has only the {plural(played, 'game')} before"
+        raise SnakeleagueError(f"{stop}. {kept}; {how}") from None
     print_standings(tournament.describe(), as_json)

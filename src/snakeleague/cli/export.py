@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.views.console import printable
+from snakeleague.system.text import pasteable
 
 
 def export(
@@ -34,6 +34,6 @@ def export(
         else:
             export_game(found, out)
             count += 1
-    print(printable(f"Games exported to {out}: {count:,}"))
+    print(f"Games exported to {pasteable(out)}: {count:,}")
     if down:
         print(f"Games left out because a player was down: {down:,}")

@@ -6,6 +6,7 @@ import typer
 
 from snakeleague.cli import options
 from snakeleague.cli.arena import Jobs, Seed, Timeout
+from snakeleague.system.text import plural
 from snakeleague.views.console import warn
 from snakeleague.views.gauge import print_gauge
 from snakeleague.views.status import showing_status
@@ -33,7 +34,7 @@ def gauge(
     try:
         with showing_status() as show:
             for elo, so_far in found.run(margin, minutes, jobs):
-                show(f"{found.games:,} games: {elo:+z.0f} ± {so_far:.0f} Elo")
+                show(f"{plural(found.games, 'game')}: {elo:+z.0f} ± {so_far:.0f} Elo")
     except KeyboardInterrupt:
         warn("interrupted")
         raise typer.Exit(130) from None

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from snakeleague.cli import options
-from snakeleague.views.console import print_json, printable
+from snakeleague.system.text import pasteable, plural
+from snakeleague.views.console import print_json
 
 _SOURCE = "Any player, an arena folder, or a game file or a folder of them."
 _GAMES = (
@@ -59,6 +60,6 @@ def imitate(
         print_json({"moves": clone.moves, "held_out": clone.held_out, "agreement": clone.agreement})
     else:
         print(
-            f"Wrote {printable(str(out))}. Taught {clone.moves:,} moves, it picks the teacher's in "
-            f"{clone.agreement:.1%} of {clone.held_out:,} positions that it has not seen."
+            f"Wrote {pasteable(out)}. Taught {clone.moves:,} moves, it picks the teacher's in "
+            f"{clone.agreement:.1%} of {plural(clone.held_out, 'position')} that it has not seen."
         )

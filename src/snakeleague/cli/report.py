@@ -7,7 +7,7 @@ import typer
 
 from snakeleague.cli import browse, options
 from snakeleague.errors import SnakeleagueError
-from snakeleague.views.console import printable
+from snakeleague.system.text import pasteable
 
 
 def report(
@@ -41,4 +41,4 @@ def report(
         live = LiveReport(folders)
         browse.show_until_stopped(live.page, live.actions, port, no_browser)
     else:
-        print(printable(f"Wrote {write_report(folders, out, force)}"))
+        print(f"Wrote {pasteable(write_report(folders, out, force))}")

@@ -1,12 +1,12 @@
 """`snakeleague serve` and `snakeleague pack`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from snakeleague.cli import options
+from snakeleague.system.text import pasteable
 from snakeleague.views.console import printable
 
 _THINK = "Search at most this long; 0 is the bare policy. Default: as the game's timeout allows."
@@ -102,6 +102,6 @@ def pack(
     looks = color, head, tail, author
     service = Service(model, think_ms, simulations, threads, objective, draw, *looks, tree_size)
     packing.pack(service, out, cpu, plugins or (), include or (), force)
-    print(printable(f"Wrote {out}. Give it to your host, or try it:"))
-    print(printable(f"  docker build --tag snake {shlex.quote(str(out))}"))
+    print(f"Wrote {pasteable(out)}. Give it to your host, or try it:")
+    print(f"  docker build --tag snake {pasteable(out)}")
     print("  docker run --rm --read-only --publish 127.0.0.1:8000:8000 snake")

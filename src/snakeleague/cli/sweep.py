@@ -10,7 +10,8 @@ import typer
 
 from snakeleague.cli import options
 from snakeleague.errors import SnakeleagueError, check_range
-from snakeleague.views.console import print_json, printable, warn
+from snakeleague.system.text import pasteable
+from snakeleague.views.console import print_json, warn
 
 _VARIANTS = (
     "Each is some settings with an optional name, such as 'plain: league.self_play=1 "
@@ -122,4 +123,4 @@ def sweep(
         print_json(result)
     else:
         print_sweep(result)
-        print(printable(f"The page is {page}, and {table} has a row for each run."))
+        print(f"The page is {pasteable(page)}, and {pasteable(table)} has a row for each run.")

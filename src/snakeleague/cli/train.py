@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from snakeleague.cli import browse, options
-from snakeleague.views.console import printable
+from snakeleague.system.text import pasteable
 from snakeleague.views.progress import showing_progress
 from snakeleague.views.snapshots import print_snapshots
 from snakeleague.views.tensorboard import logging_to
@@ -102,7 +101,7 @@ def train(
     print()
     print_snapshots(trained.best_name, trained.ratings, trained.scale, trained.exploitabilities)
     print(f"\n{trained.verdict}")
-    print(printable(f"The report is {trained.report}"))
+    print(f"The report is {pasteable(trained.report)}")
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
     purpose, command = "To play live games", ["serve", os.fspath(trained)]
     if trained.game:
@@ -110,4 +109,4 @@ def train(
         player = os.fspath(trained) + ",sample" * bool(trained.exploitability)
         command = ["arena", player, trained.scale.anchor, "--game", trained.game]
     command += [word for name in trained.plugins for word in ("--plugin", name)]
-    print(f"{purpose}:\n\n    " + printable(shlex.join([program, *command])))
+    print(f"{purpose}:\n\n    {pasteable(program, *command)}")

@@ -9,6 +9,7 @@ import typer
 from snakeleague.cli import options
 from snakeleague.cli.arena import Jobs, Seed, Timeout
 from snakeleague.errors import check_between, check_range
+from snakeleague.system.text import pasteable, plural
 from snakeleague.views.console import printable, warn
 from snakeleague.views.status import showing_status
 
@@ -69,11 +70,13 @@ def tune(
 
     def on_game(test: Tournament) -> None:
         match = test.standings.leadoff
-        show(f"testing: {match.score:.1%} in {match.games:,} games against the starting values")
+        played = plural(match.games, "game")
+        show(f"testing: {match.score:.1%} in {played} against the starting values")
 
     try:
         with opened_tuning(out, terms, resume) as tuning, showing_status() as show:
-            lines = *map(views.range_line, terms.parameters), f"Plots: {out / views.PAGE}"
+            plots = f"Plots: {pasteable(out / views.PAGE)}"
+            lines = *map(views.range_line, terms.parameters), plots
             print(*map(printable, lines), sep="\n", file=sys.stderr)
             tuner = Tuner(entrant, tuning, out, jobs)
             while not tuner.is_spent(minutes, generations):

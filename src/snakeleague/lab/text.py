@@ -8,6 +8,7 @@ from snakeleague.lab.check import Check
 from snakeleague.lab.elo import START, Findings
 from snakeleague.lab.measure import NEAR_NASH, WIDE_SWING, Outcome, Report
 from snakeleague.lab.study import Experiment
+from snakeleague.system.text import plural
 from snakeleague.views.console import print_table, printable
 
 
@@ -18,7 +19,7 @@ def opponent(experiment: Experiment) -> str:
 
 
 def runs_and_seed(runs: int, seed: int) -> str:
-    return f"{runs:,} run{'s' * (runs > 1)} from seed {seed}"
+    return f"{plural(runs, 'run')} from seed {seed}"
 
 
 def print_study(report: Report) -> None:

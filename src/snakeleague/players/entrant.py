@@ -1,7 +1,6 @@
 """The one interface of every kind of player."""
 
 import dataclasses
-import shlex
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import KW_ONLY, dataclass
@@ -19,6 +18,7 @@ from snakeleague.players.privacy import COMMAND
 from snakeleague.players.protocol import Agent, Policy
 from snakeleague.players.remote.protocol import Remote
 from snakeleague.search.effort import Effort
+from snakeleague.system.text import pasteable
 
 OnFault = Callable[[str], object]
 """It is told what was wrong with each late or bad answer."""
@@ -125,7 +125,7 @@ class Entrant:
         source = self.identity.source
         return SnakeleagueError(
             f"{source} {lack}. Make a checkpoint of it first: "
-            f"snakeleague imitate {named or shlex.quote(source)} --out clone.safetensors"
+            f"snakeleague imitate {named or pasteable(source)} --out clone.safetensors"
         )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.system.text import plural
 
 MAX_PLAYERS = 5_000  # the fit keeps a few players x players matrices
 MAX_SEATS = 256
@@ -82,7 +83,8 @@ class Results:
         except ValueError:
             raise SnakeleagueError("give each count as one number, or one for every row") from None
         if len(a) != len(b):
-            raise SnakeleagueError(f"there are {len(a)} first players but {len(b)} second ones")
+            firsts, seconds = plural(len(a), "first player"), plural(len(b), "second one")
+            raise SnakeleagueError(f"the lists have {firsts} but {seconds}")
         for extreme in (np.min, np.max):
             check_counts(*(extreme(column, initial=0) for column in rows.T[2:]))
         for column, names in enumerate((a, b)):
@@ -92,7 +94,8 @@ class Results:
     def add_game(self, players: Sequence[str], places: Sequence[float]) -> None:
         """Add one game. Lower places are better, equal ones tied; a name may hold many seats."""
         if len(players) != len(places):
-            raise SnakeleagueError(f"a game has {len(players)} players but {len(places)} places")
+            seated, placed = plural(len(players), "player"), plural(len(places), "place")
+            raise SnakeleagueError(f"a game has {seated} but {placed}")
         if not 1 <= len(players) <= MAX_SEATS:
             raise SnakeleagueError(f"a game has 1 to {MAX_SEATS} seats, not {len(players):,}")
         if not all(map(math.isfinite, places)):

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from snakeleague.errors import SnakeleagueError
+from snakeleague.system.text import pasteable
 
 _loaded: dict[str, "Plugin"] = {}
 _remembered: dict[str, Any] = {}
@@ -123,7 +124,7 @@ def find(name: str, role: str, *members: str) -> Plugin:
     if name not in _loaded:
         raise SnakeleagueError(
             f"this needs the {role} {name}, and code is loaded only if you name it. If you trust "
-            f"it, add --plugin {name}, or in Python call snakeleague.use({name!r})"
+            f"it, add --plugin {pasteable(name)}, or in Python call snakeleague.use({name!r})"
         )
     plugin = _loaded[name]
     if missing := [member for member in members if not hasattr(plugin.part, member)]:

@@ -1,6 +1,7 @@
 """A game as an animated picture."""
 
 import io
+from collections import Counter
 from itertools import pairwise
 
 from PIL import Image, ImageDraw
@@ -10,12 +11,15 @@ from snakeleague.battlesnake.api.coordinates import XY
 from snakeleague.coach.position import alive
 from snakeleague.coach.story import Role, Story
 from snakeleague.errors import SnakeleagueError
+from snakeleague.views.colors import legible
 from snakeleague.views.pages import mark
 
 MAX_FRAMES = 2_000
 _SIDE, _BAR, _FINE = 330, 8, 2
 """In pixels: the board's longer side and a health bar. It is drawn finer, and then reduced."""
-_PAPER, _CELL, _HAZARD, _FOOD, _EYE = "#15191e", "#232a32", "#4a3a52", "#ff5c75", "#ffffff"
+_PAPER, _FOOD, _EYE = "#15191e", "#ff5c75", "#ffffff"
+_CELLS = "#232a32", "#4a3a52", "#5d4070", "#71468e", "#854cac"
+"""By the number of hazards on a cell. The last is for any higher stack too."""
 
 
 def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
@@ -30,13 +34,13 @@ def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
         reach = size * unit / 2
         return left - reach, top - reach, right + reach, bottom + reach
 
-    hazards = set(board.hazards)
+    hazards = Counter(board.hazards)
     for cell in ((x, y) for x in range(board.width) for y in range(board.height)):
-        pen.rectangle(box(cell, cell, 0.9), _HAZARD if cell in hazards else _CELL)
+        pen.rectangle(box(cell, cell, 0.9), _CELLS[min(hazards[cell], len(_CELLS) - 1)])
     for cell in board.food:
         pen.ellipse(box(cell, cell, 0.42), _FOOD)
     for snake in alive(board).values():
-        color, head = cast[snake.id].color, snake.body[0]
+        color, head = legible(cast[snake.id].color), snake.body[0]
         for one, other in pairwise([*snake.body, snake.body[-1]]):
             joined = abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
             pen.rounded_rectangle(box(one, other if joined else one, 0.66), unit * 0.3, color)
@@ -55,8 +59,9 @@ def gif(story: Story, turns_per_second: float, subject: str = "") -> bytes:
     first = picture(story.positions[0].board, story.cast)
     # One palette for all frames, or colours would flicker. Hazards may not show in the first.
     swatch = first.copy()
-    for index, color in enumerate((_HAZARD, _FOOD, *(role.color for role in story.cast.values()))):
-        swatch.paste(color, (20 * index, 0, 20 * index + 20, 20))
+    colors = *_CELLS, _FOOD, *(legible(role.color) for role in story.cast.values())
+    for index, color in enumerate(colors):
+        swatch.paste(color, (10 * index, 0, 10 * index + 10, 40))
     palette = swatch.quantize(64, Image.Quantize.MAXCOVERAGE)
     frames = (
         picture(position.board, story.cast).quantize(palette=palette, dither=Image.Dither.NONE)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from snakeleague.system.text import percents, plural
 from snakeleague.views.console import console, printable, warn
 
 if TYPE_CHECKING:
@@ -34,7 +35,9 @@ def _strength(progress: "Progress") -> str:
 
 def _figures(progress: "Progress") -> tuple[str, str]:
     games = progress.outcomes.games
-    shares = "/".join(f"{count / games:.0%}" if games else "-" for count in progress.outcomes)
+    shares = "-/-/-"
+    if games:
+        shares = "/".join(f"{each}%" for each in percents(n / games for n in progress.outcomes))
     return (
         f"iteration {progress.iteration}  {progress.decisions_per_second:,.0f} decisions/s  "
         f"{clock(progress.seconds_left)} left",
@@ -102,8 +105,10 @@ def showing_games(tournament: "Tournament", *, endless: bool) -> Iterator[Callab
         nonlocal due
         if time.monotonic() >= due:
             due, standings = time.monotonic() + pause, tournament.standings
-            text = f"{standings.games:,}{f' of {total:,}' if total else ''} games; "
-            text += f"the first player scores {standings.leadoff.score:.1%}"
+            text = f"{standings.games:,} of " * bool(total) + plural(
+                total or standings.games, "game"
+            )
+            text += f"; the first player scores {standings.leadoff.score:.1%}"
             bar.update(task, completed=standings.games, description=text)
             if not screen.is_terminal:
                 screen.print(text)

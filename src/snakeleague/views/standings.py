@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from snakeleague.system.text import plural
 from snakeleague.views.console import print_json, print_table, printable, warn
 
 Json = dict[str, Any]
@@ -31,7 +32,7 @@ def fault_note(player: Json) -> str:
     fault, count = max(player["faults"].items(), key=lambda item: item[1])
     return (
         f"{player['name']} failed to answer properly in {player['faulty_games']:,} of its "
-        f"{player['games']:,} games, most often ({count:,} times) at {fault}"
+        f"{plural(player['games'], 'game')}, most often ({plural(count, 'time')}) at {fault}"
     )
 
 
@@ -150,7 +151,7 @@ def findings(result: Json) -> Iterator[str]:
         )
     if result["cut_short"]:
         limit = result["game"]["turn_limit"]
-        yield f"Games stopped at the limit of {limit:,} turns: {result['cut_short']:,}."
+        yield f"Games stopped at the limit of {plural(limit, 'turn')}: {result['cut_short']:,}."
     if match := result["match"]:
         lead = "{elo:+z.0f} Elo ({low:+z.0f} to {high:+z.0f})".format(**match)
         if _by_return(players):

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.coach.story import Story
+from snakeleague.views.colors import legible
 from snakeleague.views.console import console, printable
 from snakeleague.views.diagram import diagram, letter
 
@@ -22,7 +23,7 @@ def _picture(story: Story, board: Board) -> Text:
         shout = f', shouts "{entrant.shout[:80]}"' if entrant.shout else ""
         news.setdefault(snake.id, f"health {snake.health}, length {len(snake.body)}{shout}")
     for index, (id_, (name, color)) in enumerate(story.cast.items()):
-        text.append(letter(index).upper(), color).append(
+        text.append(letter(index).upper(), legible(color)).append(
             printable(f" {name}: {news.get(id_, '')}") + "\n"
         )
     return text

@@ -7,6 +7,7 @@ import msgspec
 
 from snakeleague.ratings import EloDifference, elo_difference
 from snakeleague.records.tuning import Range, Tuning
+from snakeleague.system.text import plural
 from snakeleague.views import pages
 from snakeleague.views.console import print_json, print_table
 from snakeleague.views.standings import Json, fault_note, sprt_line, warn_of_faults
@@ -40,23 +41,29 @@ def _verdict(result: Json) -> str:
     test = result["test"]
     if result["void"]:
         return "The test says nothing, as the snake failed to answer too often. Mend it first."
+    games = plural(test["games"], "fresh game")
     if not result["gain"]:
-        return f"No gain was shown in {test['games']:,} fresh games: keep the starting values."
+        return f"No gain was shown in {games}: keep the starting values."
     lead = "{elo:+z.0f} Elo (95%: {low:+z.0f} to {high:+z.0f})".format(**test["match"])
-    return f"The tuned values are better: {lead} in {test['games']:,} fresh games."
+    return f"The tuned values are better: {lead} in {games}."
 
 
 def save_page(folder: Path, tuning: Tuning, fault: str, result: Json | None = None) -> None:
     """Write the page. `fault` is the first late or bad answer before the test, if there was one."""
     notes = [*filter(None, map(fault_note, result["test"]["players"] if result else ()))]
+    parameters = tuning.terms.parameters
     data = {
         "verdict": _verdict(result) if result else "These values have not been tested yet.",
+        "gain": result and result["gain"],
         "faults": notes or [fault] * bool(fault),
         "game": tuning.terms.game.caption,
         "window": _WINDOW,
         "leads": [asdict(_lead(tuning, n + 1)) for n in range(len(tuning.generations))],
-        "parameters": msgspec.to_builtins(tuning.terms.parameters),
+        "parameters": msgspec.to_builtins(parameters),
         "values": [each.values for each in tuning.generations],
+        # As texts, since a script would write 2.0 as 2, which makes it a whole number.
+        "starts": {p.name: None if p.start is None else str(p.start) for p in parameters},
+        "latest": {name: str(value) for name, value in tuning.generations[-1].values.items()},
     }
     pages.save(folder / PAGE, pages.page("tune", f"Tuning {tuning.terms.player}", data))
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import msgspec
 
 from snakeleague.errors import SnakeleagueError, check_range, located
+from snakeleague.system.text import plural
 
 
 class Mode(NamedTuple):
@@ -125,7 +126,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         starts = (rules.width * rules.height + 1) // 2 - centre_is_even
         if self.seats > starts:
             raise SnakeleagueError(
-                f"a {rules.width}x{rules.height} board has starts for {starts} snakes, "
+                f"a {rules.width}x{rules.height} board has starts for {plural(starts, 'snake')}, "
                 f"not {self.seats}"
             )
 
@@ -149,7 +150,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     @property
     def caption(self) -> str:
-        snakes = f"{self.seats} snake{'s' * (self.seats > 1)}"
+        snakes = plural(self.seats, "snake")
         return f"{mode_name(self.mode)}, {self.size}x{self.rules.height}, {snakes}"
 
     def resolved(self) -> Self:

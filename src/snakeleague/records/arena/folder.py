@@ -21,6 +21,7 @@ from snakeleague.records.arena.weighing import By
 from snakeleague.records.lines import MAX_LINE, lines_of
 from snakeleague.records.versioned import Stated
 from snakeleague.system.files import locked, write_whole
+from snakeleague.system.text import plural
 
 FORMAT, VERSION = "snakeleague-arena", 3
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -81,12 +82,12 @@ def _check(record: Record, number: int, plan: Plan) -> None:
     if record.number != number:
         raise SnakeleagueError(f"expected game {number}, not game {record.number}")
     if len(record.seats) != seats:
-        raise SnakeleagueError(f"the game has {len(record.seats)} seats, not {seats}")
+        raise SnakeleagueError(f"the game has {plural(len(record.seats), 'seat')}, not {seats}")
     for seat in record.seats:
         if seat.player >= len(plan.players) or seat.cause not in CAUSES:
             raise SnakeleagueError("a seat has an unknown player or cause of death")
         if not 1 <= seat.place <= seats:
-            raise SnakeleagueError(f"there is no place {seat.place} among {seats} snakes")
+            raise SnakeleagueError(f"there is no place {seat.place} among {plural(seats, 'snake')}")
         if (seat.payoff is None) != (plan.stake is None):
             raise SnakeleagueError("a seat has a payoff just if the game has a stake")
         if len(seat.latency) not in (0, len(seat.moves)):

@@ -15,7 +15,7 @@ from snakeleague.records.results.columns import Columns
 from snakeleague.records.results.duels import Duel, Games, Row
 from snakeleague.records.results.outcomes import UNFINISHED, ending
 from snakeleague.records.results.reading import Reading
-from snakeleague.system.text import tidy
+from snakeleague.system.text import pasteable, tidy
 
 _PLACE = re.compile(r"(?:t-?|=|#)?(\d+)(?:st|nd|rd|th)?=?")  # 2, 2nd, =2 or T2
 
@@ -106,7 +106,7 @@ class Rows:
                 raise SnakeleagueError(
                     f"game {quoted(row[i])} of {quoted(a)} and {quoted(b)} is listed again; keep "
                     "one row or, if these are two games, give "
-                    f"--ignore {quoted(columns.headings[i])}"
+                    f"--ignore {pasteable(columns.headings[i])}"
                 )
             self._ids.add(game)
             self._reading.rows_with_ids.add(whole)
@@ -132,7 +132,8 @@ class Rows:
                 raise SnakeleagueError(
                     f"{self._unit} {lines.get('both', min(lines.values()))}: the winner is "
                     f"{quoted(name)}, or the loser; name both players, and say how the game ended "
-                    f"in a column called result, or give --same {quoted(name)} if that is a player"
+                    f"in a column called result, or give --same {pasteable(name)} if that is a "
+                    "player"
                 )
             self._reading.warn(f"{quoted(name)} both wins and loses, so it is read as a player")
         counts = np.fromiter(chain.from_iterable(self._duels), float).reshape(-1, 4)

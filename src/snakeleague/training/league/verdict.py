@@ -3,6 +3,7 @@
 from snakeleague.games.payoff import mean_return
 from snakeleague.ratings import Rating
 from snakeleague.records.run import MatchResult, RunFolder, RunState
+from snakeleague.system.text import plural
 from snakeleague.training.league.rated import Scale
 
 FIRST = "snapshot-000000"
@@ -34,8 +35,8 @@ def _by_match(result: MatchResult, scale: Scale) -> str:
         earned, *ends = (f"{share:.1%}" for share in shares)
         earned = f"scored {earned}"
     return (
-        f"{_change(low > 0.5, high < 0.5)}: {ours} {earned} against {start} in {match.games:,} "
-        f"fresh games (95% interval {ends[0]} to {ends[1]})."
+        f"{_change(low > 0.5, high < 0.5)}: {ours} {earned} against {start} in "
+        f"{plural(match.games, 'fresh game')} (95% interval {ends[0]} to {ends[1]})."
     )
 
 

@@ -11,6 +11,7 @@ import msgspec
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.system import plugins
+from snakeleague.system.text import plural
 
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -113,7 +114,7 @@ class LearnSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
         if self.algorithm == "reinforce" and self.horizon:
             raise SnakeleagueError("REINFORCE needs whole games: its horizon must be 0")
         if self.shards > self.games:
-            raise SnakeleagueError(f"{self.games} games cannot fill {self.shards} shards")
+            raise SnakeleagueError(f"{plural(self.games, 'game')} cannot fill {self.shards} shards")
         if isinstance(self.epsilon, Schedule) and max(self.epsilon.start, self.epsilon.end) > 1:
             raise SnakeleagueError("epsilon is a probability, and cannot be above 1")
 

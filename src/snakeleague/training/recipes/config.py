@@ -4,7 +4,6 @@ import difflib
 import functools
 import os
 import re
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
@@ -20,6 +19,7 @@ from snakeleague.model import Shape
 from snakeleague.players import resolve_player
 from snakeleague.records.run import STATE, read_toml
 from snakeleague.system import plugins
+from snakeleague.system.text import pasteable
 from snakeleague.training.league.settings import Recipe
 from snakeleague.workers import THREADS, Workers
 
@@ -225,7 +225,7 @@ def refuse_unnamed_code(stored: Tree, snakes: Iterable[Any], given: Tree, owner:
     if flags:
         raise SnakeleagueError(
             f"{owner} needs code, which is run only if you name it. If you trust it, add "
-            f"{shlex.join(flags)} (in Python: {', '.join(python)})"
+            f"{pasteable(*flags)} (in Python: {', '.join(python)})"
         )
 
 

@@ -17,6 +17,7 @@ from snakeleague.games import Encoding, Game
 from snakeleague.model import Network
 from snakeleague.players import resolve_player
 from snakeleague.records.archive import RecordedGame, is_recording, read_games
+from snakeleague.system.text import plural
 from snakeleague.training.learn import imitation
 from snakeleague.training.learn.columns import joined, taken
 from snakeleague.training.learn.imitation import Demonstrations
@@ -124,7 +125,7 @@ def imitate(
     if count < _HELD_OUT:
         whose = "" if player is None else f" by {player!r}"
         raise SnakeleagueError(
-            f"there are {count} moves{whose} to learn from; {_HELD_OUT} are needed"
+            f"found only {plural(count, 'move')}{whose} to learn from; {_HELD_OUT} are needed"
         )
 
     samples, held_out = joined(parts), count // _HELD_OUT

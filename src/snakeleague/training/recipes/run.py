@@ -20,6 +20,7 @@ from snakeleague.records.run import BEST, CONFIG, FINAL, MIXTURE, TABLES, RunFol
 from snakeleague.system import plugins
 from snakeleague.system.files import locked, write_whole
 from snakeleague.system.tables import data_frame
+from snakeleague.system.text import pasteable
 from snakeleague.training.league.loop import League
 from snakeleague.training.league.meter import Progress
 from snakeleague.training.league.rated import Scale
@@ -134,7 +135,8 @@ def open_league(folder: RunFolder, overrides: Tree, workers: Workers, sparring: 
 
 def _listed(moved: Mapping[str, Any], out: Path) -> str:
     if len(moved) > _MOST_LISTED:
-        return f"Your settings move {len(moved)} defaults. {out / CONFIG} has every value."
+        config = pasteable(out / CONFIG)
+        return f"Your settings move {len(moved)} defaults. {config} has every value."
     listed = ", ".join(f"{key}={msgspec.json.encode(x).decode()}" for key, x in moved.items())
     return f"Your settings move these defaults: {listed}"
 

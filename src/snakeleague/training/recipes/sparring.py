@@ -6,7 +6,6 @@ those moves, so that it stays true in the positions that the learner has learned
 
 import contextlib
 import itertools
-import shlex
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -26,6 +25,7 @@ from snakeleague.players.playout import noise_from
 from snakeleague.players.seating import moves_by
 from snakeleague.ratings.scores import Match
 from snakeleague.records.run import Member
+from snakeleague.system.text import pasteable, plural
 from snakeleague.training.league.loop import League
 from snakeleague.training.learn import imitation
 from snakeleague.training.learn.columns import joined
@@ -139,8 +139,8 @@ class Sparring:
             best = league.folder.network(league.state.best)
             match = partner.score(best, REAL_GAMES, league.recipe.seed, out)
             low, high = match.interval
-            command = ["snakeleague", "coach", str(out), "--snake", name, "--out", "review"]
+            command = pasteable("snakeleague", "coach", out, "--snake", name, "--out", "review")
             yield (
                 f"Against the real {name} it scored {match.score:.0%} ({low:.0%} to {high:.0%}) in "
-                f"{match.games} games. To learn from them: {shlex.join(command)}"
+                f"{plural(match.games, 'game')}. To learn from them: {command}"
             )

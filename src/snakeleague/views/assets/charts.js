@@ -6,8 +6,9 @@ const MOST_MARKS = 50, HOVER_REACH = 12;
  * A chart that follows its width and the colour scheme. A line has label, color, x and y, and may
  * have a band from low to high, or be dashed (2 is finer than 1), dots, bars or unlisted. The legend
  * hides a line with its band, and with the unlisted lines of its colour. `marks` are named heights.
+ * `shares` says that the lines are the parts of one whole.
  */
-function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mark, marks = [], wholeX = onPick } = {}) {
+function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mark, marks = [], shares = false, wholeX = onPick } = {}) {
   const host = el(".chart"), tip = el(".tip", { hidden: true });
   const tables = [], series = [{ label: xLabel }], bands = [];
   for (const line of lines) {
@@ -46,9 +47,10 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     return best;
   }
   function showTip({ cursor: { left, idxs }, data, over }) {
+    const parts = shares && percents(listed.map((i) => data[i][idxs[i]] ?? 0));
     const rows = listed.filter((i) => left >= 0 && plot.series[i].show && data[i][idxs[i]] != null).map((i) => {
       const { line } = series[i], x = data[0][idxs[i]], value = (offset) => format(data[i - offset][idxs[i]]);
-      return el("", dot(line.color), el("b", value(0)), line.low && ` (${value(1)} to ${value(2)})`, ` at ${wholeX || x >= 100 ? whole(x) : brief(x)}`);
+      return el("", dot(line.color), el("b", parts ? `${parts[listed.indexOf(i)]}%` : value(0)), line.low && ` (${value(1)} to ${value(2)})`, ` at ${wholeX || x >= 100 ? whole(x) : brief(x)}`);
     });
     tip.replaceChildren(...rows);
     tip.hidden = !rows.length;
@@ -104,7 +106,8 @@ function chart(lines, { xLabel, format = brief, range, height = 190, onPick, mar
     const hidden = old.series.filter(({ show, unlisted }) => !show && !unlisted).map(({ label }) => label);
     for (const index of listed) if (listed.length > 1 && hidden.includes(series[index].label)) plot.setSeries(index, { show: false });
     const { min, max } = old.scales.x;
-    if (min > old.data[0][0] || max < old.data[0].at(-1)) plot.setScale("x", { min, max });
+    const zoomed = min > old.data[0][0] || max < old.data[0].at(-1), grown = plot.data[0].at(-1) >= old.data[0].at(-1);
+    if (zoomed && grown && max > plot.data[0][0]) plot.setScale("x", { min, max }); // A chart that starts again shows all it has.
   };
   const sizes = new ResizeObserver(() => {
     if (host.clientWidth) return requestAnimationFrame(host.fit);

@@ -21,6 +21,7 @@ function exploitabilityCards(runs) {
 
 function circlingCard({ snapshots, circling: { iterations, gains, met, nash, exploitability } }) {
   const count = iterations.length, every = Math.ceil(count / 10), heaviest = Math.max(...nash);
+  const weights = percents(nash.map((weight) => weight / nash.reduce((a, b) => a + b)));
   if (count < 2) return null;
   const largest = exploitability ? Math.max(...gains.flat(), 0.001) : 0.5;
   const cell = (row, column) => {
@@ -31,13 +32,13 @@ function circlingCard({ snapshots, circling: { iterations, gains, met, nash, exp
   };
   const label = (text, style) => el("", { style: { position: "relative" } }, el("span.note", { style: { position: "absolute", whiteSpace: "nowrap", fontSize: "11px", lineHeight: 1, ...style } }, text));
   const tick = (index, style) => (index % every ? el("") : label(brief(iterations[index]), style));
-  const bar = (row) => el("", { title: `${iterations[row]}: ${percent(nash[row])} of the Nash mixture`, style: { background: COLORS[2], marginLeft: "6px", width: `${(40 * nash[row]) / heaviest}px` } });
+  const bar = (row) => el("", { title: `${iterations[row]}: ${weights[row]}% of the Nash mixture`, style: { background: COLORS[2], marginLeft: "6px", width: `${(40 * nash[row]) / heaviest}px` } });
   const style = { display: "grid", gap: "1px", gridTemplate: `34px / 40px repeat(${count}, minmax(0, 1fr)) 48px`, maxWidth: `${Math.min(620, 90 + 44 * count)}px` };
   const map = el(".circling", { style, role: "img", ariaLabel: "Each snapshot's result against each other one" },
     el(""), iterations.map((_, column) => tick(column, { bottom: "3px", left: "50%", translate: "-50%", writingMode: "vertical-rl", rotate: "180deg" })), label("Nash", { bottom: "3px", left: "6px" }),
     iterations.flatMap((_, row) => [tick(row, { right: "4px", top: "50%", translate: "0 -50%" }), ...iterations.map((_, column) => cell(row, column)), bar(row)]));
-  const used = iterations.map((iteration, i) => [iteration, nash[i]]).filter(([, weight]) => weight >= 0.005).sort((a, b) => b[1] - a[1]);
-  const heavy = used.slice(0, 5).map(([iteration, weight]) => `${whole(iteration)} (${percent(weight)})`).join(", ");
+  const used = iterations.map((iteration, i) => [iteration, weights[i]]).filter(([, weight]) => weight > 0).sort((a, b) => b[1] - a[1]);
+  const heavy = used.slice(0, 5).map(([iteration, weight]) => `${whole(iteration)} (${weight}%)`).join(", ");
   const note = [
     `${count < snapshots.iteration.length ? `The latest ${count} snapshots` : "Snapshots"}, by iteration. Green: the row beats the column. Steady progress is green below the diagonal; stripes along it are circling, and orange far below it is forgetting.`,
     exploitability ? "These values are exact." : "These are rough estimates from a few rated games each, and a small square is a pair that never met.",

@@ -50,7 +50,7 @@ function contestCard([key, { path, checks }]) {
   const [title, color, note] = CONTESTS[key], colors = [color, "#8b95a3"], { round, now, past, mixture } = checks.at(-1);
   const paths = path[0].map((_, i) => path.map((mixes) => mixes[i])), x = path.map((_, i) => (i && (i * round) / (path.length - 1)));
   const lines = paths.map((each, i) => ({ label: i ? "its rival's" : "chance of rock", color: colors[i], x, y: each.map(([rock]) => rock) }));
-  const mix = (chances) => chances.map(percent).join(" / ");
+  const mix = (chances) => percents(chances).map((each) => `${each}%`).join(" / ");
   return card([dot(color), title], note, el(".outcome",
     simplex(paths, colors, mixture),
     table(["", "Rock / paper / scissors", "Loses"], [["Now", mix(paths[0].at(-1)), fixed2(now)], ["Past", mix(mixture), fixed2(past)]]),

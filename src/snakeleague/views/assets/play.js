@@ -16,11 +16,11 @@ function draw() {
   document.title = document.querySelector("h1").textContent = solo ? "You alone" : `You against ${opponent}`;
   opponents.hidden = solo;
   opponents.control.value = opponent;
-  if (over) news.textContent = solo ? `You lived for ${frame.turn} turns` : `${ENDS[results.at(-1)[0]]}, on turn ${frame.turn}`;
+  if (over) news.textContent = solo ? `You lived for ${plural(frame.turn, "turn")}` : `${ENDS[results.at(-1)[0]]}, on turn ${frame.turn}`;
   else if (!frame.turn) news.textContent = "Press an arrow key to begin";
   else news.textContent = `Turn ${frame.turn}${moving ? "" : ": press an arrow key to go on"}`;
   const longest = Math.max(0, ...results.map(([, turns]) => turns));
-  const tally = solo ? `Longest life: ${longest} turns.` : `Won ${count("won")}, drawn ${count("drawn")}, lost ${count("lost")}.`;
+  const tally = solo ? `Longest life: ${plural(longest, "turn")}.` : `Won ${count("won")}, drawn ${count("drawn")}, lost ${count("lost")}.`;
   score.textContent = over ? `${tally} Enter starts a new game.` : tally;
 }
 

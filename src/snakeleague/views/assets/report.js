@@ -31,6 +31,7 @@ let chosenRun = 0;
 const watched = new Map(); // By subject, the sample game that the reader has taken up.
 
 const lineOf = (run, label, x, y) => ({ label, color: run.color, x, y });
+const counted = (count, noun) => [whole(count), nounFor(count, noun)];
 const hasPoints = (lines) => lines.some(({ y }) => y.some((each) => each != null));
 
 const hundredths = (number) => (number == null ? "–" : `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(2)}`);
@@ -59,7 +60,8 @@ function ratingCard(runs, oneOfMany) {
 /** Among several runs a colour stands for a run, so there each measure has a chart of its own. */
 function metricCards(runs, [title, note, names, format, range]) {
   const keys = Object.keys(names), line = (run, key) => lineOf(run, run.name, run.metrics.minutes, run.metrics[key]);
-  const drawn = (heading, lines) => card(heading, note, hasPoints(lines) ? chart(lines, { ...MINUTES, format, range }) : el("p", "Not recorded."));
+  const shares = runs.length === 1 && "wins" in names;
+  const drawn = (heading, lines) => card(heading, note, hasPoints(lines) ? chart(lines, { ...MINUTES, format, range, shares }) : el("p", "Not recorded."));
   if (runs.length === 1) return drawn(title, keys.map((key, i) => ({ ...line(runs[0], key), label: names[key], color: COLORS[[0, 2, 1][i]] })));
   return keys.map((key) => drawn(keys.length > 1 ? `Games ${names[key]}` : title, runs.map((run) => line(run, key))));
 }
@@ -85,9 +87,10 @@ function pairingsCard({ pairings, kind }) {
   const { names, scores, games, cycles, forgotten } = pairings;
   const has = (pairs, row, column) => pairs.some(([a, b]) => a === row && b === column);
   const links = cycles.flatMap((cycle) => cycle.map((player, i) => [player, cycle[(i + 1) % cycle.length]]));
+  const score = (row, column) => (row < column ? percents([scores[row][column], scores[column][row]])[0] : percents([scores[column][row], scores[row][column]])[1]);
   const map = heatMap(names, names, (row, column) => games[row][column] > 0 && {
-    text: Math.round(100 * scores[row][column]), heat: 2 * scores[row][column] - 1,
-    title: `${names[row]} against ${names[column]}: ${whole(games[row][column])} games`,
+    text: score(row, column), heat: 2 * scores[row][column] - 1,
+    title: `${names[row]} against ${names[column]}: ${plural(games[row][column], "game")}`,
     mark: has(forgotten, row, column) ? "forgotten" : has(links, row, column) && "cycle",
   });
   const found = [
@@ -102,8 +105,8 @@ function pairingsCard({ pairings, kind }) {
 
 function opponentsCard({ opponents: { rows, columns, games } }) {
   const map = heatMap(rows, columns, (row, column) => {
-    const count = games[row][column], share = count / games[row].reduce((a, b) => a + b);
-    return count > 0 && { text: Math.round(100 * share), heat: Math.sqrt(share), title: `${whole(count)} games` };
+    const count = games[row][column], total = games[row].reduce((a, b) => a + b), shares = games[row].map((each) => each / total);
+    return count > 0 && { text: percents(shares)[column], heat: Math.sqrt(shares[column]), title: plural(count, "game") };
   });
   const note = "Whom the learner met up to each row's iteration, in percent of its games against others. A long row keeps old opponents in play.";
   return card("Opponents", note, rows.length ? map : el("p", "It met nobody but itself."));
@@ -133,7 +136,7 @@ function runDetails(run) {
     el(".grid.halves", circlingCard(run)),
     el(".grid.halves", pairingsCard(run), opponentsCard(run)),
     el(".grid.halves",
-      deaths.length > 0 && card("Causes of death", "In fresh games of a snapshot against itself. Walls and bodies mean that it was trapped, as plain suicide is masked.", chart(deaths, { ...MINUTES, format: percent })),
+      deaths.length > 0 && card("Causes of death", "In fresh games of a snapshot against itself. Walls and bodies mean that it was trapped, as plain suicide is masked.", chart(deaths, { ...MINUTES, format: percent, shares: true })),
       card("Warnings", "What the league noticed during the run, and what to change.", warnings.length ? el("ul", warnings) : el("p", "None."))),
     run.samples && samplesCard(run, "A game of middling length, of a snapshot against itself, with sampled moves."));
 }
@@ -155,7 +158,7 @@ function runsReport(runs) {
     return level == null ? [elo] : [elo, [level.toFixed(1), "its level, of 10"]];
   };
   const facts = ({ snapshots: { minutes }, decisions }) => [
-    minutes.at(-1) < 2 ? [whole(60 * minutes.at(-1)), "seconds"] : [brief(minutes.at(-1)), "minutes"], [brief(decisions), "decisions"], [whole(minutes.length), "snapshots"],
+    minutes.at(-1) < 2 ? counted(60 * minutes.at(-1), "second") : [brief(minutes.at(-1)), "minutes"], [brief(decisions), "decisions"], counted(minutes.length, "snapshot"),
   ];
   const snakes = runs.filter((run) => run.habits), details = el("");
   const picker = tabs(runs.map(({ name }) => name), (index) => details.replaceChildren(runDetails(runs[(chosenRun = index)])), chosenRun);
@@ -183,11 +186,11 @@ function tournamentReport(arena) {
   ];
   const died = heatMap(players.map(({ name }) => name), causes.map((cause) => CAUSES[cause]), (row, column) => {
     const share = deaths[causes[column]][row];
-    return share > 0 && { text: Math.round(100 * share), heat: -share, title: `${whole(players[row].deaths[causes[column]])} deaths` };
+    return share > 0 && { text: percents(causes.map((cause) => deaths[cause][row]))[column], heat: -share, title: plural(players[row].deaths[causes[column]], "death") };
   });
   return [
     el("p.note", arena.terms), unfinished(arena), arena.findings.map((text) => el("p", text)),
-    figures([whole(arena.games), "games"], [whole(players.length), "players"], [brief(arena.mean_turns), "turns a game"]),
+    figures(counted(arena.games, "game"), counted(players.length, "player"), [brief(arena.mean_turns), arena.mean_turns === 1 ? "turn a game" : "turns a game"]),
     card("Standings", `${arena.key} Where intervals overlap, more games may change the order.`,
       table(["Player", ...(byReturn ? ["Mean return"] : ["Elo", "Score", "Mean place"]), "Games", "Won / drawn / lost", "Turns lived", "Bad answers"], players.map(standing))),
     el(".grid", pairingsCard(arena), causes.length > 0 && card("Causes of death", "In percent of each player's deaths.", died),

@@ -14,6 +14,7 @@ from snakeleague.players.resolver import Identity
 from snakeleague.records.arena.folder import CutOffError, read_plan, read_records, read_request
 from snakeleague.records.arena.plan import Plan
 from snakeleague.records.arena.replay import ArenaGame
+from snakeleague.system.text import plural
 from snakeleague.views.replay import story_data
 from snakeleague.views.report.behaviour import death_shares
 from snakeleague.views.report.pairings import heat_map
@@ -25,7 +26,7 @@ _BINS = 30
 
 def _terms(plan: Plan) -> str:
     kind, game = "Gauntlet" if plan.gauntlet else "Round robin", plan.played
-    terms = [f"{kind}: {game.caption}", f"at most {game.turn_limit:,} turns"]
+    terms = [f"{kind}: {game.caption}", f"at most {plural(game.turn_limit, 'turn')}"]
     if any(player.kind in ("url", "function") for player in plan.players):
         terms.append(f"{plan.timeout:,} ms to answer")
     return "; ".join([*terms, f"seed {plan.seed}"])
@@ -35,13 +36,18 @@ def _manner(player: Identity) -> str:
     """How a network picks its moves."""
     if not (effort := player.effort):
         return {"searched": "searches", None: ""}.get(player.play, f"no search, {player.play}")
-    limits = {"{:,} simulations": effort.simulations, "{:g} ms": effort.think_ms}
-    spent = " or ".join(text.format(limit) for text, limit in limits.items() if limit)
+    limits = {
+        plural(effort.simulations, "simulation"): effort.simulations,
+        f"{effort.think_ms:g} ms": effort.think_ms,
+    }
+    spent = " or ".join(text for text, limit in limits.items() if limit)
     return f"searches {spent} a move" + f", on {effort.threads} threads" * (effort.threads > 1)
 
 
 def _unfinished(played: int, asked: int | None) -> str:
-    state = f"{played:,} of its {asked:,} games are played" if asked else "its test is undecided"
+    state = "its test is undecided"
+    if asked:
+        state = f"it has played {played:,} of its {plural(asked, 'game')}"
     return f"This tournament is unfinished: {state}. Repeating its command goes on from there."
 
 

@@ -18,6 +18,7 @@ from snakeleague.ratings.scores import Match
 from snakeleague.records.matches import StoredMatch
 from snakeleague.records.run import RunFolder
 from snakeleague.records.sweep import Finished, SweepRecord, write_sweep
+from snakeleague.system.text import plural
 from snakeleague.training.league.exact import Exact
 from snakeleague.training.recipes.config import Config
 from snakeleague.training.recipes.sweep.plan import Run, SweepPlan
@@ -127,7 +128,7 @@ class Judge:
     ) -> Json:
         """Measure all runs. The first of the measures says which variant is better."""
         plan, runs = self._plan, self._plan.runs
-        self._tell(f"Comparing {len(runs)} runs.")
+        self._tell(f"Comparing {plural(len(runs), 'run')}.")
         players = {
             run: resolve_player(run.folder(self._out) / files[run.variant], self._game)
             for run in runs
