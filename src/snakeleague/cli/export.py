@@ -34,6 +34,7 @@ def export(
         else:
             export_game(found, out)
             count += 1
-    print(f"Games exported to {pasteable(out)}: {count:,}")
+    if out is not None:
+        print(f"Games exported to {pasteable(out)}: {count:,}")
     if down:
         print(f"Games left out because a player was down: {down:,}")

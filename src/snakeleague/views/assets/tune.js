@@ -13,8 +13,12 @@ function valuesCard() {
   const pairs = Object.entries(gain === false ? starts : latest);
   const known = pairs.filter(([, value]) => value !== null).map((pair) => pair.join("="));
   const unknown = pairs.filter(([, value]) => value === null).map(([name]) => name);
-  return card(title, known.length > 0 && "Set them in your snake, or add the last line to its name as a player. A click selects either.",
-    known.length > 0 && [el("pre", el("code", known.join("\n"))), el("pre", el("code", `,${known.join(",")}`))],
+  return card(title, known.length > 0 && "For your snake's source, or a server's environment. A click selects them.",
+    known.length > 0 && [
+      el("pre", el("code", known.join("\n"))),
+      el("p.note", "To try them without an edit, add this to the snake's file or command when you name it as a player."),
+      el("pre", el("code", `,${known.join(",")}`)),
+    ],
     unknown.length > 0 && el("p", `Leave ${unknown.join(", ")} unset, so that the snake uses its own default.`));
 }
 
