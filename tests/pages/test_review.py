@@ -25,7 +25,7 @@ from snakeleague.players import Bot
 from snakeleague.records.archive import read_games
 from snakeleague.records.served import Recorder
 from snakeleague.views.match import HumanMatch, KeyPress, NewGame
-from snakeleague.views.replay import story_data
+from snakeleague.views.stories import story_data
 
 SERVED = Path(__file__).parents[1] / "data" / "served-1.jsonl"
 
@@ -107,7 +107,7 @@ def written(path, *bodies):
     [
         ([], [], "starved"),
         ([(5, 4)], [(5, 4)], "starved"),
-        ([(6, 5)], [], "starved or met the head of 1"),
+        ([(6, 5)], [], "starved or met 1 head-on"),
     ],
 )
 def test_a_snake_out_of_health_starved(food, left, told, tmp_path):

@@ -52,7 +52,7 @@ def test_the_shared_records(command, shared, tmp_path):
         return command("replay", shared / "cases" / name, "--out", tmp_path / f"{name}.html").out
 
     assert told("served-lost-under-official-cli.jsonl").startswith(
-        "Birch won on turn 8.\nAlder met the head of Birch on turn 8."
+        "Birch won on turn 8.\nAlder met Birch head-on on turn 8."
     )
     assert "cut off after turn 2" in told("served-cut-by-full-disk.jsonl")
 

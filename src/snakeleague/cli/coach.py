@@ -32,14 +32,22 @@ def coach(
     resume: Annotated[
         bool, typer.Option("--resume", help="The server or function in --out has not changed.")
     ] = False,
+    since: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="An earlier review, to compare with.")
+    ] = None,
     plugins: options.Plugins = None,
     as_json: options.Json = False,
 ) -> None:
-    """Find the mistakes that cost a snake most, and make a test of each."""
+    """Find the remedies that would gain a snake most, and make a test of each clear mistake."""
+    import msgspec
+
+    from snakeleague.coach.comparison import changes
     from snakeleague.coach.lesson import lesson_from
     from snakeleague.coach.sources import gathered
+    from snakeleague.records.reviews import read_summary
     from snakeleague.views.coach import print_lesson, save_page
 
+    earlier = read_summary(since) if since else None
     try:
         with showing_status() as say:
             material = gathered(
@@ -49,11 +57,13 @@ def coach(
     except KeyboardInterrupt:
         warn("interrupted; the same command with --resume goes on")
         raise typer.Exit(130) from None
-    save_page(lesson, out)
+    changed = changes(earlier, lesson.summary()) if earlier else None
+    save_page(lesson, out, changed)
     if as_json:
-        print_json(lesson.document())
+        compared = changed and msgspec.to_builtins([change._asdict() for change in changed])
+        print_json(lesson.document() | {"since": compared})
     else:
-        print_lesson(lesson, out)
+        print_lesson(lesson, out, changed)
 
 
 def drill(

@@ -7,7 +7,8 @@ import typer
 
 from snakeleague.cli import options
 from snakeleague.errors import SnakeleagueError, check_between, check_range
-from snakeleague.views.console import print_json, print_table, printable, warn
+from snakeleague.system.text import pasteable
+from snakeleague.views.console import print_json, warn
 
 if TYPE_CHECKING:
     from snakeleague.coach.story import Story
@@ -55,7 +56,7 @@ def replay(
         raise SnakeleagueError("give --out FILE.html, --out FILE.gif or --terminal")
     from snakeleague.views import pages
     from snakeleague.views.gif import gif
-    from snakeleague.views.replay import story_data
+    from snakeleague.views.stories import story_data
     from snakeleague.views.terminal import print_summary, show_game
 
     story, name, game = _read(source, number, turns, mode)
@@ -69,23 +70,21 @@ def replay(
         content = pages.page("replay", name, {"story": story_data(story), "speed": speed}, subject)
     pages.save(out, content, force, subject)
     print_summary(story)
-    print(printable(f"Wrote {out}"))
+    print(f"Wrote {pasteable(out)}")
 
 
 def _judge(source: Path, simulations: int, as_json: bool) -> None:
     from snakeleague.coach.analysis import MAX_SIMULATIONS
     from snakeleague.coach.judgement import Judgement
-    from snakeleague.records.positions import board_of, read_position
-    from snakeleague.views.coach import print_judgement
+    from snakeleague.records.positions import read_position
+    from snakeleague.views.analysis import print_judgement
 
     check_range("the number of simulations", simulations, 1, MAX_SIMULATIONS)
-    request = read_position(source)
-    board, snake = board_of(request), request.asked().id
-    judgement = Judgement.of(board, snake, simulations)
+    judgement = Judgement(read_position(source), simulations)
     if as_json:
         print_json(judgement.document())
     else:
-        print_judgement(board, snake, judgement)
+        print_judgement(judgement)
 
 
 def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
@@ -129,8 +128,7 @@ def analyse(
     from snakeleague.coach.analysis import Analysis
     from snakeleague.records.positions import is_position
     from snakeleague.views import pages
-    from snakeleague.views.coach import percent
-    from snakeleague.views.replay import analysis_data
+    from snakeleague.views.analysis import analysis_data, print_moments
     from snakeleague.views.terminal import print_summary
 
     if is_position(source):
@@ -151,19 +149,5 @@ def analyse(
     pages.save(out, pages.page("replay", name, analysis_data(analysis), subject), force, subject)
     print_summary(story)
     print()
-    rows = [
-        (
-            story.cast[m.snake].name,
-            m.kind,
-            m.turn,
-            f"{m.played}{'?' * m.guessed} {percent(m.after_played)}",
-            f"{m.better} {percent(m.after_better)}",
-        )
-        for m in analysis.moments
-    ]
-    if rows:
-        print_table(("Snake", "", "Turn", "Played", "Better"), rows, text_columns=2)
-        print("\nPercentages are its chances after the move. ? marks a move that is inferred.")
-    else:
-        print("No single move cost much.")
-    print(printable(f"Wrote {out}"))
+    print_moments(analysis)
+    print(f"Wrote {pasteable(out)}")

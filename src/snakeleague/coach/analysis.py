@@ -33,7 +33,11 @@ def _glance_at(story: Story, position: Position, simulations: int) -> TurnAnalys
 def _moments(story: Story, turns: list[TurnAnalysis], simulations: int) -> list[Moment]:
     """Find the move that finally lost for each dead snake, and the costliest others."""
     by_snake = {
-        snake: [turn.glances[snake] for turn in turns if snake in turn.position.moves.keys() & turn.glances]
+        snake: [
+            turn.glances[snake]
+            for turn in turns
+            if snake in turn.position.moves.keys() & turn.glances
+        ]
         for snake in story.cast
     }
     court, dead = Court(simulations), [by_snake[death.snake] for death in story.deaths]

@@ -84,7 +84,9 @@ def per_game(values: Sequence[float]) -> Estimate:
 
 def _rate(hits: Sequence[int], cases: Sequence[int]) -> Estimate | None:
     share = Share.of(np.array(hits), np.array(cases))
-    return None if np.isnan(share.value) else Estimate(round(share.value, 3), round(share.margin, 3))
+    return (
+        None if np.isnan(share.value) else Estimate(round(share.value, 3), round(share.margin, 3))
+    )
 
 
 class Habit(NamedTuple):

@@ -17,6 +17,7 @@ from snakeleague.battlesnake.engine.state import MOVES
 from snakeleague.coach.outlook import Joint, Outlook, score
 from snakeleague.coach.position import alive, safe_moves
 from snakeleague.coach.room import grid_for
+from snakeleague.records.positions import board_of
 
 LEAST_COST = 0.1
 """In score. A smaller loss is within the search's own error."""
@@ -57,7 +58,7 @@ def _draws(request: wire.Request, count: int) -> list[Board]:
     rules, first = request.rules, 1000 * request.turn
     shrinks = rules.royale and rules.shrink_every and (request.turn + 1) % rules.shrink_every == 0
     seeds = range(first, first + (8 * count if shrinks else count))
-    boards = [Board.from_request(request, seed=seed) for seed in seeds]
+    boards = [board_of(request, seed) for seed in seeds]
     if shrinks:
         zones = [tuple(board.step({}).hazards) for board in boards]
         ranks = {board: zones[:index].count(zones[index]) for index, board in enumerate(boards)}

@@ -112,7 +112,7 @@ def _blamed(found: Review, helpful: list[Kind]) -> str | None:
     A habit counts only if it is `helpful` to mend, so that one game's noise explains nothing.
     """
     for mistake in found.mistakes:
-        if mistake.decisive and mistake.kind != "other":
+        if mistake.decisive:
             return mistake.kind
     gains = {kind: found.tallies[kind][ALWAYS].gain for kind in helpful if kind in found.tallies}
     if max(gains.values(), default=0) >= _SLOW_LOSS:
@@ -138,7 +138,7 @@ class Lesson:
     simulations: int
 
     def summary(self) -> Summary:
-        gains = {topic.kind: topic.habit.gain for topic in self.topics if topic.kind != "other"}
+        gains = {topic.kind: topic.habit.gain for topic in self.topics}
         return Summary(snake=self.snake, games=len(self.results), gains=gains)
 
     def document(self) -> dict[str, Any]:
@@ -165,12 +165,14 @@ class Lesson:
         }
 
 
-def _lesson(games: list[_Reviewed], examples: dict[Kind, list[Example]], simulations: int) -> Lesson:
+def _lesson(
+    games: list[_Reviewed], examples: dict[Kind, list[Example]], simulations: int
+) -> Lesson:
     tallies = [game.review.tallies for game in games]
     mistakes = [mistake for game in games for mistake in game.review.mistakes]
     counts, costs = Counter(mistake.kind for mistake in mistakes), costs_by_situation(tallies)
     habits = {kind: Habit.of(tallies, kind) for kind in get_args(Kind)}
-    helpful = [kind for kind, habit in habits.items() if habit.gain.value > (habit.gain.margin or 0)]
+    helpful = [kind for kind, habit in habits.items() if habit.gain.is_positive]
     charged = defaultdict[str | None, list[Finish]](list)
     for _, found, result, _ in games:
         if result.ending in ("lost", "drawn"):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.coach.outlook import Joint, Outlook
 from snakeleague.coach.position import OF_HEALTH, TRAPPED, Position, completed, safe_moves
-from snakeleague.coach.story import Role, Story, deaths_in
+from snakeleague.coach.story import Story, deaths_in
 
 LONGEST, SHOWN_IF_IT_LIVES = 30, 10
 """In turns."""
@@ -27,19 +27,20 @@ def play_line(
         if end := after.snakes[after.seat(snake)].cause:
             return Line(moves, end if end in OF_HEALTH or safe_moves(board, snake) else TRAPPED)
         if after.over or len(moves) == turns:
-            return Line(moves[:SHOWN_IF_IT_LIVES], "")
+            return Line(moves if after.over or turns < LONGEST else moves[:SHOWN_IF_IT_LIVES], "")
         board = after
         moves.append(Outlook(board, simulations).favourites)
 
 
-def story_of(board: Board, moves: list[Joint], cast: dict[str, Role]) -> Story:
-    positions = []
+def story_of(board: Board, moves: list[Joint], real: Story) -> Story:
+    """Tell a line that branches from the `real` game. Its own deaths only would happen."""
+    positions, deaths = [], [death for death in real.deaths if death.turn <= board.turn]
     for joint in moves:
         after = board.step(joint, spawn=False)
         positions.append(completed(Position(board, joint), after))
+        deaths += deaths_in(positions[-1], real.cast, imagined=True)
         board = after
-    deaths = [death for position in positions for death in deaths_in(position, cast)]
-    return Story(cast, [*positions, Position(board, {})], deaths)
+    return Story(real.cast, [*positions, Position(board, {})], deaths)
 
 
 def sequel(story: Story, turn: int) -> Story:

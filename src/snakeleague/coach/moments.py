@@ -64,7 +64,11 @@ class Glance(NamedTuple):
     def by_chance(self) -> bool:
         """Say whether food appeared, or a royale zone shrank, right after this turn."""
         before, after = self.position.board, self.following
-        if after is None or self.snake not in alive(after) or len(alive(after)) != len(alive(before)):
+        if (
+            after is None
+            or self.snake not in alive(after)
+            or len(alive(after)) != len(alive(before))
+        ):
             return False
         shrank = before.rules.royale and after.hazards != before.hazards
         return shrank or not set(after.food) <= set(before.food)
@@ -140,7 +144,9 @@ class Hearing:
         if not (blunder or cost >= LEAST_COST):
             return None
         kind: Verdict = "blunder" if blunder else "mistake"
-        kind = position.lapses.get(snake, "blunder or timeout" if snake in position.unheard else kind)
+        kind = position.lapses.get(
+            snake, "blunder or timeout" if snake in position.unheard else kind
+        )
         worst = {move: option.worst for move, option in options.items()}
         return self._moment(kind, better, worst, options[played].punishment)
 
@@ -155,7 +161,7 @@ class Hearing:
         needed = max(min(LEAST_COST, BLUNDER_SHARE * scores[better]), least)
         if cost < needed or self._judgement.upside(played, better) < -cost / 3:
             return None
-        kind = self._glance.position.lapses.get(self._glance.snake, "lost guess")
+        kind: Verdict = self._glance.position.lapses.get(self._glance.snake) or "lost guess"
         return self._moment(kind, better, scores, self._real)
 
     def bad_luck(self) -> Moment | None:

@@ -1,6 +1,6 @@
 """The rules that the coach can advise, each as a function that leaves out some of the moves.
 
-A mistake is of a rule's kind only if that rule would have changed the move. `views/advice.toml`
+A mistake is of a rule's kind only if that rule would have changed the move. `views/advice.py`
 puts the rules into words, and must say what these functions do.
 """
 

@@ -1,7 +1,7 @@
 """What a simple snake can count after each move: room, its own cells, and the way to food.
 
 These are the counts that the remedies ask a programmer to make, so they are kept as plain as their
-wording. A body's cell counts as free if the body will have moved on by the time that one gets there.
+wording. A body's cell counts as free if the body will have moved on when one gets there.
 """
 
 import functools

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.coach.position import Position, alive, completed
+from snakeleague.coach.position import TRAPPED, Position, alive, completed
 from snakeleague.errors import SnakeleagueError
 from snakeleague.records.archive import RecordedGame
 from snakeleague.records.arena.plan import MAX_TURNS
@@ -19,13 +19,15 @@ MAX_TEXT = 256
 """The most characters that are shown of a name or a shout."""
 
 _ENDS = {
-    "hazard": "was worn down by a hazard",
-    "out-of-health": "starved",
-    "wall-collision": "hit a wall",
-    "snake-self-collision": "ran into itself",
-    "snake-collision": "ran into {}",
-    "head-collision": "met {} head-on",
+    "hazard": ("was worn down by a hazard", "would be worn down by a hazard"),
+    "out-of-health": ("starved", "would starve"),
+    "wall-collision": ("hit a wall", "would hit a wall"),
+    "snake-self-collision": ("ran into itself", "would run into itself"),
+    "snake-collision": ("ran into {}", "would run into {}"),
+    "head-collision": ("met {} head-on", "would meet {} head-on"),
+    TRAPPED: ("was trapped", "would be trapped"),
 }
+"""Each is told as it happened, and as a search imagines it."""
 _LAPSES = {"timeout": "timed out", "bad answer": "gave a bad answer"}
 
 
@@ -62,14 +64,16 @@ def cast_of(boards: list[Board]) -> dict[str, Role]:
     return cast
 
 
-def deaths_in(position: Position, cast: dict[str, Role]) -> list[Death]:
+def deaths_in(position: Position, cast: dict[str, Role], imagined: bool = False) -> list[Death]:
     """List the deaths that a position's moves cause."""
     deaths = []
     for snake in filter(position.fates.__contains__, cast):
         ends, sure, trapped = position.fates[snake]
-        text = " or ".join(_ENDS[cause].format(by and cast[by].name) for cause, by in ends)
+        text = " or ".join(
+            _ENDS[cause][imagined].format(by and cast[by].name) for cause, by in ends
+        )
         if trapped:
-            text, sure = "was trapped", True
+            text, sure = _ENDS[TRAPPED][imagined], True
         elif text and (lapse := position.lapses.get(snake)):
             text = f"{_LAPSES[lapse]} and, repeating its last move, {text}"
             sure = sure and snake not in position.guessed

@@ -52,9 +52,9 @@ def is_position(path: Path) -> bool:
         return False
 
 
-def board_of(request: wire.Request) -> Board:
+def board_of(request: wire.Request, seed: int = 0) -> Board:
     """Return the request's board, without the dead snakes that the ladder lists."""
-    return Board.from_request(for_a_move(request), seed=0)
+    return Board.from_request(for_a_move(request), seed=seed)
 
 
 def read_position(path: Path) -> wire.Request:

@@ -64,6 +64,11 @@ class Estimate(msgspec.Struct, frozen=True):
     margin: float | None
     """Half of its 95% interval. One game gives none."""
 
+    @property
+    def is_positive(self) -> bool:
+        """Say whether all of its interval lies above 0."""
+        return self.value > (self.margin or 0)
+
 
 class Mistake(msgspec.Struct, kw_only=True):
     kind: Kind

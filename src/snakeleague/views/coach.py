@@ -1,53 +1,25 @@
-"""The coach's lesson, a drill and a judged position, as a page and in the terminal."""
+"""The coach's lesson and a drill, as a page and in the terminal."""
 
-import shlex
+import textwrap
 from pathlib import Path
 from typing import Any
 
-from snakeleague.battlesnake.api import wire
-from snakeleague.battlesnake.api.board import Board
+from snakeleague.coach.comparison import Change
 from snakeleague.coach.drill import Drill
-from snakeleague.coach.judgement import Judgement
-from snakeleague.coach.lesson import Example, Lesson, Toll, problem_name
-from snakeleague.coach.position import Position, alive, completed
-from snakeleague.coach.story import Story, cast_of, deaths_in
-from snakeleague.records.reviews import PAGE, POSITIONS, Kind
+from snakeleague.coach.lesson import Example, Lesson, Toll, Topic, problem_name
+from snakeleague.coach.review import glancing
+from snakeleague.records.reviews import ALWAYS, PAGE, POSITIONS
+from snakeleague.system.text import pasteable, percents, plural
 from snakeleague.views import pages
-from snakeleague.views.console import console, print_table, printable
-from snakeleague.views.diagram import diagram, letter
-from snakeleague.views.replay import story_data
+from snakeleague.views.advice import ADVICE, SITUATIONS, finding, with_margin
+from snakeleague.views.cards import Card
+from snakeleague.views.console import print_table, printable
 from snakeleague.views.standings import fault_note, warn_of_faults
+from snakeleague.workers import THREADS
 
-MAX_EXAMPLES = 30
-"""The page shows so many of each kind."""
 _SUBJECT = "coach"
-_KINDS: dict[Kind, tuple[str, str]] = {
-    "dead-end": ("entered a dead end", "Flood-fill each move, and keep room for the whole body."),
-    "head-to-head": (
-        "took a bad head-to-head",
-        "Keep out of cells that the head of a snake at least as long can enter.",
-    ),
-    "starved": ("starved", "Go for food sooner, while there is some that no rival can take first."),
-    "outgrown": (
-        "was outgrown",
-        "It died with at most two thirds of any rival's length, and had to give way. Eat sooner.",
-    ),
-    "cut-off": (
-        "was cut off along a wall",
-        "Leave the wall before a rival draws level, or count only the cells you reach first.",
-    ),
-    "cornered": ("was cornered in the open", "Count only the cells you reach before the rivals."),
-    "crash": (
-        "hit a wall or a body",
-        "A safe move was there. In a file of the official CLI, this may be an unrecorded timeout.",
-    ),
-    "timeout": ("timed out", "The answer was late, so the engine repeated the last move."),
-    "bad-answer": (
-        "gave a bad answer",
-        "It raised an error or named no move, so the engine repeated the last one.",
-    ),
-    "other": ("gave up ground", "The snake lives on, but with less room or length than it had."),
-}
+_CHANGE_HEADERS = "Kind", "Before", "Now", "Verdict"
+_CHANGE_NOTE = "Before and now are the places a game that each remedy would gain."
 _DEATHS = {
     "out-of-health": "starved",
     "wall-collision": "wall",
@@ -57,30 +29,60 @@ _DEATHS = {
 }
 
 
-def percent(share: float) -> str:
-    """Halves round up, as on the pages."""
-    return f"{int(100 * share + 0.5)}%"
-
-
-def _example_data(example: Example) -> dict[str, Any]:
-    """Our snake comes first, and so keeps its colour from one example to the next."""
-    mistake, request = example.mistake, wire.parse_request(example.mistake.body)
-    snakes = sorted(request.board.snakes, key=lambda snake: snake.id != request.asked().id)
-    board = Board.from_request(request.with_snakes(snakes), seed=0)
-    cast, positions = cast_of([board]), []
-    for moves in mistake.line:
-        after = board.step(moves, spawn=False)
-        positions.append(completed(Position(board, moves), after))
-        board = after
-    deaths = [death for position in positions for death in deaths_in(position, cast)]
-    path = str(example.path).encode(errors="replace").decode()
-    fields = "played", "guessed", "better", "after_played", "after_better", "decisive"
-    return {field: getattr(mistake, field) for field in fields} | {
+def _example_data(example: Example, out: Path, simulations: int) -> dict[str, Any]:
+    mistake, snake = example.mistake, example.mistake.body["you"]["id"]
+    card = Card(example.real, snake, mistake.played, mistake.better, mistake.line[0], mistake.kind)
+    name = problem_name(mistake)
+    return card.data(glancing(simulations), mistake.line) | {
+        "text": card.told("blunder", mistake.after_played, mistake.after_better),
+        "decisive": mistake.decisive,
         "ending": example.ending,
-        "story": story_data(Story(cast, [*positions, Position(board, {})], deaths)),
-        "game": shlex.join(["snakeleague", "analyse", path, "--game", str(example.number)]),
-        "test": (name := problem_name(mistake)) and f"{POSITIONS}/{name}",
+        "game": pasteable(
+            "snakeleague", "analyse", example.path.resolve(), "--game", str(example.number)
+        ),
+        "test": name and pasteable(out.resolve() / POSITIONS / name),
     }
+
+
+def _gain(topic: Topic) -> str:
+    return "" if topic.kind == "other" else with_margin(topic.habit.gain)
+
+
+def _topic_data(topic: Topic, out: Path, simulations: int) -> dict[str, Any]:
+    return {
+        "title": ADVICE[topic.kind].title,
+        "remedy": ADVICE[topic.kind].remedy,
+        "finding": finding(topic.kind, topic.habit, topic.gathers),
+        "gain": _gain(topic),
+        "sure": topic.habit.gain.is_positive,
+        "examples": THREADS.map(lambda each: _example_data(each, out, simulations), topic.examples),
+    }
+
+
+def _costs_data(lesson: Lesson) -> dict[str, Any]:
+    facets = []
+    for facet, phrases in SITUATIONS.items():
+        met = {
+            phrase: lesson.costs[name] for name, phrase in phrases.items() if name in lesson.costs
+        }
+        shares = percents(habit.cases / lesson.costs[ALWAYS].cases for habit in met.values())
+        rows = [
+            (phrase, f"{share}%", with_margin(habit.gain))
+            for (phrase, habit), share in zip(met.items(), shares, strict=True)
+        ]
+        facets += [(facet, rows)] if rows else []
+    note = (
+        "Beside the champion's moves in the same positions, all its moves together cost "
+        f"{with_margin(lesson.costs[ALWAYS].gain)} places a game. Rivals give some back, so that "
+        "can be more than a game has. The tables divide it up, beside each situation's share of "
+        "the choices."
+    )
+    return {"note": note, "facets": facets}
+
+
+def _first(lesson: Lesson) -> Topic | None:
+    """Return the topic to mend first, if any remedy would gain."""
+    return next((topic for topic in lesson.topics if topic.habit.gain.value > 0), None)
 
 
 def _deaths(lesson: Lesson) -> str:
@@ -88,20 +90,32 @@ def _deaths(lesson: Lesson) -> str:
     return ", ".join(f"{_DEATHS.get(cause, cause)} {count:,}" for cause, count in counts) or "none"
 
 
-def save_page(lesson: Lesson, out: Path) -> None:
-    topics = [
-        dict(zip(("title", "advice"), _KINDS[kind], strict=True))
-        | {"examples": [*map(_example_data, examples[:MAX_EXAMPLES])]}
-        for kind, _, examples in lesson.topics
+def _change_rows(changes: list[Change]) -> list[tuple[str, ...]]:
+    return [
+        (ADVICE[kind].title, with_margin(before), with_margin(now), verdict)
+        for kind, before, now, verdict in changes
     ]
-    data = lesson.document() | {"topics": topics, "deaths": _deaths(lesson)}
-    data["faults"] = fault_note(data | {"name": lesson.snake})
+
+
+def save_page(lesson: Lesson, out: Path, changes: list[Change] | None = None) -> None:
+    data, first = lesson.document(), _first(lesson)
+    data |= {
+        "faults": fault_note(data | {"name": lesson.snake}),
+        "deaths": _deaths(lesson),
+        "first": first and finding(first.kind, first.habit, first.gathers),
+        "topics": [_topic_data(topic, out, lesson.simulations) for topic in lesson.topics],
+        "costs": _costs_data(lesson),
+    }
+    if changes is not None:
+        rows = _change_rows(changes)
+        data["since"] = {"note": _CHANGE_NOTE, "headers": _CHANGE_HEADERS, "rows": rows}
     page = pages.page("coach", f"Coaching {lesson.snake}", data, _SUBJECT)
     pages.save(out / PAGE, page, subject=_SUBJECT)
 
 
 def _record(found: dict[str, Any]) -> str:
-    text = "{snake} won {won:,}, drew {drawn:,} and lost {lost:,} of {games:,} games."
+    text = "{snake} won {won:,}, drew {drawn:,} and lost {lost:,} of "
+    text += f"{plural(found['games'], 'game')}."
     if found["unfinished"]:
         text += " The record stops too soon in {unfinished:,}."
     if found["payoff"] is not None:
@@ -110,21 +124,29 @@ def _record(found: dict[str, Any]) -> str:
 
 
 def _cells(toll: Toll) -> tuple[str, ...]:
-    return f"{toll.lost:,}", f"{toll.drawn:,}", f"{toll.cost:,.1f}"
+    return f"{toll.lost:,}", f"{toll.drawn:,}"
 
 
-def print_lesson(lesson: Lesson, out: Path) -> None:
+def print_lesson(lesson: Lesson, out: Path, changes: list[Change] | None = None) -> None:
     found = lesson.document()
     print(printable(_record(found)), end="\n\n")
     rows = [
-        (_KINDS[kind][0], *_cells(toll), f"{len(examples):,}")
-        for kind, toll, examples in lesson.topics
+        (ADVICE[topic.kind].title, _gain(topic), *_cells(topic.toll), f"{topic.mistakes:,}")
+        for topic in lesson.topics
     ]
-    rows.append(("no clear mistake", *_cells(lesson.unexplained), ""))
-    print_table(("Kind", "Lost", "Drawn", "Cost", "Clear mistakes"), rows)
-    print("\nA first place pays 1 and the last -1. Cost is the payoff that these games gave up.")
-    print(f"Deaths in lost games: {_deaths(lesson)}.")
-    print(printable(f"Wrote {out / PAGE}. Tests in {out / POSITIONS}: {found['positions']:,}"))
+    rows.append(("bad luck", "", *_cells(lesson.luck), ""))
+    rows.append(("unexplained", "", *_cells(lesson.unexplained), ""))
+    print_table(("Kind", "Gain", "Lost", "Drawn", "Clear mistakes"), rows)
+    print("\nGain is the places a game that the kind's remedy would save, with a 95% interval.")
+    print(f"Deaths in lost games: {_deaths(lesson)}.\n")
+    if first := _first(lesson):
+        print(textwrap.fill(finding(first.kind, first.habit, first.gathers), 96))
+        print(textwrap.fill(f"Remedy: {ADVICE[first.kind].remedy}", 96), end="\n\n")
+    if changes is not None:
+        print_table(_CHANGE_HEADERS, _change_rows(changes))
+        print(f"\n{_CHANGE_NOTE}")
+    tests = f"{plural(lesson.tests, 'test')} in {pasteable(out / POSITIONS)}"
+    print(f"Wrote {pasteable(out / PAGE)}, and {tests}")
     warn_of_faults(found | {"name": lesson.snake})
 
 
@@ -137,20 +159,4 @@ def print_drill(drill: Drill) -> None:
             print()
             rows = [(label, each["passed"], each["positions"]) for label, each in groups.items()]
             print_table((heading, "Passed", "Of"), rows)
-    print(f"\nPassed {found['passed']:,} of {found['positions']:,} positions.")
-
-
-def print_judgement(board: Board, snake: str, judgement: Judgement) -> None:
-    cast = cast_of([board])
-    console().print(diagram(board, cast))
-    rows = [
-        (move, "wrong" * judgement.is_wrong(move), *map(percent, option[:3]))
-        for move, option in judgement.options.items()
-    ]
-    print_table(("Move", "", "Probability", "Usual", "Worst"), rows, text_columns=2)
-    meaning = "the share of its rivals that it outlives"
-    print(
-        f"\n`you` is {letter(list(cast).index(snake)).upper()}. Usual and worst are "
-        f"{meaning if len(alive(board)) > 1 else 'its chance to live on'},\n"
-        "after the likeliest replies and after the most harmful sound one."
-    )
+    print(f"\nPassed {found['passed']:,} of {plural(found['positions'], 'position')}.")

@@ -18,8 +18,8 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.players import Agent, choose_moves
 from snakeleague.players.playout import warm_up
 from snakeleague.views.local import Actions
-from snakeleague.views.replay import story_data
 from snakeleague.views.standings import fault_note
+from snakeleague.views.stories import story_data
 
 YOU = "you"
 

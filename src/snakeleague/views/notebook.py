@@ -14,7 +14,7 @@ from snakeleague.players.resolver import Source
 from snakeleague.records.arena.replay import ArenaGame
 from snakeleague.views import pages
 from snakeleague.views.boards import Board
-from snakeleague.views.replay import story_data
+from snakeleague.views.stories import story_data
 
 
 def framed(page: bytes, title: str) -> str:

@@ -19,7 +19,7 @@ _MARKS = re.compile(MARK.encode() + b"( for [0-9a-f]{16})?")
 _ASSETS = Path(__file__).with_name("assets")
 _STYLES = "uplot/uPlot.min.css", "style.css"
 _SCRIPTS = "uplot/uPlot.iife.min.js", "elements.js", "keys.js", "charts.js", "board.js", "viewer.js"
-_PARTS = {"report": ("circling.js",)}
+_PARTS = {"report": ("circling.js",), "replay": ("card.js",), "coach": ("card.js",)}
 
 
 def _joined(*names: str) -> str:

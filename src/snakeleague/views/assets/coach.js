@@ -1,52 +1,45 @@
 // The page of `coach`.
 
-const { games, won, drawn, lost, unfinished, payoff, deaths, positions, kinds, topics } = DATA;
+const { games, won, drawn, lost, unfinished, payoff, deaths, positions, kinds, topics, luck, costs, since } = DATA;
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
-const decided = ({ ending }) => (ending === "lost" ? "lost the game" : "led to a draw");
+const decided = ({ decisive, ending }) => (!decisive ? "" : ending === "lost" ? ": this lost the game" : ": this led to a draw");
+const titled = (example) => `Turn ${example.views[0].story.frames[0].turn}${decided(example)}`;
+const bar = (share, color) => el(".health", el("", { style: { width: `${100 * Math.max(share, 0)}%`, background: `var(--${color})` } }));
 
-function shown(example) {
-  const { story, played, better } = example, [first] = story.frames, cell = first.snakes[0].body[0];
-  const marks = [{ cell, move: played, text: "✗", color: themed("alarm") }, { cell, move: better, text: "✓", color: themed("accent") }];
-  const view = viewer(story, { speed: 2, labels: (index) => (index ? [] : marks) });
-  const death = story.deaths.find((each) => each.snake === 0), turns = death && death.turn - first.turn;
-  const fate = death ? `${turns > 1 ? `${turns} turns later` : "At once"}, it ${death.text}` : "It lives on, worse off";
-  view.caption.append(
-    el("h3", dot(story.cast[0].color), `Turn ${first.turn}${example.decisive ? `: this ${decided(example)}` : ""}`),
-    el("p", `✗ It went ${played}${example.guessed ? " (inferred)" : ""}, which leaves it ${percent(example.after_played)}.`, el("br"),
-      `✓ ${capital(better)} keeps ${percent(example.after_better)}.`),
-    el("p", `Press Play for the search's line that punishes the move. ${fate}.`));
-  view.side.append(
-    example.test ? el("p.note", "Its test: ", el("code", example.test)) : "",
-    el("p.note", "The real game: ", el("code", example.game)));
-  return view;
-}
+const shown = (example) => moveCard(example,
+  [el("h3", dot(example.views[0].story.cast[example.seat].color), titled(example)), el("p", example.text)],
+  [example.test ? el("p.note", "Its test: ", el("code", example.test)) : "", el("p.note", "The whole game: ", el("code", example.game))]);
 
-function section({ title, advice, examples }, rank) {
-  const stage = el(""), { mistakes } = kinds[rank];
-  const options = examples.map((each, index) => [index, `${index + 1}: turn ${each.story.frames[0].turn}${each.decisive ? `, ${decided(each)}` : ""}`]);
+function section({ title, finding, remedy, examples }, rank) {
+  const stage = el(""), options = examples.map((each, index) => [index, `${index + 1}. ${titled(each)}`]);
   const show = (index) => stage.replaceChildren(shown(examples[index]));
   if (examples.length) show(0);
   return [
     el("h2", { id: `kind-${rank}` }, capital(title)),
-    el("section.card", el("p", advice), examples.length
-      ? el(".row", choice("Example", options, 0, show), el("span.note", `of ${whole(mistakes)}`))
+    el("section.card", finding && el("p.finding", finding), el("p.remedy", finding && el("b", "Remedy. "), remedy), examples.length
+      ? el(".row", choice("Example", options, 0, show), el("span.note", `of ${plural(kinds[rank].mistakes, "clear mistake")}`))
       : el("p.note", "No single move was clearly to blame."), stage),
   ];
 }
 
-const unexplained = { games: DATA.unexplained, drawn: DATA.unexplained_drawn, cost: DATA.unexplained_cost };
-const most = Math.max(1, unexplained.cost, ...kinds.map((each) => each.cost));
-const ranked = (name, { games, drawn, cost }, note, color) => el(".snake", name,
-  el("span.note", `${whole(games)} lost and ${whole(drawn)} drawn${note}`),
-  el(".health", el("", { style: { width: `${(100 * cost) / most}%`, background: `var(--${color})` } })));
+const tolled = (toll) => `${whole(toll.games)} lost and ${whole(toll.drawn)} drawn`;
+const most = Math.max(0.01, ...kinds.map(({ gain }) => gain.value));
+const ranked = (kind, rank) => el(".snake",
+  el("a", { href: `#kind-${rank}`, style: { color: "inherit" } }, capital(topics[rank].title)),
+  el("span.note", `${topics[rank].gain && `gain ${topics[rank].gain}; `}${tolled(kind)}`),
+  bar(kind.gain.value / most, topics[rank].sure ? "alarm" : "faint"));
+const unexplained = { games: DATA.unexplained, drawn: DATA.unexplained_drawn };
+
 MAIN.append(
   ...(DATA.faults ? [el("p.alarm", DATA.faults)] : []),
-  figures([whole(games), "games"], [whole(won), "won"], [whole(drawn), "drawn"], [whole(lost), "lost"],
+  figures([whole(games), nounFor(games, "game")], [whole(won), "won"], [whole(drawn), "drawn"], [whole(lost), "lost"],
     ...(unfinished ? [[whole(unfinished), "unfinished"]] : []),
-    ...(payoff === null ? [] : [[payoff.toFixed(2), "mean payoff"]]), [whole(positions), "tests written"]),
-  card("What cost the most", `A first place pays 1 and the last -1, and a bar is the payoff given up. A game is charged to the worst clear mistake that the snake never made good, or else to eating too little. Its deaths in lost games: ${deaths}.`,
-    kinds.map((kind, rank) =>
-      ranked(el("a", { href: `#kind-${rank}`, style: { color: "inherit" } }, capital(topics[rank].title)), kind, `; clear mistakes: ${whole(kind.mistakes)}`, "alarm")),
-    ranked(el("span", "No clear mistake"), unexplained, ", by a guess or little by little", "faint"),
-    el("p.note", "Percentages below are the share of its rivals that the snake can expect to outlive, with strong play by all.")),
-  ...topics.flatMap(section));
+    ...(payoff === null ? [] : [[payoff.toFixed(2), "mean payoff"]]), [whole(positions), `${nounFor(positions, "test")} written`]),
+  card("What to mend first", "A remedy's gain is the places a game that it would save if all else were played well, with a 95% interval. It is tried on every move, so the good moves that it would spoil count against it. A grey bar may be chance.",
+    DATA.first && el("p.first", DATA.first), kinds.map(ranked),
+    el("p.note", `Bad luck: ${tolled(luck)}. Unexplained: ${tolled(unexplained)}. Its deaths in lost games: ${deaths}.`)),
+  ...(since ? [card("Since the earlier review", since.note, table(since.headers, since.rows))] : []),
+  ...topics.flatMap(section),
+  el("h2", "Where its moves cost most"),
+  el("section.card", el("p.note", costs.note),
+    el(".grid", costs.facets.map(([facet, rows]) => table([facet, "Choices", "Cost"], rows)))));

@@ -10,10 +10,10 @@ from snakeleague.battlesnake.engine.state import CAUSES
 from snakeleague.coach.story import Story
 from snakeleague.model import Network
 from snakeleague.players import Agent, Bot, Policy
-from snakeleague.views.replay import story_data
 from snakeleague.ratings.shares import Share
 from snakeleague.views.report.habits import Quiz, against_heuristic
 from snakeleague.views.report.probe import GAMES, self_play
+from snakeleague.views.stories import story_data
 
 
 def death_shares(counts: Sequence[Mapping[str, int]]) -> dict[str, list[float]]:

@@ -15,11 +15,11 @@ from snakeleague.records.arena.folder import CutOffError, read_plan, read_record
 from snakeleague.records.arena.plan import Plan
 from snakeleague.records.arena.replay import ArenaGame
 from snakeleague.system.text import plural
-from snakeleague.views.replay import story_data
 from snakeleague.views.report.behaviour import death_shares
 from snakeleague.views.report.pairings import heat_map
 from snakeleague.views.report.probe import TURN_LIMIT
 from snakeleague.views.standings import findings, key_to
+from snakeleague.views.stories import story_data
 
 _BINS = 30
 

@@ -1,11 +1,9 @@
-"""A game and its analysis, as the pages' scripts take them."""
+"""A game as the pages' scripts take it."""
 
 from typing import Any
 
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.battlesnake.api.coordinates import XY
-from snakeleague.coach.analysis import Analysis
-from snakeleague.coach.position import alive
 from snakeleague.coach.story import MAX_TEXT, Death, Role, Story
 
 
@@ -25,7 +23,7 @@ def frame_of(board: Board, cast: dict[str, Role]) -> dict[str, Any]:
         "turn": board.turn,
         "snakes": [snakes.get(snake) for snake in cast],
         "food": cells(board.food),
-        "hazards": cells(list(dict.fromkeys(board.hazards))),
+        "hazards": cells(board.hazards),
     }
 
 
@@ -54,13 +52,3 @@ def story_data(story: Story) -> dict[str, Any]:
         "outcome": story.outcome,
         "summary": story.summary,
     }
-
-
-def analysis_data(analysis: Analysis) -> dict[str, Any]:
-    """Turn an analysis into the data that `assets/replay.js` takes."""
-    boards = [position.board for position in analysis.story.positions]
-    requests = [
-        board.to_request(next(iter(alive(board)))) if alive(board) else None for board in boards
-    ]
-    found = analysis.document() | {"requests": [r and r | {"you": None} for r in requests]}
-    return {"story": story_data(analysis.story), "analysis": found}
