@@ -20,7 +20,7 @@ from snakeleague import Player
 from snakeleague.coach.drill import SHIPPED, drill
 from snakeleague.coach.judgement import Judgement
 from snakeleague.coach.lesson import SIMULATIONS
-from snakeleague.records.positions import board_of, read_problems, write_problem
+from snakeleague.records.positions import read_problems, write_problem
 from snakeleague.workers import THREADS
 
 STARTER = str(Path(__file__).parents[1] / "examples/starter.py")
@@ -55,7 +55,7 @@ def planted(args):
 
 
 def judged(problem, times):
-    return Judgement.of(board_of(problem.request), problem.request.you.id, times * SIMULATIONS)
+    return Judgement(problem.request, times * SIMULATIONS)
 
 
 def agreement(args):

@@ -10,7 +10,7 @@ from snakeleague.coach.story import Story
 from snakeleague.errors import check_range
 from snakeleague.workers import THREADS
 
-MAX_SIMULATIONS, MAX_POSITIONS = 50_000, 5_000
+SIMULATIONS, MAX_SIMULATIONS, MAX_POSITIONS = 1000, 50_000, 5_000
 _SUSPECTS, _SHOWN = 16, 5
 
 
