@@ -1,4 +1,5 @@
 import re
+import shlex
 import shutil
 import sqlite3
 from contextlib import closing
@@ -41,6 +42,8 @@ def test_training_leaves_a_report(run, visit):
         card = page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
         expect(card.locator("canvas")).to_be_visible()
     expect(page.locator("table.heat")).to_have_count(2)
+    for row in page.locator(".card", has_text="Whom the learner met").locator("tbody tr").all():
+        assert sum(int(text or 0) for text in row.locator("td").all_inner_texts()) == 100
     page.get_by_role("button", name="Early").click()
     page.get_by_label("Turn").fill("0")
     page.get_by_label("Forward").click()
@@ -70,8 +73,8 @@ def test_runs_are_laid_over_each_other(run, command, visit, tmp_path):
 def test_a_tournament_has_a_report(command, visit, tmp_path):
     players = "</script><b>=heuristic", "random", "champion"
     command("arena", *players, "--mode=duel", "--games=6", "--out", tmp_path / "cup")
-    command("report", tmp_path / "cup")
-    page = visit(tmp_path / "cup" / "report.html")
+    told = command("report", tmp_path / "cup", "--out", tmp_path / "it's  a cup.html").out
+    page = visit(Path(shlex.split(told)[-1]))
     assert page.locator("table.plain td:first-child").all_text_contents()[1] == "</script><b>"
     assert page.locator("table.plain").evaluate("t => t.offsetWidth <= t.parentNode.clientWidth")
     expect(page.get_by_role("button", name="Game 18")).to_have_attribute("aria-pressed", "true")

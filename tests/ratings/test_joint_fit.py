@@ -126,7 +126,7 @@ def test_intervals_cover_the_truth(kind):
         (lambda: pairs(("a", "b", float("nan"))), "between 0"),
         (lambda: Results().add_pairs(["a"], ["b"], [-1]), "between 0"),
         (lambda: Results().add_pairs(["a"], ["b"], [1, 1]), "every row"),
-        (lambda: Results().add_game(["a", "b"], [1]), "2 players but 1 places"),
+        (lambda: Results().add_game(["a", "b"], [1]), "2 players but 1 place$"),
         (lambda: pairs(*((str(i), "x", 1) for i in range(5000))), "5,000 players"),
     ],
 )
