@@ -30,7 +30,8 @@ STARTS = {
 def begin(command, source, cache):
     """The seconds until the command has begun, by the clock and on all processors."""
     arguments, sign = STARTS[command]
-    env = os.environ | {"PYTHONPATH": str(source.resolve()), "SNAKELEAGUE_CACHE": cache}
+    path = os.pathsep.join([str(source.resolve()), os.environ.get("PYTHONPATH", "")])
+    env = os.environ | {"PYTHONPATH": path, "SNAKELEAGUE_CACHE": cache}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with tempfile.TemporaryDirectory() as folder:
         began, used = time.perf_counter(), cpu_seconds()

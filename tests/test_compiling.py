@@ -7,6 +7,7 @@ import sys
 import time
 
 import numba
+import numpy as np
 import pytest
 
 from snakeleague import Board, jit
@@ -60,6 +61,13 @@ def test_a_claimed_kernel_is_left_alone_but_not_awaited_for_ever(triple, monkeyp
         assert triple(2) == 6
 
 
+def test_a_process_works_off_the_backlog_rather_than_wait(triple, monkeypatch):
+    monkeypatch.setattr(jit, "_PATIENCE", 0)
+    with compiling_ahead([(triple, (0.5,))], spare_cores=0), triple.cache.claim(INT, 0):
+        triple(2)
+    assert triple.signatures == [(numba.float64,), INT]
+
+
 def test_only_a_kernel_that_is_compiled_is_announced(triple, monkeypatch, caplog, capsys):
     monkeypatch.setattr(jit.log, "handlers", [CompileProgress()])
     with caplog.at_level(logging.INFO, jit.log.name):
@@ -68,12 +76,16 @@ def test_only_a_kernel_that_is_compiled_is_announced(triple, monkeypatch, caplog
 
 
 @pytest.mark.parametrize(("size", "snakes"), [(11, 2), (11, 8), (19, 2)])
-def test_what_is_compiled_ahead_is_what_a_search_calls(size, snakes):
+def test_what_is_compiled_ahead_is_what_is_called(size, snakes):
     board, tree = Board.new("standard", size=size, snakes=snakes, seed=0), None
     network = champion_for(board.rules, snakes).network
     for _ in range(2):
         tree = new_tree(network, board.rules, board.simulator().states, 1, 0.5, tree)
-    for kernel, args in search_calls(network.encoding.name, size, size, snakes):
+    batch = board.simulator()
+    batch.bot_moves("heuristic", np.zeros(1, int), np.zeros(1, int), np.zeros(1))
+    batch.step(np.zeros((1, snakes), np.int8))
+    calls = search_calls(network.encoding.name, size, size, snakes) + batch.slow_calls(bots=True)
+    for kernel, args in calls:
         assert tuple(map(numba.typeof, args)) in kernel.signatures
 
 

@@ -18,6 +18,7 @@ def play(
     no_browser: browse.NoBrowser = False,
 ) -> None:
     """Play against any player yourself, with the arrow keys, on a local page. By default a duel."""
+    from snakeleague.battlesnake.compiling import compiling_game
     from snakeleague.battlesnake.engine.settings import Settings
     from snakeleague.battlesnake.game import Battlesnake
     from snakeleague.players import Effort, resolve_players
@@ -30,7 +31,9 @@ def play(
     (opponent,) = resolve_players([player], game, effort=Effort(think_ms))
     faults: list[str] = []
     with opponent.seated(game, faults.append) as agent:
-        warm_up(game, {0: agent} if opponent.batched else {})
+        encoders = [network.encoding.name for network in opponent.networks]
+        with compiling_game(game.rules, game.seats, encoders, search=bool(opponent.effort)):
+            warm_up(game, {0: agent} if opponent.batched else {})
         match = HumanMatch(game.settings, agent, opponent.identity.name, faults)
         html = page("play", f"You against {opponent.identity.name}", list(match.opponents))
         browse.show_until_stopped(html, match.actions, port, no_browser)

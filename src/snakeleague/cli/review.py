@@ -11,6 +11,7 @@ from snakeleague.system.text import pasteable
 from snakeleague.views.console import print_json, warn
 
 if TYPE_CHECKING:
+    from snakeleague.coach.analysis import Analysis
     from snakeleague.coach.story import Story
 
 _SOURCE = (
@@ -100,6 +101,16 @@ def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
     print_json(board.to_request(found[0]))
 
 
+def _analysis(story: "Story", simulations: int) -> "Analysis":
+    from snakeleague.battlesnake.compiling import compiling_game
+    from snakeleague.battlesnake.encoders import FEATURES_2
+    from snakeleague.coach.analysis import Analysis
+
+    board = story.positions[0].board
+    with compiling_game(board.rules, len(board.snakes), [FEATURES_2], search=True):
+        return Analysis.of(story, simulations)
+
+
 def analyse(
     source: Annotated[Path, typer.Argument(metavar="GAME", help=f"{_SOURCE} Or one /move body.")],
     out: Annotated[
@@ -125,7 +136,6 @@ def analyse(
         raise SnakeleagueError("--json and --position print their result, and write no --out")
     if out and out.suffix.lower() != ".html":
         raise SnakeleagueError(f"an analysis is a page: give --out FILE.html, not {out}")
-    from snakeleague.coach.analysis import Analysis
     from snakeleague.records.positions import is_position
     from snakeleague.views import pages
     from snakeleague.views.analysis import analysis_data, print_moments
@@ -141,11 +151,11 @@ def analyse(
         _print_position(story, position, snake)
         return
     if as_json:
-        print_json(Analysis.of(story, simulations).document())
+        print_json(_analysis(story, simulations).document())
         return
     out, subject = out or Path(f"{name}-analysis.html"), f"analysis of {game}"
     pages.check_replaceable(out, force, subject)
-    analysis = Analysis.of(story, simulations)
+    analysis = _analysis(story, simulations)
     pages.save(out, pages.page("replay", name, analysis_data(analysis), subject), force, subject)
     print_summary(story)
     print()

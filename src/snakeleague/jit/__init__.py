@@ -20,6 +20,8 @@ _PATIENCE = 60
 """The seconds to wait for another process that compiles the same kernel. It may be suspended."""
 
 log = logging.getLogger(__name__)
+backlog: list[tuple["Kernel", Any]] = []
+"""Kernels and signatures to compile, from the last, rather than wait for another process."""
 
 
 class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
@@ -34,8 +36,15 @@ class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
             if signature in self.overloads or self.cache.holds(signature):
                 return super().compile(signature)
             log.info("%s.%s", self.py_func.__module__, self.py_func.__name__)
+            while backlog and self._is_claimed(signature):
+                other, its_signature = backlog.pop()
+                other.compile_if_unclaimed(its_signature)
             with self.cache.claim(signature, _PATIENCE):
                 return super().compile(signature)
+
+    def _is_claimed(self, signature: Any) -> bool:
+        with self.cache.claim(signature, 0) as free:
+            return not free
 
     def compile_if_unclaimed(self, signature: Any) -> None:
         """Add it to the cache, unless it is there or another process is at work on it."""

@@ -12,6 +12,8 @@ from typing import Any
 
 import numba
 
+from snakeleague.jit import Kernel, backlog
+
 Call = tuple[Any, tuple[Any, ...]]
 """A kernel, and arguments of the types that it will be given."""
 _MOST_PROCESSES = 4
@@ -20,27 +22,29 @@ _MOST_PROCESSES = 4
 
 @contextlib.contextmanager
 def compiling_ahead(calls: Sequence[Call], spare_cores: int) -> Iterator[None]:
-    """Have other processes compile these calls, the last first, while the block runs.
+    """Have other processes compile these calls, in this order, while the block runs.
 
     The block compiles as usual whatever it needs before they get to it, so they may safely fail.
     """
-    signed = ((kernel, tuple(map(numba.typeof, args))) for kernel, args in reversed(calls))
-    missing = {
-        (kernel.py_func.__module__, kernel.py_func.__name__, signature): None
+    signed = {(kernel, tuple(map(numba.typeof, args))): None for kernel, args in calls}
+    missing = [
+        (kernel, signature)
         for kernel, signature in signed
-        if not kernel.cache.holds(signature) and signature not in kernel.overloads
-    }
+        if signature not in kernel.overloads and not kernel.cache.holds(signature)
+    ]
     with contextlib.ExitStack() as stack:
+        backlog.extend(missing)
+        stack.callback(backlog.clear)
         with contextlib.suppress(OSError):
             for _ in range(min(spare_cores, len(missing), _MOST_PROCESSES)):
-                process = stack.enter_context(_start(list(missing)))
+                process = stack.enter_context(_start(missing))
                 stack.callback(process.kill)
         yield
 
 
-def _start(missing: list[Any]) -> subprocess.Popen[bytes]:
+def _start(missing: list[tuple[Kernel, Any]]) -> subprocess.Popen[bytes]:
     with tempfile.TemporaryFile() as orders:
-        pickle.dump(missing, orders)
+        pickle.dump([(each.__module__, each.__name__, types) for each, types in missing], orders)
         orders.seek(0)
         return subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],

@@ -9,7 +9,7 @@ import gc
 from collections.abc import Iterator
 from typing import Any
 
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, types
 
 _NEEDLESS_PASSES = {"with_lifting", "inline_closure_likes", "nopython_rewrites"}
 """They serve `with`, nested functions and array expressions, which kernels do without."""
@@ -74,6 +74,25 @@ def _no_collections() -> Iterator[None]:
             gc.enable()
 
 
+@contextlib.contextmanager
+def _remembering_calls() -> Iterator[None]:
+    """Numba tries dozens of templates for each `+` or `[]`, however often it has met the types."""
+    resolve, known = types.Function.get_call_type, dict[Any, Any]()
+
+    def remembered(function: Any, context: Any, args: Any, keywords: Any) -> Any:
+        if keywords:
+            return resolve(function, context, args, keywords)
+        if (call := (function, tuple(args))) not in known:
+            known[call] = resolve(function, context, args, keywords)
+        return known[call]
+
+    types.Function.get_call_type = remembered  # Numba's lock keeps all other compiling out.
+    try:
+        yield
+    finally:
+        types.Function.get_call_type = resolve
+
+
 class _Compiler(compiler.Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
@@ -87,15 +106,15 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
         self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         self.state.flags = _Flags(self.state.flags)
-        with _no_collections():
-            return super().compile_extra(function)
+        return super().compile_extra(function)
 
 
 class KernelCompiler(_Compiler):
     """It compiles a function to machine code."""
 
     def compile_extra(self, function: Any) -> Any:
-        return self.compile_into(_KernelLibrary, function)
+        with _no_collections(), _remembering_calls():
+            return self.compile_into(_KernelLibrary, function)
 
 
 class HelperCompiler(_Compiler):

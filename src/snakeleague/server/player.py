@@ -18,12 +18,13 @@ from snakeleague.battlesnake.api.coordinates import record_of
 from snakeleague.battlesnake.api.relay import Relay
 from snakeleague.battlesnake.api.replies import TIMEOUT, Reply, profile_in
 from snakeleague.battlesnake.champions import CHAMPION
+from snakeleague.battlesnake.compiling import compiling_searches
 from snakeleague.battlesnake.engine.batch import Simulator
 from snakeleague.battlesnake.engine.settings import MAX_SIZE, MAX_SNAKES
 from snakeleague.battlesnake.engine.state import ALIVE, MOVES
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.players import home_game
-from snakeleague.battlesnake.search import compiling_search, new_tree
+from snakeleague.battlesnake.search import new_tree
 from snakeleague.errors import SnakeleagueError, check_range
 from snakeleague.players import Agent, Effort, Policy, resolve_player
 from snakeleague.players.resolver import Source
@@ -207,7 +208,10 @@ class Player:
             return
         rules, search = self._home.rules, search or bool(self.effort)
         home, *others = boards = [(rules.width, rules.height, 2), *_LAYOUTS]
-        with compiling_search(self.entrant.networks if search else (), boards):
+        searched = {
+            each.encoding.name for each in self.entrant.networks if search and not each.trunk
+        }
+        with compiling_searches(boards[::-1], searched):  # The other cores begin at the far end.
             self._rehearse(*home, search)
             for board in others:
                 with contextlib.suppress(SnakeleagueError):  # It need not play every size.

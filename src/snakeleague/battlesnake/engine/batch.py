@@ -18,6 +18,7 @@ from snakeleague.battlesnake.engine.settings import Rewards, Rules
 from snakeleague.battlesnake.engine.state import State, alive, sized, survivors
 from snakeleague.games import Batch, Indices, Moves, Status, View
 from snakeleague.jit import inline, kernel
+from snakeleague.jit.ahead import Call
 from snakeleague.jit.records import Array
 from snakeleague.system.plugins import Plugin
 
@@ -133,6 +134,13 @@ class Simulator(Batch):
         if self._extra:
             rewards += extra_rewards(self._extra, before, self.positions, moved)
         return rewards
+
+    def slow_calls(self, *, bots: bool) -> list[Call]:
+        """List the calls that take longest to compile: a step, and perhaps the heuristic's move."""
+        states, moves, rows = self.states, np.zeros((1, 1), np.int8), np.zeros(1, np.intp)
+        step = states, self.status, moves, True, 1, self._table, moves.astype(np.float32)
+        move = states, self.positions.notes(Notes), rows, rows, np.zeros(1), moves[0]
+        return [(_step, step)] + [(BOTS["heuristic"], move)] * bots
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         return {"states": self.states.view(np.uint8)}

@@ -2,8 +2,6 @@
 
 import time
 import weakref
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
 from typing import cast
 
 import numpy as np
@@ -17,9 +15,8 @@ from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.engine.state import ALIVE
 from snakeleague.battlesnake.search.kernel import EVERYBODY
 from snakeleague.battlesnake.search.objective import rewards_for, trained_on
-from snakeleague.battlesnake.search.tree import CompiledTree, search_calls
+from snakeleague.battlesnake.search.tree import CompiledTree
 from snakeleague.games import Batch, Indices
-from snakeleague.jit.ahead import compiling_ahead
 from snakeleague.model import Network
 from snakeleague.players import Effort
 from snakeleague.search.batch_model import BatchModel
@@ -28,7 +25,6 @@ from snakeleague.search.generic import GenericTree
 from snakeleague.search.jobs import Job
 from snakeleague.search.planner import SearchResult
 from snakeleague.search.tree import Tree
-from snakeleague.workers.threads import cores
 
 
 def new_tree(
@@ -58,18 +54,6 @@ def new_tree(
     batch = Simulator(rules, root, rewards=rewards.own, extra=extra, spawn=False).resumed()
     model = BatchModel(batch, network, rewards.gains, critic=rewards.critic, proofs=True)
     return GenericTree(model, min(room, model.most_positions), network.gamma, rewards.scale)
-
-
-def compiling_search(
-    networks: Iterable[Network], boards: Iterable[tuple[int, int, int]]
-) -> AbstractContextManager[None]:
-    """Let the other cores compile the search while the block runs, unless it is in the cache.
-
-    Each board is a width, a height and a number of snakes. The last board is compiled first.
-    """
-    encoders = {each.encoding.name for each in networks if not each.trunk} & COMPILED.keys()
-    calls = [call for board in boards for name in encoders for call in search_calls(name, *board)]
-    return compiling_ahead(calls, cores() - 1)
 
 
 class Search:

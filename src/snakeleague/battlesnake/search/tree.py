@@ -50,7 +50,7 @@ def _scratch(_thread: int, encoder: str, width: int, height: int, seats: int) ->
 
 
 def search_calls(encoder: str, width: int, height: int, snakes: int) -> list[Call]:
-    """List what takes long to compile for a search on such a board, starting with the encoder."""
+    """List the calls that encode, simulate and reuse a tree on such a board, to compile them."""
     root = np.zeros(1, sized(State, width, height))
     scratch = _blank_scratch(encoder, width, height, seats := _seats(root, snakes))
     nodes = np.zeros(1, sized_for(Node, seats, ACTIONS))
@@ -60,8 +60,8 @@ def search_calls(encoder: str, width: int, height: int, snakes: int) -> list[Cal
     evaluator = Evaluator(stack, 0, table, table, floats, True, floats.astype(np.int16))
     return [
         _encoding(encoder, scratch),
-        (inherit, (tree, root, tree, root, scratch, 1)),
         (simulate, (tree, root, evaluator, scratch, 1)),
+        (inherit, (tree, root, tree, root, scratch, 1)),
     ]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from snakeleague.battlesnake.compiling import compiling_game
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import game_name
 from snakeleague.model import Network
@@ -109,15 +110,22 @@ def stored_configs(folder: RunFolder, state: RunState, overrides: Tree) -> tuple
     return configs.resolve(state.config), configs.resolve(configs.layered(edited, overrides))
 
 
+def _compiling(config: Config) -> contextlib.AbstractContextManager[None]:
+    if isinstance(game := config.game, str):
+        return contextlib.nullcontext()
+    return compiling_game(game.rules, game.seats, [config.encoder], bots=True)
+
+
 def open_league(folder: RunFolder, overrides: Tree, workers: Workers, sparring: Sparring) -> League:
     """Resume the league that is in a folder, or else begin one there."""
     path, saved = folder.path / CONFIG, folder.load()
     if saved is None:
         config, network, members = _start(overrides, workers)
         tree = configs.as_tree(config)
-        league = League(config.playable(), config, folder, RunState(tree), network, workers)
-        given = zip(members, config.league.members, strict=True)
-        league.begin([sparring.admitted(member, source, league) for member, source in given])
+        with _compiling(config):
+            league = League(config.playable(), config, folder, RunState(tree), network, workers)
+            given = zip(members, config.league.members, strict=True)
+            league.begin([sparring.admitted(member, source, league) for member, source in given])
         write_whole(path, msgspec.toml.encode(tree))
         return league
     state, arrays = saved
