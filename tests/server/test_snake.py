@@ -157,3 +157,6 @@ def test_a_watched_model_changes_between_games_and_survives_damage(tmp_path, cap
     best.write_bytes(b"damaged")
     assert memories.recall(parsed(game="3")).player is second
     assert "keeping the earlier model" in caplog.text
+    shutil.copy(DATA / "checkpoints-1/cnn.safetensors", tmp_path / "new").replace(best)
+    assert memories.recall(parsed(game="4")).player is second
+    assert "another kind of network" in caplog.text

@@ -15,7 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without its runtime Numba counts no references, which costs more than the rules themselves.
 # The price is that compiled code cannot allocate: callers hand in every array.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _PATIENCE = 60
 """The seconds to wait for another process that compiles the same kernel. It may be suspended."""
 
@@ -28,7 +28,9 @@ class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
     """A compiled function that Python calls. Of all processes that need it, one compiles it."""
 
     def __init__(self, function: Any) -> None:
-        super().__init__(function, {}, {"nopython": True, "nogil": True, **OPTIONS}, KernelCompiler)
+        super().__init__(
+            function, {}, {"nopython": True, "nogil": True, **_OPTIONS}, KernelCompiler
+        )
         self.cache = self._cache = KernelCache(function)
 
     def compile(self, signature: Any) -> Any:
@@ -55,7 +57,7 @@ class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
 
 class _Helper(registry.CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Any) -> None:
-        options = {"nopython": True, "forceinline": True, "no_cpython_wrapper": True, **OPTIONS}
+        options = {"nopython": True, "forceinline": True, "no_cpython_wrapper": True, **_OPTIONS}
         super().__init__(function, {}, options, HelperCompiler)
 
     def add_overload(self, compiled: Any) -> None:

@@ -9,6 +9,10 @@ from snakeleague.server.player import Player
 log = logging.getLogger(__name__)
 
 
+def _kind(player: Player) -> set[tuple[str, bool]]:
+    return {(each.encoding.name, bool(each.trunk)) for each in player.entrant.networks}
+
+
 class Watch:
     def __init__(self, load: Callable[[], Player]) -> None:
         self._load, self._player = load, load()
@@ -22,7 +26,10 @@ class Watch:
         try:
             status = self._path.stat()
             if (version := (status.st_ino, status.st_mtime_ns)) != self._seen:
-                self._seen, self._player = version, self._load()
+                player, self._seen = self._load(), version
+                if _kind(player) != _kind(self._player):  # Compiling for it would make moves late.
+                    raise SnakeleagueError("the file holds another kind of network now; restart")
+                self._player = player
         except (OSError, SnakeleagueError) as error:
             log.warning("keeping the earlier model: %s", error)
         return self._player
