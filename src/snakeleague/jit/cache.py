@@ -13,6 +13,7 @@ from typing import Any
 import filelock
 import numba
 from numba.core import caching, compiler, registry, serialize
+from numba.core.runtime import rtsys
 
 from snakeleague.system.caches import cache_root
 from snakeleague.system.files import write_whole
@@ -74,7 +75,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         return False
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # The rest of Numba takes long to load, and only compiles.
         with contextlib.suppress(Exception):  # A damaged file can raise anything.
             stored = self.path(signature).read_bytes()
             if stored[:4] == _checksum(stored[4:]):  # Damaged code would crash, or worse, run.
