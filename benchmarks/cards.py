@@ -9,6 +9,7 @@ A card that blames no move also needs the deep search to find no blunder.
 
 import argparse
 import itertools
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -19,9 +20,10 @@ from snakeleague.coach.judgement import DRAWS, LEAST_COST, Judgement, place_on
 from snakeleague.coach.outlook import score
 from snakeleague.coach.story import Story
 from snakeleague.records.archive import read_games
+from snakeleague.workers import THREADS
 
 PLAYERS = "level-3", "level-4", "level-6", "level-7"
-FEWEST_A_GAME = 4
+FEWEST_A_GAME = 3
 
 
 def deep_cost(story, moment, deep):
@@ -37,11 +39,12 @@ def deep_cost(story, moment, deep):
 
 def holds(story, moment, times):
     request = wire.parse_request(story.board_on(moment.turn).to_request(moment.snake))
-    deep = Judgement(request, times * SIMULATIONS, 2 * DRAWS)
+    deep = Judgement(request, times * moment.simulations, 2 * DRAWS)
     cost, blunder = deep_cost(story, moment, deep), deep.is_blunder(moment.played)
     held = cost >= min(moment.cost, LEAST_COST) / 2 and (moment.is_error or not blunder)
     if not held:
         print(f"{moment[:9]}: the deep cost is {cost:.3f}; a blunder: {blunder}", flush=True)
+    print(end=".", file=sys.stderr, flush=True)
     return held
 
 
@@ -62,8 +65,9 @@ def main():
     for mode in "standard", "royale":
         flags = "--mode", mode, "--games", each // FEWEST_A_GAME, "--seed", args.seed
         snakeleague("arena", *PLAYERS, *flags, "--out", args.out / mode)
-        for story, moment in itertools.islice(cards(args.out / mode), each):
-            good = holds(story, moment, args.times)
+        found = list(itertools.islice(cards(args.out / mode), each))
+        checks = THREADS.map(lambda card: holds(*card, args.times), found)
+        for (_, moment), good in zip(found, checks, strict=True):
             for group in "all", mode, moment.kind, *["final"] * moment.final:
                 held[group], judged[group] = held[group] + good, judged[group] + 1
     for group, count in judged.items():

@@ -16,8 +16,9 @@ def test_a_player_is_played_reviewed_and_resumed(command, tmp_path, monkeypatch)
     arguments = "coach", "me=random", "--games=6", "--mode=duel", "--out", tmp_path, *QUICK
     found = json.loads(command(*arguments).out)
     assert (found["snake"], found["games"], found["lost"]) == ("me", 6, 6)
-    charged = [kind["games"] for kind in found["kinds"]]
-    assert charged == sorted(charged, reverse=True)
+    gains = [kind["gain"]["value"] for kind in found["kinds"] if kind["kind"] != "other"]
+    assert gains == sorted(gains, reverse=True)
+    charged = [toll["games"] for toll in (*found["kinds"], found["luck"])]
     assert sum(charged) + found["unexplained"] == sum(found["deaths"].values()) == 6
     problems = read_problems(tmp_path / "positions")
     assert len(problems) == found["positions"] > 2
@@ -75,6 +76,25 @@ def test_a_folder_of_other_files_is_left_alone(command, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["coach.html"]
 
 
+def test_two_snakes_never_share_a_folder_of_tests(command, tmp_path):
+    command("arena", "a=random", "b=level-2", "--games=3", "--out", tmp_path / "cup")
+    arguments = "coach", tmp_path / "cup", *QUICK, "--out"
+    command(*arguments, out := tmp_path / "out", "--snake=a")
+    before = {path: path.read_bytes() for path in out.rglob("*.*")}
+    with pytest.raises(SnakeleagueError, match="tests of 'a'; give this snake another --out"):
+        command(*arguments, out, "--snake=b")
+    assert {path: path.read_bytes() for path in out.rglob("*.*")} == before
+    with pytest.raises(SnakeleagueError, match="another --out"):
+        command(*arguments, shutil.copytree(DATA / "coach-1", tmp_path / "old"), "--snake=b")
+
+
+def test_a_stored_review_with_tallies_opens():
+    (path,) = (DATA / "coach-3").glob("reviews/*")
+    found = read_review(DATA / "coach-3", path.stem)
+    assert found.snake == "slow"
+    assert found.tallies["timeout"]["always"].broken == 2
+
+
 def test_a_stored_review_of_a_bad_answer_opens():
     (path,) = (DATA / "coach-2").glob("reviews/*")
     assert read_review(DATA / "coach-2", path.stem).mistakes[0].kind == "bad-answer"
@@ -85,6 +105,6 @@ def test_a_stored_review_opens_and_a_later_one_is_refused(tmp_path):
     (path,) = folder.glob("reviews/*")
     assert read_review(folder, path.stem).mistakes[0].decisive
     assert read_problems(folder / "positions")[0].answer.acceptable
-    path.write_text('{"version": 3}')
+    path.write_text('{"version": 4}')
     with pytest.raises(SnakeleagueError, match="upgrade"):
         read_review(folder, path.stem)

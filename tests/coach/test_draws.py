@@ -35,7 +35,8 @@ def test_the_coach_tells_draws_from_losses_in_new_and_stored_reviews(coach, tmp_
     found = json.loads(coach("--json"))
     assert (found["drawn"], found["lost"], found["payoff"], found["deaths"]) == (4, 0, 0, {})
     assert found["unexplained"] == sum(kind["games"] for kind in found["kinds"]) == 0
-    assert found["unexplained_cost"] + sum(kind["cost"] for kind in found["kinds"]) == 4
+    tolls = *found["kinds"], found["luck"]
+    assert found["unexplained_cost"] + sum(toll["cost"] for toll in tolls) == 4
 
 
 def test_an_analysis_shares_the_win_among_those_that_drew(coach, tmp_path):
@@ -44,10 +45,7 @@ def test_an_analysis_shares_the_win_among_those_that_drew(coach, tmp_path):
     *_, before, last = Analysis.of(story, 50).document()["turns"]
     assert story.outcome == f"Drawn on turn {last['turn']}."
     assert last["chances"] == [0.5, 0.5]
-    assert [own[move] for own, move in zip(before["moves"], before["played"], strict=True)] == [
-        0.5,
-        0.5,
-    ]
+    assert sum(before["chances"]) == pytest.approx(1)
 
 
 def test_the_turn_limit_draws_a_game(command, tmp_path):

@@ -1,3 +1,7 @@
+import re
+import shlex
+from pathlib import Path
+
 import pytest
 
 from recordings import CHARGE, NASTY
@@ -13,7 +17,14 @@ def test_the_page_plays_the_punishment_and_shows_names_as_text(visit, command, t
     view = page.locator(".viewer").first
     first = view.locator(".turn").inner_text()
     assert first in view.locator("h3").inner_text()
-    assert (tmp_path / view.locator("code").first.inner_text()).is_file()
+    (test,) = shlex.split(page.get_by_text("Its test:").first.locator("code").inner_text())
+    assert Path(test).is_absolute()
+    assert Path(test).is_file()
+    assert view.locator(".line").inner_text().startswith("In the real game")
+    for name in view.get_by_role("button", name="If ").all_inner_texts()[::-1]:
+        view.get_by_role("button", name=name).click()
+        assert re.match(f"After {name[3:]}, .* it would ", view.locator(".line").inner_text())
+    assert "Reached first" in view.locator("table").text_content()
     view.press("End")
     assert view.locator(".turn").inner_text() != first
     assert "</script><img" in view.locator(".snake.dead").first.inner_text()

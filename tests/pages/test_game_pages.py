@@ -66,12 +66,12 @@ def test_an_analysis_leads_to_its_moments_and_exports_them(command, visit, nasty
     page, moment = visit(tmp_path / "a.html"), found["moments"][0]
     page.keyboard.press("End")
     page.locator(".moment").first.click()
-    expect(page.locator(".turn")).to_have_text(f"Turn {moment['turn']}")
+    expect(page.locator(".turn")).to_have_text([f"Turn {moment['turn']}"] * 2)
     turn, seat = found["turns"][moment["turn"]], moment["snake"]
     move = f"{moment['played']}{'?' * turn['guessed'][seat]}"
-    expect(page.locator(".moment").first).to_contain_text(f"Played {move}, leaving")
+    expect(page.locator(".moment").first).to_contain_text(f"It went {moment['played']}")
     expect(page.locator(".snake").nth(seat)).to_contain_text(f"plays {move}Save")
-    expect(page.locator("canvas.board")).to_be_in_viewport(ratio=0.85)
+    expect(page.locator(".main canvas.board")).to_be_in_viewport(ratio=0.85)
     saves = page.get_by_role("button", name="Save as /move")
     with page.expect_download() as download:
         saves.first.click()
@@ -80,8 +80,10 @@ def test_an_analysis_leads_to_its_moments_and_exports_them(command, visit, nasty
     assert json.loads(download.value.path().read_text()) == json.loads(printed)
     page.set_viewport_size({"width": page.viewport_size["width"], "height": 500})
     page.locator(".u-over").click(position={"x": 1, "y": 20})
-    expect(page.locator(".turn")).to_have_text("Turn 0")
-    expect(page.locator("canvas.board")).to_be_in_viewport(ratio=0.85)
+    expect(page.locator(".main .turn")).to_have_text("Turn 0")
+    chances = [int(text.split("%")[0]) for text in page.get_by_text("% to win").all_inner_texts()]
+    assert sum(chances) == 100
+    expect(page.locator(".main canvas.board")).to_be_in_viewport(ratio=0.85)
     page.evaluate("document.body.onpointerdown = () => view.jump(1)")  # A turn passes mid-click.
     names = []
     for save in saves.all():

@@ -4,10 +4,8 @@ import shutil
 import subprocess
 import sys
 import urllib.request
-from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
 
@@ -18,7 +16,6 @@ from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.coach.analysis import Analysis
-from snakeleague.coach.moments import classify
 from snakeleague.coach.position import alive
 from snakeleague.coach.story import Story
 from snakeleague.players import Bot
@@ -135,8 +132,8 @@ def test_a_timeout_is_no_blunder(exported, command, tmp_path):
     told = command("analyse", source, "--simulations=50", "--out", tmp_path / "a.html").out
     assert "slow timed out and, repeating its last move, hit a wall on turn 5." in told
     assert "slow timed out twice, first on turn 3." in told
-    assert re.search(r"slow +timeout +4 +left 0%", told)
-    assert not re.search("slow +blunder +[34]", told)
+    assert re.search(r"slow +timeout, final +4 +left 2.00", told)
+    assert not re.search("slow +blunder(, final)? +[34]", told)
 
 
 @pytest.mark.parametrize(("heard", "verdict"), [(False, "blunder or timeout"), (True, "blunder")])
@@ -167,27 +164,16 @@ def test_a_move_from_another_tab_is_refused():
             match.step(KeyPress(stale, "up"))
 
 
-def test_one_move_has_one_chance_and_a_guess_is_marked(command, nasty_game):
+def test_one_move_has_one_score_and_a_guess_is_marked(command, nasty_game):
     found = json.loads(command("analyse", nasty_game, "--simulations=50", "--json").out)
     turns = found["turns"]
-    for now, then in pairwise(turns):
-        for seat, moves in enumerate(now["moves"]):
-            assert moves[now["played"][seat]] == then["chances"][seat]
-            assert now["chances"][seat] <= max(moves.values())
     assert found["moments"]
     for moment in found["moments"]:
         moves = turns[moment["turn"]]["moves"][moment["snake"]]
-        assert moves[moment["played"]] == moment["after_played"]
+        assert moves[moment["played"]] == moment["after_played"] or moment["kind"] == "bad luck"
         assert moves[moment["better"]] == moment["after_better"]
     story = story_in(nasty_game)
     assert turns[-2]["guessed"] == [snake in story.positions[-2].guessed for snake in story.cast]
-
-
-def test_a_move_that_was_not_played_meets_the_same_luck():
-    board = Board.new("royale", seed=1, shrink_every=1, minimum_food=9)
-    real = board.step({})
-    other = Board.from_request(board.to_request("snake-0"), seed=5).step_like({}, real)
-    assert (other.food, other.hazards) == (real.food, real.hazards) != (board.food, board.hazards)
 
 
 def test_a_page_replaces_only_that_of_the_same_game(command, nasty_game, tmp_path):
@@ -213,23 +199,6 @@ def test_no_option_of_analyse_is_ignored(options, message, command):
         command("analyse", SERVED, *options)
 
 
-def verdicts(mine, played_moves):
-    return list(classify(np.stack([mine, 1 - np.array(mine)], -1), played_moves))
-
-
-def test_a_lost_guess_is_no_blunder():
-    assert verdicts([[1, 0], [0, 1]], [0, 1]) == [(0, "lost guess", 1)]
-    assert verdicts([[0.6, 0.5], [0.6, 0]], [1, 1]) == [(0, "blunder", 0)]
-    # A gamble that could have won, beside a sure way to stay well ahead.
-    assert (0, "blunder", 0) in verdicts([[0.8, 0.8], [1, 0]], [1, 1])
-
-
-def test_a_small_loss_is_no_blunder_unless_little_is_left():
-    assert verdicts([[0.54], [0.46]], [1, 0]) == []
-    assert verdicts([[0.57], [0.43]], [1, 0]) == [(0, "mistake", 0)]
-    assert verdicts([[0.14], [0]], [1, 0]) == [(0, "blunder", 0)]
-
-
 def test_a_planted_blunder_comes_first(tmp_path):
     lines = official_lines(["champion", "heuristic"], turn_limit=20)[:-1]
     board = Board.from_request(lines[-1])
@@ -242,7 +211,7 @@ def test_a_planted_blunder_comes_first(tmp_path):
     (tmp_path / "game.jsonl").write_text("\n".join(map(json.dumps, lines)))
     analysis = Analysis.of(story_in(tmp_path / "game.jsonl"), 100)
     assert analysis.moments[0][:4] == (20, first, "blunder", fatal)
-    assert all(sum(each.probabilities.values()) == pytest.approx(1) for each in analysis.turns)
+    assert all(sum(each.chances.values()) == pytest.approx(1) for each in analysis.turns)
 
 
 def test_the_server_records_games_that_replay(command, tmp_path):

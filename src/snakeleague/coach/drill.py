@@ -9,6 +9,7 @@ from snakeleague.battlesnake.api import corpses, wire
 from snakeleague.errors import SnakeleagueError
 from snakeleague.players.remote.protocol import DownError
 from snakeleague.records.positions import Problem, read_problems
+from snakeleague.system.text import plural
 
 SHIPPED = Path(__file__).with_name("positions")
 
@@ -76,5 +77,5 @@ def drill(pupil: Pupil, folder: Path | None, say: Callable[[str], None]) -> Dril
         except SnakeleagueError as error:
             attempts.append(Attempt(problem, None, str(error)))
         pupil.end(request)
-        say(f"asked about {len(attempts):,} of {len(problems):,} positions")
+        say(f"asked about {len(attempts):,} of {plural(len(problems), 'position')}")
     return Drill(attempts)

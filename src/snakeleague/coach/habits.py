@@ -26,7 +26,8 @@ LAPSES: dict[str, Kind] = {"timeout": "timeout", "bad answer": "bad-answer"}
 EARLY, LATE = 30, 100
 """The turns at which the opening ends, and the late game begins."""
 _GATHERS = 0.2
-"""A habit is told with a situation, if that has this much more of its gain than of all choices."""
+"""A habit is told with a situation, if its share of the gain is over half, and this much more than
+its share of the choices."""
 
 
 def situations(board: Board, snake: str) -> list[str]:
@@ -120,7 +121,7 @@ def costs_by_situation(games: Sequence[Tallies]) -> dict[str, Habit]:
 
 
 def where_it_gathers(games: Sequence[Tallies], kind: Kind, costs: dict[str, Habit]) -> Habit:
-    """Return a habit in the situation that has most more of its gain than of the choices."""
+    """Return a habit in the situation where its cost stands out most, if any does."""
     habits = {situation: Habit.of(games, kind, situation) for situation in costs}
     total, choices = habits[ALWAYS].gain.value, costs[ALWAYS].cases
 
@@ -129,5 +130,5 @@ def where_it_gathers(games: Sequence[Tallies], kind: Kind, costs: dict[str, Habi
 
     if total <= 0:
         return habits[ALWAYS]
-    most = max(habits.values(), key=excess)
+    most = max((each for each in habits.values() if each.gain.value > total / 2), key=excess)
     return most if excess(most) >= _GATHERS else habits[ALWAYS]

@@ -42,6 +42,11 @@ class Option(NamedTuple):
     """The move itself, and the most harmful reply."""
 
 
+def is_grave(cost: float, possible: float) -> bool:
+    """Say whether a cost is that of a blunder, given the score that was `possible`."""
+    return cost >= min(BLUNDER_COST, BLUNDER_SHARE * possible)
+
+
 def place_on(after: Board, snake: str, living: int, simulations: int) -> float:
     """Return the place to expect after a turn that began with so many `living` snakes."""
     left = alive(after)
@@ -136,9 +141,9 @@ class Judgement:
         better = max(gains, key=gains.__getitem__)
         return better, gains[better]
 
-    def is_blunder(self, move: str, least: float = LEAST_COST) -> bool:
+    def is_blunder(self, move: str) -> bool:
         better, cost = self.better_than(move)
-        return cost >= max(min(BLUNDER_COST, BLUNDER_SHARE * self.options[better].worst), least)
+        return cost >= LEAST_COST and is_grave(cost, self.options[better].worst)
 
     @property
     def acceptable(self) -> list[str]:

@@ -26,6 +26,7 @@ from snakeleague.records import reviews
 from snakeleague.records.archive import Sourced
 from snakeleague.records.positions import Answer, write_problem
 from snakeleague.records.reviews import ALWAYS, Kind, Mistake, Review, Summary
+from snakeleague.system.text import plural
 from snakeleague.workers import THREADS
 
 SIMULATIONS = 300
@@ -255,7 +256,7 @@ def lesson_from(material: Material, out: Path, say: Say, simulations: int = SIMU
                 if file := problem_name(mistake):
                     write_problem(out / reviews.POSITIONS / file, mistake.body, _answer(mistake))
             reviews.write_review(out, done.key, done.review)
-            say(f"reviewed {len(games):,} of {material.total:,} games")
+            say(f"reviewed {len(games):,} of {plural(material.total, 'game')}")
         lesson = _lesson([*games.values()], kept, simulations)
         reviews.write_summary(out, lesson.summary())
     return lesson

@@ -3,12 +3,13 @@
 Every turn gets a glance, which only picks the suspects. Each suspect then goes before the judge.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, Self
 
 from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.coach.judgement import BLUNDER_SHARE, LEAST_COST, Judgement, place_on
+from snakeleague.coach.judgement import BLUNDER_COST, LEAST_COST, Judgement, is_grave, place_on
 from snakeleague.coach.outlook import Joint, Outlook, score
 from snakeleague.coach.position import Position, alive, safe_moves
 from snakeleague.records.recorded import Lapse
@@ -17,6 +18,9 @@ HOPE = 0.03
 """A snake with a lower score is as good as lost."""
 _LAST_LOOKS = 6
 """The most turns that are judged in looking back for the move that lost."""
+_APPEAL = 4
+"""A small cost is often undone by a deeper search. The move that finally lost may have no more,
+so it is then judged again with this many times the simulations."""
 
 Verdict = (
     Literal["blunder", "mistake", "blunder or timeout", "lost guess", "bad luck", "slow loss"]
@@ -93,6 +97,8 @@ class Moment(NamedTuple):
     replies: Joint
     """The rivals' moves which leave the played one its score."""
     acceptable: list[str]
+    simulations: int
+    """Those of the judgement."""
 
     @property
     def cost(self) -> float:
@@ -133,24 +139,22 @@ class Hearing:
             scores=scores,
             replies=replies,
             acceptable=self._judgement.acceptable,
+            simulations=self._judgement.simulations,
         )
 
-    def error(self, least: float = LEAST_COST) -> Moment | None:
+    def error(self, least: float = BLUNDER_COST) -> Moment | None:
         """Return the move as one that could be seen to cost at `least` so much, if it is one."""
         position, snake, played = self._glance.position, self._glance.snake, self._glance.played
-        options = self._judgement.options
+        worst = {move: option.worst for move, option in self._judgement.options.items()}
         better, cost = self._judgement.better_than(played)
-        blunder = self._judgement.is_blunder(played, least)
-        if not (blunder or cost >= LEAST_COST):
+        if cost < least:
             return None
-        kind: Verdict = "blunder" if blunder else "mistake"
-        kind = position.lapses.get(
-            snake, "blunder or timeout" if snake in position.unheard else kind
-        )
-        worst = {move: option.worst for move, option in options.items()}
-        return self._moment(kind, better, worst, options[played].punishment)
+        kind: Verdict = "blunder" if is_grave(cost, worst[better]) else "mistake"
+        kind = "blunder or timeout" if snake in position.unheard else kind
+        replies = self._judgement.options[played].punishment
+        return self._moment(position.lapses.get(snake, kind), better, worst, replies)
 
-    def lost_guess(self, least: float = LEAST_COST) -> Moment | None:
+    def lost_guess(self, least: float) -> Moment | None:
         """Return the move as one that only the rivals' real replies made costly, if it is one.
 
         A move that the engine repeated was no guess.
@@ -158,8 +162,7 @@ class Hearing:
         played, scores = self._glance.played, self._judgement.against(self._real)
         better = max(scores, key=scores.__getitem__)
         cost = scores[better] - scores[played]
-        needed = max(min(LEAST_COST, BLUNDER_SHARE * scores[better]), least)
-        if cost < needed or self._judgement.upside(played, better) < -cost / 3:
+        if cost < least or self._judgement.upside(played, better) < -cost / 3:
             return None
         kind: Verdict = self._glance.position.lapses.get(self._glance.snake) or "lost guess"
         return self._moment(kind, better, scores, self._real)
@@ -172,10 +175,20 @@ class Hearing:
         place = place_on(glance.following, glance.snake, judgement.living, judgement.simulations)
         moment = self._moment("bad luck", glance.played, judgement.against(self._real), self._real)
         moment = moment._replace(after_played=round(score(place, judgement.living), 3))
-        return moment if moment.cost >= 2 * LEAST_COST else None
+        return moment if moment.cost >= BLUNDER_COST else None
 
-    def verdict(self, least: float = LEAST_COST) -> Moment | None:
-        return self.error(least) or self.lost_guess(least) or self.bad_luck()
+    def verdict(self) -> Moment | None:
+        """Return the turn as one that surely cost much, if it is one."""
+        if self.error(LEAST_COST):  # A smaller error may be no error, and is no luck either.
+            return self.error()
+        return self.lost_guess(BLUNDER_COST) or self.bad_luck()
+
+    def fatal(self, last: bool) -> Moment | None:
+        """Return the turn as one that took half of what the snake had, or was its `last`."""
+        found = self.error(HOPE), self.lost_guess(HOPE), self.bad_luck()
+        grave = [m for m in found if m and (last or m.after_played <= m.after_better / 2)]
+        # A slight error does not take the blame for a far greater loss to luck.
+        return max(grave, key=lambda m: m.cost * (3 if m.is_error else 1), default=None)
 
     def slow_loss(self) -> Moment:
         played = self._glance.played
@@ -184,10 +197,10 @@ class Hearing:
 
 def suspicion(glances: list[Glance]) -> Iterator[tuple[float, Glance]]:
     """Give what each of one snake's turns seems to cost. What a glance misses shows at the next."""
-    for glance, then in zip(glances, [*glances[1:], None], strict=True):
+    for glance, then in itertools.zip_longest(glances, glances[1:]):
         same_field = then and len(alive(then.position.board)) == len(alive(glance.position.board))
         cost = max(glance.cost, glance.best - then.best if then and same_field else 0)
-        if cost >= LEAST_COST / 2 and (glance.had_choice or glance.by_chance):
+        if cost >= LEAST_COST and (glance.had_choice or glance.by_chance):
             yield cost, glance
 
 
@@ -213,8 +226,10 @@ class Court:
         choices = [each for each in glances if each.had_choice or each.by_chance] or glances
         hopeful = [each for each in choices if each.best >= HOPE] or choices
         for glance in reversed(hopeful[-_LAST_LOOKS:]):
-            moment = self.hear(glance).verdict(HOPE)
-            fatal = moment and glance is glances[-1]
-            if moment and (fatal or moment.after_played <= moment.after_better / 2):
+            last = glance is glances[-1]
+            moment = self.hear(glance).fatal(last)
+            if moment and moment.cost < BLUNDER_COST:
+                moment = Hearing.of(glance, _APPEAL * self._simulations).fatal(last)
+            if moment:
                 return moment._replace(final=True)
         return self.hear(hopeful[-1]).slow_loss()._replace(final=True)

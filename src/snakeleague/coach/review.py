@@ -61,7 +61,7 @@ def _mistake(story: Story, moment: Moment, simulations: int) -> Mistake:
 def _moments(glances: list[Glance], died: bool, simulations: int) -> list[Moment]:
     court = Court(simulations)
     suspects = sorted(suspicion(glances), key=lambda suspect: -suspect[0])[:_SUSPECTS]
-    heard = [court.hear(glance).error() for cost, glance in suspects if cost >= LEAST_COST]
+    heard = [court.hear(glance).error() for _, glance in suspects]
     heard += [court.final(glances)] if died and glances else []
     return sorted({moment.turn: moment for moment in heard if moment}.values())
 

@@ -106,14 +106,13 @@ def _steps_to(rings: list[Cells], goal: Cells) -> float:
     return next((steps for steps, ring in enumerate(rings) if ring & goal), math.inf)
 
 
-def _free_by_step(board: Board, grid: Grid, open_: Cells) -> list[Cells]:
+def _free_by_step(rules: Rules, bodies: list[list[XY]], open_: Cells) -> list[Cells]:
     """List the `open_` cells that no body holds after the next move, the one after, and so on."""
-    bodies = [snake.body for snake in alive(board).values()]
-    held = [0]
+    grid, held = grid_for(rules), [0]
     for from_tail in range(max(map(len, bodies)), 1, -1):
         segments = (body[-from_tail] for body in bodies if from_tail <= len(body))
         held.append(held[-1] | grid.cells(segments))
-    return [open_ & ~cells for cells in (held[-1:] if board.rules.constrictor else held[::-1])]
+    return [open_ & ~cells for cells in (held[-1:] if rules.constrictor else held[::-1])]
 
 
 def prospects(board: Board, snake: str) -> dict[str, Prospect]:
@@ -122,11 +121,13 @@ def prospects(board: Board, snake: str) -> dict[str, Prospect]:
     body, food, stacks = rivals.pop(snake).body, grid.cells(board.food), Counter(board.hazards)
     harmful = grid.cells(stacks if damage > 0 else ()) & ~food
     deadly = grid.cells(xy for xy, copies in stacks.items() if copies * damage >= FULL_HEALTH)
-    free = _free_by_step(board, grid, grid.everything & ~(deadly & harmful))
+    others, open_ = [each.body for each in rivals.values()], grid.everything & ~(deadly & harmful)
+    free = _free_by_step(board.rules, [body, *others], open_)
+    fed = [*body[:-1], *body[-2:]]  # After a meal, its body takes a turn longer to move on.
 
     def heads(length: int) -> Cells:
         """Return the heads of the rivals that are at least so long."""
-        return grid.cells(each.body[0] for each in rivals.values() if len(each.body) >= length)
+        return grid.cells(other[0] for other in others if len(other) >= length)
 
     contested, not_won, lost = (
         grid.around(heads(length)) & free[0] for length in (0, len(body), len(body) + 1)
@@ -135,8 +136,9 @@ def prospects(board: Board, snake: str) -> dict[str, Prospect]:
     found = {}
     for move in safe_moves(board, snake):
         cell = grid.after(body[0], move)
-        room = grid.flood(cell, free)
-        own = grid.flood(cell, free, not_won & ~cell, contested & ~not_won & ~cell)
+        then = _free_by_step(board.rules, [fed, *others], open_) if cell & food else free
+        room = grid.flood(cell, then)
+        own = grid.flood(cell, then, not_won & ~cell, contested & ~not_won & ~cell)
         found[move] = Prospect(
             room=sum(room),
             own=sum(own),

@@ -13,6 +13,7 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.records.archive import RecordedGame
 from snakeleague.records.arena.plan import MAX_TURNS
 from snakeleague.records.recorded import AT_LIMIT, UNDECIDED, can_be_won
+from snakeleague.system.text import plural
 
 PALETTE = "#2a9d8f", "#e76f51", "#6c8ae4", "#e0a82e", "#b56bd6", "#58b849", "#e2679f", "#9a7b5b"
 MAX_TEXT = 256
@@ -158,7 +159,7 @@ class Story:
         last = self.positions[-1].board
         living = [self.cast[snake].name for snake in alive(last)]
         if len(self.cast) == 1 and not living:
-            return f"It lived for {last.turn} turns."
+            return f"It lived for {plural(last.turn, 'turn')}."
         if len(living) > can_be_won(last.rules, len(self.cast)):
             return self.stop.format(last.turn)
         return f"{living[0]} won on turn {last.turn}." if living else f"Drawn on turn {last.turn}."

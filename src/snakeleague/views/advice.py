@@ -18,7 +18,10 @@ class Advice(NamedTuple):
     remedy: str
 
 
-_FREE = "A body's cell is free if the body will have moved on by the time you get there."
+_FREE = (
+    "A body's cell is free if the body will have moved on when you get there; yours takes a turn "
+    "longer if this move eats."
+)
 _FIRST = (
     "For each move, flood-fill from its cell and from the cells next to the rivals' heads at once, "
     f"a step at a time, and count the cells that you reach first. {_FREE} A tie goes to the rival, "
@@ -30,8 +33,9 @@ ADVICE: dict[Kind, Advice] = {
     "crash": Advice(
         "hit a wall or a body",
         "dies at once where it had a safe move",
-        "Leave out the moves that end in a wall or a body, or with no health. In a file of the "
-        "official CLI, such a move may be an unrecorded timeout.",
+        "Leave out the moves that end in a wall or a body, or with no health, and never give up "
+        "while another is left. A tail's cell is free, unless its snake has just eaten. In a file "
+        "of the official CLI, such a move may be an unrecorded timeout.",
     ),
     "dead-end": Advice(
         "entered a dead end",

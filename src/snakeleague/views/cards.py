@@ -18,14 +18,15 @@ _BY_ROOM = "dead-end", "lost-tail", "starved", "hazard"
 """The remedies of these kinds count a plain flood fill."""
 _HEADERS = "Move", "Room", "Reached first", "Steps to its food", "Also"
 _TOLD = {
-    "lost guess": "{went}, which was sound, but met the wrong reply and left it {after}. "
+    "lost guess": "{went}, a sound move that met the wrong reply. It could then expect {after}; "
     "{better} would have been luckier, with {instead}.",
     "bad luck": "{went}, and could expect {instead}. Then new food or hazards left it {after}.",
-    "slow loss": "{went}, with {after} to expect. No move was clearly better: it had lost little "
+    "slow loss": "{went}, and could expect {after}. No move was clearly better: it had lost little "
     "by little.",
 }
 _TOLD_OF_ERROR = (
-    "{went}, which makes sure of only {after}. {better} would have made sure of {instead}."
+    "{went}. Against the best replies it could then expect {after}; {better} would have given "
+    "{instead}."
 )
 
 
@@ -78,7 +79,7 @@ class Card(NamedTuple):
         verb = "The engine repeated" if self.snake in position.lapses else "It went"
         return _TOLD.get(verdict, _TOLD_OF_ERROR).format(
             went=f"{verb} {self.played}{' (inferred)' * (self.snake in position.guessed)}",
-            better=self.better.capitalize(),
+            better=self.better,
             after=_expectation(after_played, living),
             instead=_expectation(after_better, living),
         )

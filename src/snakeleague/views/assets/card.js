@@ -16,7 +16,7 @@ function moveCard({ seat, played, better, views, counted, areas, facts }, captio
     view.side.append(...more);
     stage.replaceChildren(view);
   }
-  const buttons = el(".row", views.map(({ name }, index) => button(name, () => press(index), { className: "small" })));
+  const buttons = el(".row", views.map(({ name }, index) => button(name, () => press(index))));
   function press(index) {
     const focused = buttons.contains(document.activeElement);
     show(index);

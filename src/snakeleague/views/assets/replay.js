@@ -51,9 +51,9 @@ function analysed() {
   view.caption.append(el("p.note", `The number beside a head is ${alone ? "the chance to live on" : "the place to expect"} after that move.`));
   const note = "As the champions' search sees them, with a draw as an equal share of a win; click to go to a turn.";
   view.jump(moments.length ? open(0) : 0);
-  return [view, el("", el(".grid.halves", card("Winning chances", note, curve)), moments.length > 0 && [el("h2", "The chosen move"), detail])];
+  return [view, el(".grid.halves", card("Winning chances", note, curve)), ...(moments.length ? [el("h2", "The chosen move"), detail] : [])];
 }
 
-const [view, below] = analysis ? analysed() : [viewer(story, { speed: DATA.speed })];
-MAIN.append(el("p.note.summary", story.summary.join(" ")), el("section.card", view), below ?? "");
+const [view, ...below] = analysis ? analysed() : [viewer(story, { speed: DATA.speed })];
+MAIN.append(el("p.note.summary", story.summary.join(" ")), el("section.card", view), ...below);
 view.classList.add("main"); // The keys work wherever the focus is.
