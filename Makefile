@@ -8,6 +8,7 @@ train: install
 	$(BIN)/snakeleague train --out $(OUT) $(ARGS)
 
 test: .venv/dev-installed
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/dev-installed

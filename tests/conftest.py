@@ -14,6 +14,8 @@ from snakeleague.views.report import run as run_report
 keep_gradient_steps()  # so that the workers and the commands that they start compile each once
 # Tests take few gradient steps, so compiling them is most of the time. This quarters it.
 os.environ["XLA_FLAGS"] = "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false"
+# In workers that share the cores, OpenBLAS's threads would spin for most of the time.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests stop with it.
