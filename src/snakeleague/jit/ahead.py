@@ -48,7 +48,7 @@ def _start(missing: list[tuple[Kernel, Any]]) -> subprocess.Popen[bytes]:
         orders.seek(0)
         return subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             stdin=orders,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
