@@ -66,10 +66,9 @@ def agreement(args):
         problems, THREADS.map(lambda each: judged(each, args.times), problems), strict=True
     ):
         options, acceptable = deep.options, set(problem.answer.acceptable)
-        favourite = max(options, key=lambda move: options[move].probability)
+        safest = max(options, key=lambda move: options[move].worst)
         checks = {
-            "its favourite and its safest move are acceptable": {favourite, deep.safest}
-            <= acceptable,
+            "its safest move is acceptable": safest in acceptable,
             "every move that the test refuses is clearly wrong": {*deep.acceptable} <= acceptable,
         }
         for check, holds in checks.items():

@@ -9,9 +9,12 @@ import pytest
 
 from boards import request
 from snakeleague import Board
+from snakeleague.battlesnake.engine.state import MOVES
+from snakeleague.coach.drill import SHIPPED
 from snakeleague.coach.position import alive, safe_moves
 from snakeleague.coach.remedies import Choice
 from snakeleague.coach.room import prospects
+from snakeleague.records.positions import board_of, read_problems
 from snakeleague.records.reviews import Kind
 from snakeleague.views.advice import ADVICE
 
@@ -19,7 +22,7 @@ FAR = [(8, 8), (8, 7), (8, 6), (8, 5), (8, 4)]
 ME = [(5, 5), (5, 4), (5, 3), (5, 2)]
 POCKET = [(2, 0), (2, 1), (1, 1), (0, 1), *((0, y) for y in range(2, 9))]
 LOOP = [(6, 6), (6, 7), (7, 7), (8, 7), (9, 7), (9, 6), (9, 5), (8, 5), (7, 5), (6, 5)]
-FLANKED = [[(x, 1) for x in range(1, 11)], [(2, 2), *((x, 2) for x in range(3, 11)), (10, 3)]]
+FLANKED = [[(x, 10) for x in range(7, 2, -1)], [(9, 8), *((10, y) for y in range(8, 2, -1))]]
 CASES = [
     ("crash", request([ME, FAR]), "down", "up"),
     ("dead-end", request([POCKET, FAR]), "left", "right"),
@@ -32,7 +35,7 @@ CASES = [
     ("other", request([ME, FAR], food=[(9, 9)]), "left", "right"),
     ("hazard", request([ME, FAR], hazards=[(4, 5)]), "left", "up"),
     ("cut-off", request([[(5, 1), (5, 2), (5, 3)], [(8, 1), (9, 1), (10, 1)]]), "down", "left"),
-    ("cornered", request(FLANKED), "down", "left"),
+    ("cornered", request(FLANKED), "right", "down"),
     ("other", request([POCKET, FAR]), "left", "up"),
 ]
 
@@ -50,6 +53,13 @@ def test_a_move_with_room_for_the_whole_body_is_no_dead_end(shared):
         (wrong,) = choice.safe.keys() - good
         assert choice.safe[wrong].room.bit_count() >= choice.length
         assert choice.kind_of(wrong, good) != "dead-end"
+
+
+def test_the_shipped_positions_have_true_kinds():
+    for _, asked, answer in read_problems(SHIPPED):
+        choice = Choice.of(board_of(asked), asked.you.id)
+        wrong = set(MOVES) - set(answer.acceptable)
+        assert answer.kind in [choice.kind_of(move, answer.acceptable) for move in wrong]
 
 
 def test_every_kind_has_its_words():
