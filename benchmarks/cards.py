@@ -2,9 +2,10 @@
 
     python benchmarks/cards.py --out runs/cards
 
-Four levels play standard and royale games, and every card of each game is judged again. A card holds
-if the deep search finds at least half of its cost, or of the least cost that counts if that is less.
-A card that blames no move also needs the deep search to find no blunder.
+Four levels play standard and royale games. Each card is judged again, with so many times the
+default `--simulations` after every joint move. It holds if that search finds at least half of its
+cost, or of the least cost that counts if that is less. A card that blames no move also needs that
+search to find no blunder.
 """
 
 import argparse
@@ -28,7 +29,7 @@ FEWEST_A_GAME = 3
 
 def deep_cost(story, moment, deep):
     if moment.is_error:
-        return deep.options[moment.better].worst - deep.options[moment.played].worst
+        return deep.options[moment.better].score - deep.options[moment.played].score
     scores = deep.against(moment.replies)
     if moment.kind == "bad luck":
         real = story.board_on(moment.turn + 1)
@@ -39,7 +40,7 @@ def deep_cost(story, moment, deep):
 
 def holds(story, moment, times):
     request = wire.parse_request(story.board_on(moment.turn).to_request(moment.snake))
-    deep = Judgement(request, times * moment.simulations, 2 * DRAWS)
+    deep = Judgement(request, times * SIMULATIONS, 2 * DRAWS)
     cost, blunder = deep_cost(story, moment, deep), deep.is_blunder(moment.played)
     held = cost >= min(moment.cost, LEAST_COST) / 2 and (moment.is_error or not blunder)
     if not held:
@@ -59,7 +60,7 @@ def main():
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--cards", type=int, default=200)
     parser.add_argument("--times", type=int, default=50)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     held, judged, each = Counter(), Counter(), args.cards // 2
     for mode in "standard", "royale":

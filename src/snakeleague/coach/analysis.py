@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from snakeleague.coach.moments import LUCK, Court, Glance, Moment, suspicion
+from snakeleague.coach.moments import LUCK, Court, Glance, Hearing, Moment, suspicion
 from snakeleague.coach.outlook import Outlook, places_at_stake, win_chances
 from snakeleague.coach.position import Position, alive
 from snakeleague.coach.story import Story
@@ -11,7 +11,7 @@ from snakeleague.errors import check_range
 from snakeleague.workers import THREADS
 
 SIMULATIONS, MAX_SIMULATIONS, MAX_POSITIONS = 1000, 50_000, 5_000
-_SUSPECTS, _SHOWN = 16, 5
+_SUSPECTS, _APPEAL, _SHOWN = 16, 8, 5
 
 
 class TurnAnalysis(NamedTuple):
@@ -40,11 +40,11 @@ def _moments(story: Story, turns: list[TurnAnalysis], simulations: int) -> list[
         ]
         for snake in story.cast
     }
-    court, dead = Court(simulations), [by_snake[death.snake] for death in story.deaths]
+    court, dead = Court(simulations, _APPEAL), [by_snake[death.snake] for death in story.deaths]
     finals = THREADS.map(court.final, [glances for glances in dead if glances])
     suspects = [suspect for glances in by_snake.values() for suspect in suspicion(glances)]
     suspects.sort(key=lambda suspect: -suspect[0])
-    heard = THREADS.map(lambda suspect: court.hear(suspect[1]).verdict(), suspects[:_SUSPECTS])
+    heard = THREADS.map(lambda each: court.decide(each[1], Hearing.verdict), suspects[:_SUSPECTS])
     told = {moment[:2] for moment in finals}
     others = [moment for moment in heard if moment and moment[:2] not in told]
     living = {turn.position.board.turn: len(turn.glances) for turn in turns}

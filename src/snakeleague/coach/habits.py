@@ -6,7 +6,7 @@ also charged for the good moves that it would spoil.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple, Self
 
@@ -48,34 +48,48 @@ def situations(board: Board, snake: str) -> list[str]:
     return found
 
 
-def _trials(glance: Glance) -> Iterator[tuple[str, Tally]]:
-    """Try each rule that has a say in one choice."""
-    board, played = glance.position.board, glance.played
-    choice, places = Choice.of(board, glance.snake), places_at_stake(len(alive(board)))
-    yield ANY, Tally(1, played != glance.favourite, 0, places * glance.cost)
-    verdicts = choice.verdicts()
-    if lapse := glance.position.lapses.get(glance.snake):
-        yield LAPSES[lapse], Tally(1, 1, 0, places * glance.cost)
-        return
+class Slip(NamedTuple):
+    """A choice in which the snake broke a rule."""
+
+    gain: float
+    glance: Glance
+    better: str
+    """The best move that the rule allows."""
+
+
+def _trials(glance: Glance) -> Iterator[tuple[Kind, Tally, Collection[str]]]:
+    """Try each rule that has a say in one choice, and give the moves that it allows."""
+    board, played, scores = glance.position.board, glance.played, glance.scores
+    verdicts, places = Choice.of(board, glance.snake).verdicts(), places_at_stake(len(alive(board)))
     sound = verdicts["head-to-head"][1]
-    if played not in choice.safe:
-        yield "crash", Tally(1, 1, 0, places * fmean(glance.scores[move] for move in sound))
+    lapse = glance.position.lapses.get(glance.snake)
+    if lapse or played not in glance.safe:
+        gain = fmean(scores[move] for move in sound) - scores.get(played, 0)
+        yield LAPSES[lapse] if lapse else "crash", Tally(1, 1, 0, places * gain), sound
+        return
     for kind, (asked, allowed) in verdicts.items():
         if played in asked and len(allowed) < len(asked):
             broken = played not in allowed
-            gain = fmean(glance.scores[move] for move in allowed) - glance.scores[played]
-            yield kind, Tally(1, broken, glance.favourite not in allowed, broken * places * gain)
+            gain = broken * places * (fmean(scores[move] for move in allowed) - scores[played])
+            yield kind, Tally(1, int(broken), int(glance.favourite not in allowed), gain), allowed
 
 
-def tallies_of(glances: Sequence[Glance]) -> Tallies:
+def tried(glances: Sequence[Glance]) -> tuple[Tallies, dict[Kind, Slip]]:
+    """Tally every rule over one game, and find the slip at which each would gain most."""
     tallies: Tallies = defaultdict(lambda: defaultdict(Tally))
-    for glance in glances:
-        if glance.had_choice:
-            found = [ALWAYS, *situations(glance.position.board, glance.snake)]
-            for kind, tally in _trials(glance):
-                for situation in found:
-                    tallies[kind][situation] += tally
-    return {kind: dict(rows) for kind, rows in tallies.items()}
+    slips: dict[Kind, Slip] = {}
+    for glance in (each for each in glances if each.had_choice):
+        board = glance.position.board
+        cost = places_at_stake(len(alive(board))) * glance.cost
+        found: dict[str, Tally] = {ANY: Tally(cases=1, gain=cost)}
+        for kind, tally, allowed in _trials(glance):
+            found[kind] = tally
+            if tally.gain > (slips[kind].gain if kind in slips else 0):
+                slips[kind] = Slip(tally.gain, glance, max(allowed, key=glance.scores.__getitem__))
+        for situation in ALWAYS, *situations(board, glance.snake):
+            for name, tally in found.items():
+                tallies[name][situation] += tally
+    return {name: dict(rows) for name, rows in tallies.items()}, slips
 
 
 def per_game(values: Sequence[float]) -> Estimate:

@@ -3,12 +3,14 @@
 It is given a request, and so knows only what the snake could know. Each move meets the same replies
 and the same draws of food and hazards, and every position that follows is searched equally long.
 
-A move is a mistake if another makes sure of clearly more, and no reply rewards the risk. So neither
-a near tie nor one side of a guess is a mistake.
+A move's score lies halfway between its worst and its mean over the replies, as a rival may or may
+not see through it. A move is a mistake if another scores clearly more, and no reply rewards the
+risk. So neither a near tie nor one side of a guess is a mistake.
 """
 
 import math
 from collections import Counter
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from snakeleague.battlesnake.api import wire
@@ -27,15 +29,14 @@ DRAWS = 4
 """Of food and hazards, after each joint move."""
 _NEAR = 4
 """Every reply is tried of a rival whose head is within so many steps."""
-_WORTH_A_RISK = 1 / 3
-"""A risk is a guess if some reply gains this share of what the worst one loses."""
+_WORTH_A_RISK = 1 / 2
+"""A move is a guess if it gains this share of its cost against some reply."""
 
 
 class Option(NamedTuple):
     """The scores of one move."""
 
-    usual: float
-    """Against the rivals' favourite moves."""
+    score: float
     worst: float
     """Against the `punishment`."""
     punishment: Joint
@@ -93,7 +94,7 @@ class Judgement:
         for move in MOVES:
             row = [column[move] for column in self._columns]
             punishment = replies[row.index(min(row))] | {self.snake: move}
-            self.options[move] = Option(row[0], min(row), punishment)
+            self.options[move] = Option((min(row) + fmean(row)) / 2, min(row), punishment)
 
     def _near(self) -> list[str]:
         grid = grid_for(self.board.rules)
@@ -132,10 +133,10 @@ class Judgement:
         return max(column[move] - column[other] for column in self._columns)
 
     def better_than(self, move: str) -> tuple[str, float]:
-        """Return the move that makes sure of most without passing up a guess, and what it gains."""
+        """Return the move that scores most without passing up a guess, and what it gains."""
         gains = {move: 0.0}
         for other, option in self.options.items():
-            gain = option.worst - self.options[move].worst
+            gain = option.score - self.options[move].score
             if gain > 0 and self.upside(move, other) < _WORTH_A_RISK * gain:
                 gains[other] = gain
         better = max(gains, key=gains.__getitem__)
@@ -143,7 +144,7 @@ class Judgement:
 
     def is_blunder(self, move: str) -> bool:
         better, cost = self.better_than(move)
-        return cost >= LEAST_COST and is_grave(cost, self.options[better].worst)
+        return cost >= LEAST_COST and is_grave(cost, self.options[better].score)
 
     @property
     def acceptable(self) -> list[str]:
@@ -151,5 +152,5 @@ class Judgement:
         return [move for move in self.options if not self.is_blunder(move)]
 
     def document(self) -> dict[str, Any]:
-        moves = {m: {"usual": each.usual, "worst": each.worst} for m, each in self.options.items()}
+        moves = {m: {"score": each.score, "worst": each.worst} for m, each in self.options.items()}
         return {"moves": moves, "acceptable": self.acceptable}

@@ -29,14 +29,14 @@ from snakeleague.records.reviews import ALWAYS, Kind, Mistake, Review, Summary
 from snakeleague.system.text import plural
 from snakeleague.workers import THREADS
 
-SIMULATIONS = 300
+SIMULATIONS = 600
 _GAMES_PER_CORE = 8
 _GRADES = {"easy": 2, "medium": 8}
 """The most turns until the wrong move kills. Any other position is hard."""
 
 
-MAX_EXAMPLES = 12
-"""So many of each kind are kept."""
+MAX_EXAMPLES, _SLIPS = 12, 3
+"""So many of each kind are shown."""
 _SLOW_LOSS = 0.25
 """A habit explains a game if it cost so many places there."""
 _LUCK = "luck"
@@ -86,7 +86,7 @@ class Topic(NamedTuple):
     toll: Toll
     mistakes: int
     examples: list[Example]
-    """Those that decided a game first, and then the costliest."""
+    """Clear mistakes, of which those that decided a game come first; or else a few slips."""
 
     def document(self) -> dict[str, Any]:
         counts = {"kind": self.kind, **self.toll.document(), "mistakes": self.mistakes}
@@ -100,6 +100,10 @@ def _digest(content: object) -> str:
 def problem_name(mistake: Mistake) -> str | None:
     """Return the name of a mistake's test file, if it has one."""
     return f"{mistake.kind}-{_digest(mistake.body)[:8]}.json" if mistake.testable else None
+
+
+def _rank(example: Example) -> tuple[bool, bool, float]:
+    return example.mistake.is_slip, not example.mistake.decisive, -example.mistake.cost
 
 
 def _answer(mistake: Mistake) -> Answer:
@@ -185,7 +189,8 @@ def _lesson(
             where_it_gathers(tallies, kind, costs),
             Toll.of(charged[kind]),
             counts[kind],
-            examples[kind],
+            [each for each in examples[kind] if not each.mistake.is_slip]
+            or examples[kind][:_SLIPS],
         )
         for kind, habit in habits.items()
         if counts[kind] or habit.gain.value
@@ -227,7 +232,7 @@ def _reviewed(
     faults = sum((Counter(stated.get(snake)) for snake in snakes), Counter[str]())
     examples = [
         Example(each, sequel(story, each.body["turn"]), source.path, source.number, result.ending)
-        for each in found.mistakes
+        for each in (*found.mistakes, *found.slips)
     ]
     return _Reviewed(key, found, result, faults), examples
 
@@ -251,7 +256,7 @@ def lesson_from(material: Material, out: Path, say: Say, simulations: int = SIMU
             for example in examples:
                 mistake, best = example.mistake, kept[example.mistake.kind]
                 best.append(example)
-                best.sort(key=lambda each: (not each.mistake.decisive, -each.mistake.cost))
+                best.sort(key=_rank)
                 del best[MAX_EXAMPLES:]
                 if file := problem_name(mistake):
                     write_problem(out / reviews.POSITIONS / file, mistake.body, _answer(mistake))

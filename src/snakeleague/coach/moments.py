@@ -3,8 +3,9 @@
 Every turn gets a glance, which only picks the suspects. Each suspect then goes before the judge.
 """
 
+import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, Self
 
 from snakeleague.battlesnake.api import wire
@@ -18,9 +19,6 @@ HOPE = 0.03
 """A snake with a lower score is as good as lost."""
 _LAST_LOOKS = 6
 """The most turns that are judged in looking back for the move that lost."""
-_APPEAL = 4
-"""A small cost is often undone by a deeper search. The move that finally lost may have no more,
-so it is then judged again with this many times the simulations."""
 
 Verdict = (
     Literal["blunder", "mistake", "blunder or timeout", "lost guess", "bad luck", "slow loss"]
@@ -97,8 +95,6 @@ class Moment(NamedTuple):
     replies: Joint
     """The rivals' moves which leave the played one its score."""
     acceptable: list[str]
-    simulations: int
-    """Those of the judgement."""
 
     @property
     def cost(self) -> float:
@@ -139,20 +135,19 @@ class Hearing:
             scores=scores,
             replies=replies,
             acceptable=self._judgement.acceptable,
-            simulations=self._judgement.simulations,
         )
 
     def error(self, least: float = BLUNDER_COST) -> Moment | None:
         """Return the move as one that could be seen to cost at `least` so much, if it is one."""
         position, snake, played = self._glance.position, self._glance.snake, self._glance.played
-        worst = {move: option.worst for move, option in self._judgement.options.items()}
+        scores = {move: option.score for move, option in self._judgement.options.items()}
         better, cost = self._judgement.better_than(played)
         if cost < least:
             return None
-        kind: Verdict = "blunder" if is_grave(cost, worst[better]) else "mistake"
+        kind: Verdict = "blunder" if is_grave(cost, scores[better]) else "mistake"
         kind = "blunder or timeout" if snake in position.unheard else kind
         replies = self._judgement.options[played].punishment
-        return self._moment(position.lapses.get(snake, kind), better, worst, replies)
+        return self._moment(position.lapses.get(snake, kind), better, scores, replies)
 
     def lost_guess(self, least: float) -> Moment | None:
         """Return the move as one that only the rivals' real replies made costly, if it is one.
@@ -205,17 +200,22 @@ def suspicion(glances: list[Glance]) -> Iterator[tuple[float, Glance]]:
 
 
 class Court:
-    """It hears each turn of each snake only once."""
+    """A trap may lie beyond a short search, so a verdict stands only if a deeper one upholds it."""
 
-    def __init__(self, simulations: int) -> None:
-        self._simulations = simulations
-        self._heard: dict[tuple[int, str], Hearing] = {}
+    def __init__(self, simulations: int, appeal: int) -> None:
+        """A first hearing has the `simulations`, and an `appeal` so many times as many."""
+        self._depths = simulations, appeal * simulations
+        self._heard: dict[tuple[int, str, int], Hearing] = {}
 
-    def hear(self, glance: Glance) -> Hearing:
-        key = glance.position.board.turn, glance.snake
+    def _hear(self, glance: Glance, simulations: int) -> Hearing:
+        key = glance.position.board.turn, glance.snake, simulations
         if key not in self._heard:
-            self._heard[key] = Hearing.of(glance, self._simulations)
+            self._heard[key] = Hearing.of(glance, simulations)
         return self._heard[key]
+
+    def decide(self, glance: Glance, question: Callable[[Hearing], Moment | None]) -> Moment | None:
+        first, appeal = self._depths
+        return question(self._hear(glance, first)) and question(self._hear(glance, appeal))
 
     def final(self, glances: list[Glance]) -> Moment:
         """Find the move that finally lost, given the turns of a snake that died.
@@ -226,10 +226,9 @@ class Court:
         choices = [each for each in glances if each.had_choice or each.by_chance] or glances
         hopeful = [each for each in choices if each.best >= HOPE] or choices
         for glance in reversed(hopeful[-_LAST_LOOKS:]):
-            last = glance is glances[-1]
-            moment = self.hear(glance).fatal(last)
-            if moment and moment.cost < BLUNDER_COST:
-                moment = Hearing.of(glance, _APPEAL * self._simulations).fatal(last)
-            if moment:
+            question = functools.partial(Hearing.fatal, last=glance is glances[-1])
+            if moment := self.decide(glance, question):
                 return moment._replace(final=True)
-        return self.hear(hopeful[-1]).slow_loss()._replace(final=True)
+        hearing = self._hear(hopeful[-1], self._depths[-1])
+        found = hearing.fatal(hopeful[-1] is glances[-1]) or hearing.verdict()
+        return (found or hearing.slow_loss())._replace(final=True)

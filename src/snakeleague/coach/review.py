@@ -3,22 +3,22 @@
 import math
 
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.coach.habits import LAPSES, tallies_of
+from snakeleague.coach.habits import LAPSES, Slip, tried
 from snakeleague.coach.judgement import BLUNDER_COST, LEAST_COST
 from snakeleague.coach.lines import play_line
-from snakeleague.coach.moments import LUCK, Court, Glance, Moment, suspicion
+from snakeleague.coach.moments import LUCK, Court, Glance, Hearing, Moment, suspicion
 from snakeleague.coach.outlook import Outlook
 from snakeleague.coach.position import UNKNOWN, alive
 from snakeleague.coach.remedies import Choice
 from snakeleague.coach.story import Story
 from snakeleague.records.reviews import Kind, Mistake, Review
 
-_SUSPECTS = 3
+_SUSPECTS, _APPEAL = 3, 4
 
 
 def glancing(simulations: int) -> int:
     """Return the simulations of a glance, and of each turn in a line, given the judge's."""
-    return math.ceil(simulations / 4)
+    return math.ceil(simulations / 8)
 
 
 def _glances(story: Story, snake: str, simulations: int) -> list[Glance]:
@@ -58,10 +58,28 @@ def _mistake(story: Story, moment: Moment, simulations: int) -> Mistake:
     )
 
 
+def _slip(kind: Kind, slip: Slip) -> Mistake:
+    glance = slip.glance
+    position, snake, scores = glance.position, glance.snake, glance.scores
+    return Mistake(
+        kind=kind,
+        body=position.board.to_request(snake),
+        played=glance.played,
+        guessed=snake in position.guessed,
+        better=slip.better,
+        acceptable=glance.safe,
+        after_played=round(scores.get(glance.played, 0), 3),
+        after_better=round(scores[slip.better], 3),
+        line=[],
+        end="",
+        testable=False,
+    )
+
+
 def _moments(glances: list[Glance], died: bool, simulations: int) -> list[Moment]:
-    court = Court(simulations)
+    court = Court(math.ceil(simulations / _APPEAL), _APPEAL)
     suspects = sorted(suspicion(glances), key=lambda suspect: -suspect[0])[:_SUSPECTS]
-    heard = [court.hear(glance).error() for _, glance in suspects]
+    heard = [court.decide(glance, Hearing.error) for _, glance in suspects]
     heard += [court.final(glances)] if died and glances else []
     return sorted({moment.turn: moment for moment in heard if moment}.values())
 
@@ -92,7 +110,8 @@ def review(story: Story, snakes: list[str], simulations: int) -> Review:
                 found.mistakes.append(_mistake(story, moment, simulations))
                 found.mistakes[-1].decisive = moment is decisive
             found.unlucky |= snake == last and moment.kind in LUCK and moment.cost >= LEAST_COST
-    found.tallies = tallies_of(all_glances)
+    found.tallies, slips = tried(all_glances)
+    found.slips = [_slip(kind, slip) for kind, slip in slips.items()]
     if last:
         end = next(each for each in reversed(story.positions) if last in alive(each.board))
         found.death = end.fates[last].cause if last in end.fates else UNKNOWN

@@ -95,6 +95,10 @@ class Mistake(msgspec.Struct, kw_only=True):
     def cost(self) -> float:
         return self.after_better - self.after_played
 
+    @property
+    def is_slip(self) -> bool:
+        return not self.line
+
 
 class Review(msgspec.Struct, kw_only=True):
     """What the coach found about one player in one game."""
@@ -108,6 +112,8 @@ class Review(msgspec.Struct, kw_only=True):
     unlucky: bool = False
     """A lost guess, or luck with food or hazards, ended its game."""
     tallies: Tallies = {}
+    slips: list[Mistake] = []
+    """The costliest breach of each rule. These had only a glance, and so have no line."""
 
     @property
     def names(self) -> set[str]:

@@ -7,7 +7,7 @@ from snakeleague.coach.judgement import Judgement
 from snakeleague.coach.lines import sequel
 from snakeleague.coach.moments import Moment
 from snakeleague.coach.position import alive
-from snakeleague.coach.review import glancing, kind_of
+from snakeleague.coach.review import kind_of
 from snakeleague.coach.story import cast_of
 from snakeleague.system.text import percents
 from snakeleague.views.advice import ADVICE
@@ -28,7 +28,7 @@ def _moment_data(analysis: Analysis, moment: Moment) -> dict[str, Any]:
     card = Card(real, moment.snake, moment.played, moment.better, moment.replies, kind)
     text = card.told(moment.kind, moment.after_played, moment.after_better)
     remedy = kind and f"It {ADVICE[kind].title}. {ADVICE[kind].remedy}"
-    return card.data(glancing(analysis.simulations)) | {"text": text, "remedy": remedy}
+    return card.data(analysis.simulations) | {"text": text, "remedy": remedy}
 
 
 def analysis_data(analysis: Analysis) -> dict[str, Any]:
@@ -69,13 +69,13 @@ def print_judgement(judgement: Judgement) -> None:
         (
             move,
             "wrong" * judgement.is_blunder(move),
-            standing(usual, living),
+            standing(score, living),
             standing(worst, living),
         )
-        for move, (usual, worst, _) in judgement.options.items()
+        for move, (score, worst, _) in judgement.options.items()
     ]
-    print_table(("Move", "", "Usual", "Worst"), rows, text_columns=2)
+    print_table(("Move", "", "Overall", "Worst"), rows, text_columns=2)
     print(
-        f"\n`you` is {letter(list(cast).index(judgement.snake)).upper()}. Usual and worst are "
-        f"{_meaning(living)},\nafter the likeliest replies and after the most harmful one."
+        f"\n`you` is {letter(list(cast).index(judgement.snake)).upper()}. Each number is "
+        f"{_meaning(living)},\nover all replies and after the most harmful one."
     )

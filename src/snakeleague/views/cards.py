@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.coach.lines import SHOWN_IF_IT_LIVES, play_line, story_of
-from snakeleague.coach.moments import Verdict
 from snakeleague.coach.outlook import Joint, places_at_stake
 from snakeleague.coach.position import alive
 from snakeleague.coach.room import Cells, Prospect, prospects
@@ -18,16 +17,14 @@ _BY_ROOM = "dead-end", "lost-tail", "starved", "hazard"
 """The remedies of these kinds count a plain flood fill."""
 _HEADERS = "Move", "Room", "Reached first", "Steps to its food", "Also"
 _TOLD = {
+    "slip": "{went}. A quick search then expects {after}, and {instead} after {better}.",
     "lost guess": "{went}, a sound move that met the wrong reply. It could then expect {after}; "
     "{better} would have been luckier, with {instead}.",
     "bad luck": "{went}, and could expect {instead}. Then new food or hazards left it {after}.",
     "slow loss": "{went}, and could expect {after}. No move was clearly better: it had lost little "
     "by little.",
 }
-_TOLD_OF_ERROR = (
-    "{went}. Against the best replies it could then expect {after}; {better} would have given "
-    "{instead}."
-)
+_TOLD_OF_ERROR = "{went}, and could then expect {after}; {better} would have given {instead}."
 
 
 def standing(score: float, living: int, digits: int = 2) -> str:
@@ -73,8 +70,8 @@ class Card(NamedTuple):
     def _board(self) -> Board:
         return self.real.positions[0].board
 
-    def told(self, verdict: Verdict, after_played: float, after_better: float) -> str:
-        """Put the judge's verdict into words."""
+    def told(self, verdict: str, after_played: float, after_better: float) -> str:
+        """Put a verdict into words."""
         position, living = self.real.positions[0], len(alive(self._board))
         verb = "The engine repeated" if self.snake in position.lapses else "It went"
         return _TOLD.get(verdict, _TOLD_OF_ERROR).format(

@@ -31,10 +31,12 @@ _DEATHS = {
 
 def _example_data(example: Example, out: Path, simulations: int) -> dict[str, Any]:
     mistake, snake = example.mistake, example.mistake.body["you"]["id"]
-    card = Card(example.real, snake, mistake.played, mistake.better, mistake.line[0], mistake.kind)
+    replies = dict(example.real.positions[0].moves) if mistake.is_slip else mistake.line[0]
+    card = Card(example.real, snake, mistake.played, mistake.better, replies, mistake.kind)
+    verdict = "slip" if mistake.is_slip else "blunder"
     name = problem_name(mistake)
     return card.data(glancing(simulations), mistake.line) | {
-        "text": card.told("blunder", mistake.after_played, mistake.after_better),
+        "text": card.told(verdict, mistake.after_played, mistake.after_better),
         "decisive": mistake.decisive,
         "ending": example.ending,
         "game": pasteable(

@@ -11,14 +11,14 @@ const shown = (example) => moveCard(example,
   [example.test ? el("p.note", "Its test: ", el("code", example.test)) : "", el("p.note", "The whole game: ", el("code", example.game))]);
 
 function section({ title, finding, remedy, examples }, rank) {
-  const stage = el(""), options = examples.map((each, index) => [index, `${index + 1}. ${titled(each)}`]);
+  const { mistakes } = kinds[rank], stage = el(""), options = examples.map((each, index) => [index, `${index + 1}. ${titled(each)}`]);
   const show = (index) => stage.replaceChildren(shown(examples[index]));
   if (examples.length) show(0);
   return [
     el("h2", { id: `kind-${rank}` }, capital(title)),
     el("section.card", finding && el("p.finding", finding), el("p.remedy", finding && el("b", "Remedy. "), remedy), examples.length
-      ? el(".row", choice("Example", options, 0, show), el("span.note", `of ${plural(kinds[rank].mistakes, "clear mistake")}`))
-      : el("p.note", "No single move was clearly to blame."), stage),
+      ? el(".row", choice("Example", options, 0, show), el("span.note", mistakes ? `of ${plural(mistakes, "clear mistake")}` : "None was a clear mistake; these cost the most."))
+      : "", stage),
   ];
 }
 
