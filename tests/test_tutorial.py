@@ -10,7 +10,7 @@ import urllib.request
 from pathlib import Path
 
 from boards import DATA
-from live_site import live_site
+from live_site import ENTRY, live_site
 from snakeleague.training.recipes import sparring
 
 ROOT = Path(__file__).parents[1]
@@ -43,18 +43,21 @@ def test_the_loop_runs_from_coach_to_serve(command, tmp_path, monkeypatch):
     game, told = json.loads((DATA / "ladder-1.json").read_text()), {}
     with live_site() as site:
         site.games[game["Game"]["ID"]] = game["Game"], game["Frames"]
-        text = PAGE.replace("GAME-URL", f"{game['Game']['ID']} --site {site.url}")
+        site.history = [game["Game"]["ID"]]
+        text = PAGE.replace("LEADERBOARD-LINK", site.url + ENTRY)
         text = text.replace("YOUR-SNAKE", game["Frames"][0]["Snakes"][0]["ID"])
         text = text.replace("0.0.0.0", "127.0.0.1").replace("--minutes 10", "")
         for verb, line in re.findall(r"^(?:    |\$ )snakeleague (\w+)(.*)", text, re.MULTILINE):
             if verb == "arena":
-                flawed = Path(shutil.copy("main.py", "old.py")).read_text()
-                mended = re.search("`(CHECKS_DEAD_ENDS = True)`", PAGE)[1]
-                Path("main.py").write_text(flawed.replace("CHECKS_DEAD_ENDS = False", mended))
+                code = Path(shutil.copy("main.py", "old.py")).read_text()
+                for mended, name in re.findall(r"`(([A-Z_]+) = \w+)`", PAGE):
+                    code, found = re.subn(f"(?m)^{name} = .*", mended, code)
+                    assert found == 1
+                Path("main.py").write_text(code)
             arguments = [verb, *shlex.split(f"{line} {SMALLER.get(verb, '')}")]
             told[verb] = serves(arguments) if verb == "serve" else command(*arguments).out
     assert " ".join(told) == "coach pull drill arena gauge tune exploit train pack serve"
     assert all(told.values())
     assert re.search(r"Passed \d+ of 112 positions", told["drill"])
-    for made in "ladder/coach.html", "review/coach.html", "sparring/coach.html", "snake/Dockerfile":
+    for made in "ladder/coach.html", "review-2/coach.html", "sparring/coach.html", "snake/Dockerfile":
         assert Path(made).is_file()
