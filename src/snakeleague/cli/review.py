@@ -1,5 +1,8 @@
 """`snakeleague replay` and `snakeleague analyse`."""
 
+import itertools
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +14,7 @@ from snakeleague.system.text import pasteable
 from snakeleague.views.console import print_json, warn
 
 if TYPE_CHECKING:
-    from snakeleague.coach.analysis import Analysis
+    from snakeleague.battlesnake.api.board import Board
     from snakeleague.coach.story import Story
 
 _SOURCE = (
@@ -25,8 +28,19 @@ Number = Annotated[
 Turns = Annotated[tuple[int, int] | None, typer.Option(metavar="FIRST LAST", help="Only these.")]
 
 
+def _compiling(board: "Board") -> AbstractContextManager[None]:
+    from snakeleague.battlesnake.compiling import compiling_game
+    from snakeleague.battlesnake.encoders import FEATURES_2
+
+    return compiling_game(board.rules, len(board.snakes), [FEATURES_2], search=True)
+
+
 def _read(
-    source: Path, number: int, turns: tuple[int, int] | None, mode: str | None
+    source: Path,
+    number: int,
+    turns: tuple[int, int] | None,
+    mode: str | None,
+    on_first_board: Callable[["Board"], None] = lambda _: None,
 ) -> tuple["Story", str, str]:
     """The game, a name for it, and a text that tells it from all others."""
     from snakeleague.coach.story import Story
@@ -34,6 +48,8 @@ def _read(
     from snakeleague.views.pages import label
 
     game, path, number = game_numbered(find_games(source, mode, warn), number, source)
+    for turn in itertools.islice(game.turns(), 1):
+        on_first_board(turn.board)
     story, name = Story.of(game), label(path).removesuffix(".jsonl").removesuffix(".json")
     name += f"-{number}" * (path.is_dir() or number > 1)
     return story.between(*turns) if turns else story, name, f"game {number} in {path.resolve()}"
@@ -101,16 +117,6 @@ def _print_position(story: "Story", turn: int, wanted: str | None) -> None:
     print_json(board.to_request(found[0]))
 
 
-def _analysis(story: "Story", simulations: int) -> "Analysis":
-    from snakeleague.battlesnake.compiling import compiling_game
-    from snakeleague.battlesnake.encoders import FEATURES_2
-    from snakeleague.coach.analysis import Analysis
-
-    board = story.positions[0].board
-    with compiling_game(board.rules, len(board.snakes), [FEATURES_2], search=True):
-        return Analysis.of(story, simulations)
-
-
 def analyse(
     source: Annotated[Path, typer.Argument(metavar="GAME", help=f"{_SOURCE} Or one /move body.")],
     out: Annotated[
@@ -136,6 +142,7 @@ def analyse(
         raise SnakeleagueError("--json and --position print their result, and write no --out")
     if out and out.suffix.lower() != ".html":
         raise SnakeleagueError(f"an analysis is a page: give --out FILE.html, not {out}")
+    from snakeleague.coach.analysis import Analysis
     from snakeleague.records.positions import is_position
     from snakeleague.views import pages
     from snakeleague.views.analysis import analysis_data, print_moments
@@ -146,16 +153,19 @@ def analyse(
             raise SnakeleagueError(f"{source} is one position: only --simulations and --json apply")
         _judge(source, simulations, as_json)
         return
-    story, name, game = _read(source, number, turns, mode)
     if position is not None:
-        _print_position(story, position, snake)
+        _print_position(_read(source, number, turns, mode)[0], position, snake)
         return
-    if as_json:
-        print_json(_analysis(story, simulations).document())
-        return
-    out, subject = out or Path(f"{name}-analysis.html"), f"analysis of {game}"
-    pages.check_replaceable(out, force, subject)
-    analysis = _analysis(story, simulations)
+    with ExitStack() as stack:
+        story, name, game = _read(
+            source, number, turns, mode, lambda board: stack.enter_context(_compiling(board))
+        )
+        if as_json:
+            print_json(Analysis.of(story, simulations).document())
+            return
+        out, subject = out or Path(f"{name}-analysis.html"), f"analysis of {game}"
+        pages.check_replaceable(out, force, subject)
+        analysis = Analysis.of(story, simulations)
     pages.save(out, pages.page("replay", name, analysis_data(analysis), subject), force, subject)
     print_summary(story)
     print()
