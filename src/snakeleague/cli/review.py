@@ -93,11 +93,13 @@ def replay(
 def _judge(source: Path, simulations: int, as_json: bool) -> None:
     from snakeleague.coach.analysis import MAX_SIMULATIONS
     from snakeleague.coach.judgement import Judgement
-    from snakeleague.records.positions import read_position
+    from snakeleague.records.positions import board_of, read_position
     from snakeleague.views.analysis import print_judgement
 
     check_range("the number of simulations", simulations, 1, MAX_SIMULATIONS)
-    judgement = Judgement(read_position(source), simulations)
+    request = read_position(source)
+    with _compiling(board_of(request)):
+        judgement = Judgement(request, simulations)
     if as_json:
         print_json(judgement.document())
     else:
