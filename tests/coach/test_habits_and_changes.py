@@ -46,11 +46,13 @@ def test_a_change_counts_only_beyond_the_intervals():
 
 def test_the_coach_sees_a_planted_flaw_and_its_mending(command, tmp_path):
     def coach(player, out, *more):
-        flags = "--games=16", "--simulations=40", "--against=level-3", "--json"
+        flags = "--games=12", "--simulations=40", "--json"
         return json.loads(command("coach", player, *flags, "--out", tmp_path / out, *more).out)
 
-    found = coach(f"{STARTER},HUNGRY_AT=100", "old")
-    assert "head-to-head" in [kind["kind"] for kind in found["kinds"][:2]]
+    found = coach(STARTER, "old")
+    first = found["kinds"][0]
+    assert first["kind"] == "outgrown"
+    assert first["own"]["value"] > 2 * first["champion"]["value"]
     always, *situations = found["situations"]
     by_name = {each["situation"]: each for each in situations}
     assert by_name.keys() <= {name for facet in SITUATIONS.values() for name in facet}
@@ -59,9 +61,9 @@ def test_the_coach_sees_a_planted_flaw_and_its_mending(command, tmp_path):
     assert sum(each["cost"]["value"] for each in phases) == pytest.approx(
         always["cost"]["value"], abs=0.01
     )
-    mended = f"{STARTER},HUNGRY_AT=100,FEARS_LONGER_HEADS=1"
+    mended = f"{STARTER},HUNGRY_AT=100"
     since = coach(mended, "new", "--since", tmp_path / "old")["since"]
-    assert [each["kind"] for each in since if each["verdict"] == "mended"] == ["head-to-head"]
+    assert {each["kind"]: each["verdict"] for each in since}["outgrown"] == "mended"
 
 
 def test_a_stored_lesson_opens_and_a_folder_without_one_is_refused(command, tmp_path):

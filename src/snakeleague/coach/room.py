@@ -90,7 +90,7 @@ class Prospect(NamedTuple):
     own: Cells
     """It reaches these before any rival."""
     to_tail: bool
-    """The room holds its own tail."""
+    """The room holds its own tail, or no tail ever moves."""
     threat: int
     """2 if the head of a longer snake can enter its cell too, 1 for an equal one, and else 0."""
     along_wall: bool
@@ -142,7 +142,7 @@ def prospects(board: Board, snake: str) -> dict[str, Prospect]:
         found[move] = Prospect(
             room=sum(room),
             own=sum(own),
-            to_tail=bool(sum(room) & grid.cells(body[-1:])),
+            to_tail=board.rules.constrictor or bool(sum(room) & grid.cells(body[-1:])),
             threat=bool(cell & not_won) + bool(cell & lost),
             along_wall=bool(cell & along_wall),
             to_food=_steps_to(room, food),

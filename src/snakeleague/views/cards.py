@@ -15,7 +15,7 @@ from snakeleague.views.stories import story_data
 
 _BY_ROOM = "dead-end", "lost-tail", "starved", "hazard"
 """The remedies of these kinds count a plain flood fill."""
-_HEADERS = "Move", "Room", "Reached first", "Steps to its food", "Also"
+_HEADERS = "Move", "Room", "Reached first", "Steps to its food"
 _TOLD = {
     "slip": "{went}. A quick search then expects {after}, and {instead} after {better}.",
     "lost guess": "{went}, a sound move that met the wrong reply. It could then expect {after}; "
@@ -42,17 +42,20 @@ def _when(death: Death, turn: int) -> str:
     return "at once" if death.turn == turn + 1 else f"{plural(death.turn - turn, 'turn')} later"
 
 
-def _facts(move: str, prospect: Prospect) -> list[object]:
-    notes = {
-        "an equal head can enter": prospect.threat == 1,
-        "a longer head can enter": prospect.threat == 2,
-        "at a wall beside a rival": prospect.along_wall,
-        "no way to its tail": not prospect.to_tail,
-        "in a hazard": prospect.to_safety > 0,
-    }
+def _counts(move: str, prospect: Prospect) -> list[object]:
     steps = "none" if prospect.to_own_food == math.inf else int(prospect.to_own_food) + 1
-    also = "; ".join(note for note, holds in notes.items() if holds)
-    return [move, prospect.room.bit_count(), prospect.own.bit_count(), steps, also]
+    return [move, prospect.room.bit_count(), prospect.own.bit_count(), steps]
+
+
+def _dangers(move: str, prospect: Prospect) -> list[str]:
+    found = {
+        "can meet an equal head": prospect.threat == 1,
+        "can meet a longer head": prospect.threat == 2,
+        "lies at a wall beside a rival": prospect.along_wall,
+        "leaves no way to its tail": not prospect.to_tail,
+        "lies in a hazard": prospect.to_safety > 0,
+    }
+    return [f"{move.capitalize()} {danger}." for danger, holds in found.items() if holds]
 
 
 class Card(NamedTuple):
@@ -123,5 +126,6 @@ class Card(NamedTuple):
             "views": [view | {"story": story_data(view["story"])} for view in views],
             "counted": "a flood fill finds" if by_room else "it reaches before any rival",
             "areas": {move: listed(it.room if by_room else it.own) for move, it in found.items()},
-            "facts": [_HEADERS, [_facts(move, prospect) for move, prospect in found.items()]],
+            "facts": [_HEADERS, [_counts(*each) for each in found.items()]],
+            "dangers": " ".join(text for each in found.items() for text in _dangers(*each)),
         }

@@ -1,7 +1,7 @@
 // One judged move: what happened, the lines that the search imagines, and the room after each move.
 
 /** `caption` explains the move, and `more` goes below the snakes. */
-function moveCard({ seat, played, better, views, counted, areas, facts }, caption, more = []) {
+function moveCard({ seat, played, better, views, counted, areas, facts, dangers }, caption, more = []) {
   const stage = el(""), mark = (move) => (better === played ? "" : move === played ? "✗ " : move === better ? "✓ " : "");
   const color = (move) => themed(mark(move) === "✗ " ? "alarm" : mark(move) ? "accent" : "faint");
   function show(index) {
@@ -12,7 +12,7 @@ function moveCard({ seat, played, better, views, counted, areas, facts }, captio
       speed: 2, labels: (turn) => (turn ? [] : labels), tints: (turn) => (turn ? [] : [{ cells: areas[move] ?? [], color: color(move) }]),
     });
     view.caption.append(...caption, buttons, el("p.line", text));
-    view.side.prepend(el("p.note", `On the first turn, each move is labelled with the cells that ${counted}. Those of ${move} are coloured.`), table(...facts));
+    view.side.prepend(el("p.note", `On the first turn, each move is labelled with the cells that ${counted}. Those of ${move} are coloured.`), table(...facts), el("p", dangers));
     view.side.append(...more);
     stage.replaceChildren(view);
   }
