@@ -82,10 +82,11 @@ def test_what_is_compiled_ahead_is_what_is_called(size, snakes):
     for _ in range(2):
         tree = new_tree(network, board.rules, board.simulator().states, 1, 0.5, tree)
     batch = board.simulator()
-    batch.bot_moves("heuristic", np.zeros(1, int), np.zeros(1, int), np.zeros(1))
+    for bot in "heuristic", "random":
+        batch.bot_moves(bot, np.zeros(1, int), np.zeros(1, int), np.zeros(1))
     batch.step(np.zeros((1, snakes), np.int8))
-    calls = search_calls(network.encoding.name, size, size, snakes) + batch.slow_calls(bots=True)
-    for kernel, args in calls:
+    calls = search_calls(network.encoding.name, size, size, snakes)
+    for kernel, args in [*calls, *batch.sample_calls().values()]:
         assert tuple(map(numba.typeof, args)) in kernel.signatures
 
 

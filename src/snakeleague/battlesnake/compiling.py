@@ -1,26 +1,38 @@
 """Letting the other cores compile what a command is about to need, unless it is in the cache."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from snakeleague.battlesnake.encoders import COMPILED
 from snakeleague.battlesnake.engine.batch import Simulator, blank_states
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.search.tree import search_calls
 from snakeleague.jit.ahead import compiling_ahead
+from snakeleague.jit.calls import address_of
 from snakeleague.workers.threads import cores
 
 
+@contextmanager
 def compiling_game(
-    rules: Rules, snakes: int, encoders: Iterable[str], *, search: bool = False, bots: bool = False
-) -> AbstractContextManager[None]:
-    """Compile the rules and these encoders for one kind of game, while the block runs."""
-    calls = []
-    for encoder in COMPILED.keys() & encoders:
-        encode, simulate, _ = search_calls(encoder, rules.width, rules.height, snakes)
-        calls += [encode, simulate] if search else [encode]
-    calls += Simulator(rules, blank_states(rules, snakes, 1)).slow_calls(bots=bots)
-    return compiling_ahead(calls, cores() - 1)
+    rules: Rules,
+    snakes: int,
+    encoders: Iterable[str],
+    parts: Iterable[str],
+    *,
+    search: bool = False,
+) -> Iterator[None]:
+    """Compile the encoders here and now, as they take longest, and the rest on other cores.
+
+    `parts` names those of `Simulator.sample_calls` that the block will need.
+    """
+    board, names = (rules.width, rules.height, snakes), COMPILED.keys() & encoders
+    searches = [search_calls(name, *board) for name in names]
+    samples = Simulator(rules, blank_states(rules, snakes, 1)).sample_calls()
+    calls = [simulate for _, simulate, _ in searches if search] + [samples[part] for part in parts]
+    with compiling_ahead(calls, cores() - 1):
+        for encode, _, _ in searches:
+            address_of(*encode)
+        yield
 
 
 def compiling_searches(

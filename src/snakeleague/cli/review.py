@@ -32,7 +32,7 @@ def _compiling(board: "Board") -> AbstractContextManager[None]:
     from snakeleague.battlesnake.compiling import compiling_game
     from snakeleague.battlesnake.encoders import FEATURES_2
 
-    return compiling_game(board.rules, len(board.snakes), [FEATURES_2], search=True)
+    return compiling_game(board.rules, len(board.snakes), [FEATURES_2], ["step"], search=True)
 
 
 def _read(

@@ -70,6 +70,8 @@ def _no_collections() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # This and the next line move them all to the oldest generation, unsearched.
+        gc.unfreeze()
         if enabled:
             gc.enable()
 

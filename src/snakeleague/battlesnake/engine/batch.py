@@ -135,12 +135,15 @@ class Simulator(Batch):
             rewards += extra_rewards(self._extra, before, self.positions, moved)
         return rewards
 
-    def slow_calls(self, *, bots: bool) -> list[Call]:
-        """List the calls that take longest to compile: a step, and perhaps the heuristic's move."""
-        states, moves, rows = self.states, np.zeros((1, 1), np.int8), np.zeros(1, np.intp)
-        step = states, self.status, moves, True, 1, self.table, moves.astype(np.float32)
-        move = states, self.positions.notes(Notes), rows, rows, np.zeros(1), moves[0]
-        return [(step_games, step)] + [(BOTS["heuristic"], move)] * bots
+    def sample_calls(self) -> dict[str, Call]:
+        """Give a call of each kernel that resets, steps or moves a bot, to compile it ahead."""
+        games, moves, rows = (self.states, self.status), np.zeros((1, 1), np.int8), np.zeros(1, int)
+        asked = self.states, self.positions.notes(Notes), rows, rows, np.zeros(1), moves[0]
+        return {
+            "reset": (reset_games, (*games, rows, np.zeros(1, np.uint64), 1)),
+            "step": (step_games, (*games, moves, True, 1, self.table, moves.astype(np.float32))),
+            **{name: (bot, asked) for name, bot in BOTS.items()},
+        }
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         return {"states": self.states.view(np.uint8)}

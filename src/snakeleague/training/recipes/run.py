@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from snakeleague.battlesnake.bots import BOTS
 from snakeleague.battlesnake.compiling import compiling_game
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import game_name
@@ -113,7 +114,7 @@ def stored_configs(folder: RunFolder, state: RunState, overrides: Tree) -> tuple
 def _compiling(config: Config) -> contextlib.AbstractContextManager[None]:
     if isinstance(game := config.game, str):
         return contextlib.nullcontext()
-    return compiling_game(game.rules, game.seats, [config.encoder], bots=True)
+    return compiling_game(game.rules, game.seats, [config.encoder], ["reset", *BOTS, "step"])
 
 
 def open_league(folder: RunFolder, overrides: Tree, workers: Workers, sparring: Sparring) -> League:
