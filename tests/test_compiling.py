@@ -16,6 +16,7 @@ from snakeleague.battlesnake.search import new_tree
 from snakeleague.battlesnake.search.tree import search_calls
 from snakeleague.jit import Kernel, cache
 from snakeleague.jit.ahead import compiling_ahead
+from snakeleague.model import dense
 from snakeleague.views.console import CompileProgress
 
 TRIPLE = """
@@ -84,9 +85,10 @@ def test_what_is_compiled_ahead_is_what_is_called(size, snakes):
     batch = board.simulator()
     for bot in "heuristic", "random":
         batch.bot_moves(bot, np.zeros(1, int), np.zeros(1, int), np.zeros(1))
+    network.outputs(np.zeros((1, *network.encoding.shape), np.int8))
     batch.step(np.zeros((1, snakes), np.int8))
     calls = search_calls(network.encoding.name, size, size, snakes)
-    for kernel, args in [*calls, *batch.sample_calls().values()]:
+    for kernel, args in [*calls, *batch.sample_calls().values(), dense.sample_call()]:
         assert tuple(map(numba.typeof, args)) in kernel.signatures
 
 

@@ -9,6 +9,7 @@ from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.search.tree import search_calls
 from snakeleague.jit.ahead import compiling_ahead
 from snakeleague.jit.calls import address_of
+from snakeleague.model import dense
 from snakeleague.workers.threads import cores
 
 
@@ -23,11 +24,12 @@ def compiling_game(
 ) -> Iterator[None]:
     """Compile the encoders here and now, as they take longest, and the rest on other cores.
 
-    `parts` names those of `Simulator.sample_calls` that the block will need.
+    `parts` names what else the block needs: "policy", or any of `Simulator.sample_calls`.
     """
     board, names = (rules.width, rules.height, snakes), COMPILED.keys() & encoders
     searches = [search_calls(name, *board) for name in names]
     samples = Simulator(rules, blank_states(rules, snakes, 1)).sample_calls()
+    samples["policy"] = dense.sample_call()
     calls = [simulate for _, simulate, _ in searches if search] + [samples[part] for part in parts]
     with compiling_ahead(calls, cores() - 1):
         for encode, _, _ in searches:

@@ -32,7 +32,7 @@ def play(
     faults: list[str] = []
     with opponent.seated(game, faults.append) as agent:
         encoders = [network.encoding.name for network in opponent.networks]
-        parts, search = ("reset", "step"), bool(opponent.effort)
+        parts, search = ("reset", "policy", "step"), bool(opponent.effort)
         with compiling_game(game.rules, game.seats, encoders, parts, search=search):
             warm_up(game, {0: agent} if opponent.batched else {})
         match = HumanMatch(game.settings, agent, opponent.identity.name, faults)

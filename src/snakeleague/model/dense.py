@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.jit import inline, kernel
+from snakeleague.jit.ahead import Call
 from snakeleague.jit.records import Array
 from snakeleague.jit.simd import FLOAT_LANES, load, lowest_bit, nonzero_lanes, splat, store
 
@@ -101,3 +102,10 @@ def _forward(
         _evaluate(values, widths, inputs[row], work, active)
         for index in range(outputs.shape[1]):
             outputs[row, index] = work[1, index]
+
+
+def sample_call() -> Call:
+    """Give a call of the kernel with int8 features, to compile it ahead."""
+    floats, features = np.zeros((1, 1), np.float32), np.zeros((1, 1), np.int8)
+    widths, active = np.zeros(1, np.int64), np.zeros(1, np.uint32)
+    return _forward, (floats[0], widths, features, floats, floats, active)

@@ -114,7 +114,9 @@ def stored_configs(folder: RunFolder, state: RunState, overrides: Tree) -> tuple
 def _compiling(config: Config) -> contextlib.AbstractContextManager[None]:
     if isinstance(game := config.game, str):
         return contextlib.nullcontext()
-    return compiling_game(game.rules, game.seats, [config.encoder], ["reset", *BOTS, "step"])
+    return compiling_game(
+        game.rules, game.seats, [config.encoder], ["reset", *BOTS, "step", "policy"]
+    )
 
 
 def open_league(folder: RunFolder, overrides: Tree, workers: Workers, sparring: Sparring) -> League:
