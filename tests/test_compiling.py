@@ -25,6 +25,9 @@ from snakeleague.jit import kernel
 @kernel
 def triple(x):
     return 3 * x
+
+def calls(x):
+    return [(triple, (x,))]
 """
 INT = (numba.int64,)
 
@@ -41,7 +44,7 @@ def triple(tmp_path, monkeypatch):
 
 
 def test_another_process_compiles_ahead(triple):
-    with compiling_ahead([(triple, (1,))], spare_cores=1):
+    with compiling_ahead(sys.modules["tripling"].calls, 1, spare_cores=1):
         deadline = time.monotonic() + 120
         while not triple.cache.holds(INT) and time.monotonic() < deadline:
             time.sleep(0.05)
@@ -50,7 +53,7 @@ def test_another_process_compiles_ahead(triple):
 
 def test_a_process_that_cannot_start_loses_nothing(triple, monkeypatch):
     monkeypatch.setattr(sys, "executable", "/no/such/python")
-    with compiling_ahead([(triple, (1,))], spare_cores=1):
+    with compiling_ahead(sys.modules["tripling"].calls, 1, spare_cores=1):
         assert triple(2) == 6
 
 
@@ -64,7 +67,10 @@ def test_a_claimed_kernel_is_left_alone_but_not_awaited_for_ever(triple, monkeyp
 
 def test_a_process_works_off_the_backlog_rather_than_wait(triple, monkeypatch):
     monkeypatch.setattr(jit, "_PATIENCE", 0)
-    with compiling_ahead([(triple, (0.5,))], spare_cores=0), triple.cache.claim(INT, 0):
+    with (
+        compiling_ahead(sys.modules["tripling"].calls, 0.5, spare_cores=0),
+        triple.cache.claim(INT, 0),
+    ):
         triple(2)
     assert triple.signatures == [(numba.float64,), INT]
 

@@ -59,5 +59,10 @@ def test_the_loop_runs_from_coach_to_serve(command, tmp_path, monkeypatch):
     assert " ".join(told) == "coach pull drill arena gauge tune exploit train pack serve"
     assert all(told.values())
     assert re.search(r"Passed \d+ of 112 positions", told["drill"])
-    for made in "ladder/coach.html", "review-2/coach.html", "sparring/coach.html", "snake/Dockerfile":
+    for made in (
+        "ladder/coach.html",
+        "review-2/coach.html",
+        "sparring/coach.html",
+        "snake/Dockerfile",
+    ):
         assert Path(made).is_file()

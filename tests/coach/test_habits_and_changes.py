@@ -9,7 +9,7 @@ from boards import DATA
 from snakeleague import SnakeleagueError
 from snakeleague.coach.comparison import changes
 from snakeleague.coach.habits import Habit, costs_by_situation, where_it_gathers
-from snakeleague.records.reviews import Estimate, Summary, Tally, read_summary
+from snakeleague.records.reviews import LessonSummary, Measured, RuleTally, read_summary
 from snakeleague.views.advice import SITUATIONS, finding
 
 STARTER = Path(__file__).parents[2] / "examples/starter.py"
@@ -17,8 +17,8 @@ STARTER = Path(__file__).parents[2] / "examples/starter.py"
 
 def test_a_habit_is_told_with_the_situation_where_its_cost_gathers():
     def game(gain):
-        choices = {"always": Tally(100), "shorter": Tally(40), "fed": Tally(100)}
-        food = {"always": Tally(20, 9, 3, gain + 0.02), "shorter": Tally(10, 6, 2, gain)}
+        choices = {"always": RuleTally(100), "shorter": RuleTally(40), "fed": RuleTally(100)}
+        food = {"always": RuleTally(20, 9, 3, gain + 0.02), "shorter": RuleTally(10, 6, 2, gain)}
         return {"any": choices, "outgrown": food | {"fed": food["always"]}}
 
     games = [game(0.25), game(0.35)] * 10
@@ -32,7 +32,9 @@ def test_a_habit_is_told_with_the_situation_where_its_cost_gathers():
 
 def test_a_change_counts_only_beyond_the_intervals():
     def summary(**gains):
-        return Summary(snake="me", games=9, gains={k: Estimate(v, 0.1) for k, v in gains.items()})
+        return LessonSummary(
+            snake="me", games=9, gains={k: Measured(v, 0.1) for k, v in gains.items()}
+        )
 
     before = summary(crash=0.5, cornered=0.6, outgrown=0.3, ground=0.05)
     now = summary(cornered=0.3, outgrown=0.2, ground=-0.2, hazard=0.4)

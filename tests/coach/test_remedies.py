@@ -12,7 +12,7 @@ from snakeleague import Board
 from snakeleague.battlesnake.engine.state import MOVES
 from snakeleague.coach.drill import SHIPPED
 from snakeleague.coach.position import alive, safe_moves
-from snakeleague.coach.remedies import Choice
+from snakeleague.coach.remedies import SafeMoves
 from snakeleague.coach.room import prospects
 from snakeleague.records.positions import board_of, read_problems
 from snakeleague.records.reviews import Kind
@@ -42,14 +42,14 @@ CASES = [
 
 @pytest.mark.parametrize(("kind", "body", "played", "good"), CASES)
 def test_a_mistake_is_named_by_the_rule_that_would_have_mended_it(kind, body, played, good):
-    assert Choice.of(Board.from_request(body), "0").kind_of(played, [good]) == kind
+    assert SafeMoves.of(Board.from_request(body), "0").kind_of(played, [good]) == kind
 
 
 def test_a_move_with_room_for_the_whole_body_is_no_dead_end(shared):
     for path in shared.glob("cases/aa7d5e7/not-dead-ends/?.json"):
         body = json.loads(path.read_text())
         good = json.loads(path.with_suffix(".answer.json").read_text())["acceptable"]
-        choice = Choice.of(Board.from_request(body), body["you"]["id"])
+        choice = SafeMoves.of(Board.from_request(body), body["you"]["id"])
         (wrong,) = choice.safe.keys() - good
         assert choice.safe[wrong].room.bit_count() >= choice.length
         assert choice.kind_of(wrong, good) != "dead-end"
@@ -57,7 +57,7 @@ def test_a_move_with_room_for_the_whole_body_is_no_dead_end(shared):
 
 def test_the_shipped_positions_have_true_kinds():
     for _, asked, answer in read_problems(SHIPPED):
-        choice = Choice.of(board_of(asked), asked.you.id)
+        choice = SafeMoves.of(board_of(asked), asked.you.id)
         wrong = set(MOVES) - set(answer.acceptable)
         assert answer.kind in [choice.kind_of(move, answer.acceptable) for move in wrong]
 

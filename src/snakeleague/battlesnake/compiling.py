@@ -7,10 +7,26 @@ from snakeleague.battlesnake.encoders import COMPILED
 from snakeleague.battlesnake.engine.batch import Simulator, blank_states
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.search.tree import search_calls
-from snakeleague.jit.ahead import compiling_ahead
+from snakeleague.jit.ahead import Call, compiling_ahead
 from snakeleague.jit.calls import address_of
 from snakeleague.model import dense
 from snakeleague.workers.threads import cores
+
+Layout = tuple[int, int, int]
+"""A board's width, its height and its number of snakes."""
+
+
+def _game_calls(board: Layout, searched: list[str], parts: list[str]) -> list[Call]:
+    width, height, snakes = board
+    rules = Rules(width=width, height=height)
+    samples = Simulator(rules, blank_states(rules, snakes, 1)).sample_calls()
+    samples["policy"] = dense.sample_call()
+    searches = [search_calls(encoder, *board) for encoder in searched]
+    return [simulate for _, simulate, _ in searches] + [samples[part] for part in parts]
+
+
+def _search_calls(boards: list[Layout], encoders: list[str]) -> list[Call]:
+    return [call for board in boards for name in encoders for call in search_calls(name, *board)]
 
 
 @contextmanager
@@ -26,21 +42,18 @@ def compiling_game(
 
     `parts` names what else the block needs: "policy", or any of `Simulator.sample_calls`.
     """
-    board, names = (rules.width, rules.height, snakes), COMPILED.keys() & encoders
-    searches = [search_calls(name, *board) for name in names]
-    samples = Simulator(rules, blank_states(rules, snakes, 1)).sample_calls()
-    samples["policy"] = dense.sample_call()
-    calls = [simulate for _, simulate, _ in searches if search] + [samples[part] for part in parts]
-    with compiling_ahead(calls, cores() - 1):
-        for encode, _, _ in searches:
+    board, names = (rules.width, rules.height, snakes), sorted(COMPILED.keys() & encoders)
+    searched = names if search else []
+    with compiling_ahead(_game_calls, board, searched, list(parts), spare_cores=cores() - 1):
+        for name in names:
+            encode, _, _ = search_calls(name, *board)
             address_of(*encode)
         yield
 
 
 def compiling_searches(
-    boards: Iterable[tuple[int, int, int]], encoders: Iterable[str]
+    boards: list[Layout], encoders: Iterable[str]
 ) -> AbstractContextManager[None]:
-    """Compile the search for each width, height and number of snakes, while the block runs."""
-    names = COMPILED.keys() & encoders
-    calls = [call for board in boards for name in names for call in search_calls(name, *board)]
-    return compiling_ahead(calls, cores() - 1)
+    """Compile the search for each of these boards, while the block runs."""
+    names = sorted(COMPILED.keys() & encoders)
+    return compiling_ahead(_search_calls, boards, names, spare_cores=cores() - 1)

@@ -3,20 +3,20 @@
 import math
 from typing import Literal, NamedTuple
 
-from snakeleague.records.reviews import Estimate, Kind, Summary
+from snakeleague.records.reviews import Kind, LessonSummary, Measured
 
-_NOTHING = Estimate(0.0, 0.0)
+_NOTHING = Measured(0.0, 0.0)
 
 
 class Change(NamedTuple):
     kind: Kind
-    before: Estimate
-    now: Estimate
+    before: Measured
+    now: Measured
     """The places a game that its remedy would gain."""
     verdict: Literal["mended", "better", "worse", "no clear change"]
 
 
-def _change(kind: Kind, before: Estimate, now: Estimate) -> Change:
+def _change(kind: Kind, before: Measured, now: Measured) -> Change:
     """A kind is mended if it clearly costs less, and no longer clearly costs anything."""
     margins = (math.inf if each.margin is None else each.margin for each in (before, now))
     saved = before.value - now.value
@@ -27,7 +27,7 @@ def _change(kind: Kind, before: Estimate, now: Estimate) -> Change:
     return Change(kind, before, now, "better" if now.is_positive else "mended")
 
 
-def changes(before: Summary, now: Summary) -> list[Change]:
+def changes(before: LessonSummary, now: LessonSummary) -> list[Change]:
     """Compare the kinds that clearly cost something in either review, by the places saved."""
     pairs = {
         kind: (before.gains.get(kind, _NOTHING), now.gains.get(kind, _NOTHING))

@@ -17,10 +17,10 @@ from snakeleague.battlesnake.api.board import Board
 from snakeleague.coach.moments import Glance
 from snakeleague.coach.outlook import places_at_stake
 from snakeleague.coach.position import alive
-from snakeleague.coach.remedies import HUNGRY, Choice
+from snakeleague.coach.remedies import HUNGRY, SafeMoves
 from snakeleague.ratings.seeds import margin_of_mean
 from snakeleague.ratings.shares import Share
-from snakeleague.records.reviews import ALWAYS, ANY, Estimate, Kind, Tallies, Tally
+from snakeleague.records.reviews import ALWAYS, ANY, Kind, Measured, RuleTally, Tallies
 
 LAPSES: dict[str, Kind] = {"timeout": "timeout", "bad answer": "bad-answer"}
 EARLY, LATE = 30, 100
@@ -57,31 +57,38 @@ class Slip(NamedTuple):
     """The best move that the rule allows."""
 
 
-def _trials(glance: Glance) -> Iterator[tuple[Kind, Tally, Collection[str]]]:
+def _trials(glance: Glance) -> Iterator[tuple[Kind, RuleTally, Collection[str]]]:
     """Try each rule that has a say in one choice, and give the moves that it allows."""
     board, played, scores = glance.position.board, glance.played, glance.scores
-    verdicts, places = Choice.of(board, glance.snake).verdicts(), places_at_stake(len(alive(board)))
+    verdicts, places = (
+        SafeMoves.of(board, glance.snake).verdicts(),
+        places_at_stake(len(alive(board))),
+    )
     sound = verdicts["head-to-head"][1]
     lapse = glance.position.lapses.get(glance.snake)
     if lapse or played not in glance.safe:
         gain = fmean(scores[move] for move in sound) - scores.get(played, 0)
-        yield LAPSES[lapse] if lapse else "crash", Tally(1, 1, 0, places * gain), sound
+        yield LAPSES[lapse] if lapse else "crash", RuleTally(1, 1, 0, places * gain), sound
         return
     for kind, (asked, allowed) in verdicts.items():
         if played in asked and len(allowed) < len(asked):
             broken = played not in allowed
             gain = broken * places * (fmean(scores[move] for move in allowed) - scores[played])
-            yield kind, Tally(1, int(broken), int(glance.favourite not in allowed), gain), allowed
+            yield (
+                kind,
+                RuleTally(1, int(broken), int(glance.favourite not in allowed), gain),
+                allowed,
+            )
 
 
 def tried(glances: Sequence[Glance]) -> tuple[Tallies, dict[Kind, Slip]]:
     """Tally every rule over one game, and find the slip at which each would gain most."""
-    tallies: Tallies = defaultdict(lambda: defaultdict(Tally))
+    tallies: Tallies = defaultdict(lambda: defaultdict(RuleTally))
     slips: dict[Kind, Slip] = {}
     for glance in (each for each in glances if each.had_choice):
         board = glance.position.board
         cost = places_at_stake(len(alive(board))) * glance.cost
-        found: dict[str, Tally] = {ANY: Tally(cases=1, gain=cost)}
+        found: dict[str, RuleTally] = {ANY: RuleTally(cases=1, gain=cost)}
         for kind, tally, allowed in _trials(glance):
             found[kind] = tally
             if tally.gain > (slips[kind].gain if kind in slips else 0):
@@ -92,15 +99,15 @@ def tried(glances: Sequence[Glance]) -> tuple[Tallies, dict[Kind, Slip]]:
     return {name: dict(rows) for name, rows in tallies.items()}, slips
 
 
-def per_game(values: Sequence[float]) -> Estimate:
+def per_game(values: Sequence[float]) -> Measured:
     margin = round(float(margin_of_mean(values)), 3) if len(values) > 1 else None
-    return Estimate(round(fmean(values), 3) + 0.0, margin)
+    return Measured(round(fmean(values), 3) + 0.0, margin)
 
 
-def _rate(hits: Sequence[int], cases: Sequence[int]) -> Estimate | None:
+def _rate(hits: Sequence[int], cases: Sequence[int]) -> Measured | None:
     share = Share.of(np.array(hits), np.array(cases))
     return (
-        None if np.isnan(share.value) else Estimate(round(share.value, 3), round(share.margin, 3))
+        None if np.isnan(share.value) else Measured(round(share.value, 3), round(share.margin, 3))
     )
 
 
@@ -110,15 +117,15 @@ class Habit(NamedTuple):
     situation: str
     cases: int
     """The choices in which the rule had a say."""
-    own: Estimate | None
-    champion: Estimate | None
+    own: Measured | None
+    champion: Measured | None
     """The shares of those in which each broke it. Too few cases give none."""
-    gain: Estimate
+    gain: Measured
     """The places a game that following it would gain."""
 
     @classmethod
     def of(cls, games: Sequence[Tallies], kind: str, situation: str = ALWAYS) -> Self:
-        rows = [game.get(kind, {}).get(situation, Tally()) for game in games]
+        rows = [game.get(kind, {}).get(situation, RuleTally()) for game in games]
         cases = [row.cases for row in rows]
         own, champion = [row.broken for row in rows], [row.champion for row in rows]
         gain = per_game([row.gain for row in rows])

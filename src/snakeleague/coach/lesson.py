@@ -25,7 +25,7 @@ from snakeleague.players import resolve_player
 from snakeleague.records import reviews
 from snakeleague.records.archive import Sourced
 from snakeleague.records.positions import Answer, write_problem
-from snakeleague.records.reviews import ALWAYS, Kind, Mistake, Review, Summary
+from snakeleague.records.reviews import ALWAYS, Kind, LessonSummary, Mistake, Review
 from snakeleague.system.text import plural
 from snakeleague.workers import THREADS
 
@@ -142,9 +142,9 @@ class Lesson:
     """What was wrong with its answers, in each game with any fault."""
     simulations: int
 
-    def summary(self) -> Summary:
+    def summary(self) -> LessonSummary:
         gains = {topic.kind: topic.habit.gain for topic in self.topics}
-        return Summary(snake=self.snake, games=len(self.results), gains=gains)
+        return LessonSummary(snake=self.snake, games=len(self.results), gains=gains)
 
     def document(self) -> dict[str, Any]:
         endings = Counter(result.ending for result in self.results)

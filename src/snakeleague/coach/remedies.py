@@ -27,7 +27,7 @@ def _least(moves: Moves, measure: Callable[[Prospect], float]) -> Moves:
     return {move: prospect for move, prospect in moves.items() if measure(prospect) == least}
 
 
-class Choice(NamedTuple):
+class SafeMoves(NamedTuple):
     """A snake's safe moves, and what the rules ask about the snake itself."""
 
     safe: Moves

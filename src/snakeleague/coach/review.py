@@ -9,7 +9,7 @@ from snakeleague.coach.lines import play_line
 from snakeleague.coach.moments import LUCK, Court, Glance, Hearing, Moment, suspicion
 from snakeleague.coach.outlook import Outlook
 from snakeleague.coach.position import UNKNOWN, alive
-from snakeleague.coach.remedies import Choice
+from snakeleague.coach.remedies import SafeMoves
 from snakeleague.coach.story import Story
 from snakeleague.records.reviews import Kind, Mistake, Review
 
@@ -33,7 +33,7 @@ def kind_of(board: Board, moment: Moment) -> Kind:
     """Name the rule that would have changed an error into a move that is clearly better."""
     enough = moment.after_played + moment.cost / 2
     good = [move for move, score in moment.scores.items() if score >= enough]
-    return LAPSES.get(moment.kind) or Choice.of(board, moment.snake).kind_of(moment.played, good)
+    return LAPSES.get(moment.kind) or SafeMoves.of(board, moment.snake).kind_of(moment.played, good)
 
 
 def _mistake(story: Story, moment: Moment, simulations: int) -> Mistake:

@@ -2,12 +2,11 @@
 
 import contextlib
 import importlib
+import json
 import os
-import pickle
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numba
@@ -20,41 +19,51 @@ _MOST_PROCESSES = 4
 """Each takes about 300 MB, and more would find too little to do."""
 
 
-@contextlib.contextmanager
-def compiling_ahead(calls: Sequence[Call], spare_cores: int) -> Iterator[None]:
-    """Have other processes compile these calls, in this order, while the block runs.
-
-    The block compiles as usual whatever it needs before they get to it, so they may safely fail.
-    """
+def _missing(calls: Iterable[Call]) -> list[tuple[Kernel, Any]]:
     signed = {(kernel, tuple(map(numba.typeof, args))): None for kernel, args in calls}
-    missing = [
+    return [
         (kernel, signature)
         for kernel, signature in signed
         if signature not in kernel.overloads and not kernel.cache.holds(signature)
     ]
+
+
+@contextlib.contextmanager
+def compiling_ahead(
+    listing: Callable[..., Iterable[Call]], *arguments: object, spare_cores: int
+) -> Iterator[None]:
+    """Have other processes compile the calls of `listing(*arguments)` while the block runs.
+
+    They import that function, and get its arguments as JSON. The block compiles as usual whatever
+    it needs before they get to it, so they may safely fail.
+    """
+    missing = _missing(listing(*arguments))
+    orders = json.dumps([listing.__module__, listing.__name__, arguments])
     with contextlib.ExitStack() as stack:
         backlog.extend(missing)
         stack.callback(backlog.clear)
         with contextlib.suppress(OSError):
             for _ in range(min(spare_cores, len(missing), _MOST_PROCESSES)):
-                process = stack.enter_context(_start(missing))
+                process = stack.enter_context(_start(orders))
                 stack.callback(process.kill)
         yield
 
 
-def _start(missing: list[tuple[Kernel, Any]]) -> subprocess.Popen[bytes]:
-    with tempfile.TemporaryFile() as orders:
-        pickle.dump([(each.__module__, each.__name__, types) for each, types in missing], orders)
-        orders.seek(0)
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            stdin=orders,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
+def _start(orders: str) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, orders],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def _follow(orders: str) -> None:
+    module, name, arguments = json.loads(orders)
+    for kernel, signature in _missing(getattr(importlib.import_module(module), name)(*arguments)):
+        kernel.compile_if_unclaimed(signature)
 
 
 if __name__ == "__main__":
-    for module, name, signature in pickle.load(sys.stdin.buffer):
-        getattr(importlib.import_module(module), name).compile_if_unclaimed(signature)
+    _follow(sys.argv[1])

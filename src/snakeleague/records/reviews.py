@@ -36,7 +36,7 @@ ANY, ALWAYS = "any", "always"
 """They stand for all kinds together, and for all situations."""
 
 
-class Tally(msgspec.Struct, array_like=True, frozen=True):
+class RuleTally(msgspec.Struct, array_like=True, frozen=True):
     """The choices of one game in which a rule had a say."""
 
     cases: int = 0
@@ -55,11 +55,11 @@ class Tally(msgspec.Struct, array_like=True, frozen=True):
         )
 
 
-Tallies = dict[str, dict[str, Tally]]
+Tallies = dict[str, dict[str, RuleTally]]
 """These are by kind, and then by situation."""
 
 
-class Estimate(msgspec.Struct, frozen=True):
+class Measured(msgspec.Struct, frozen=True):
     value: float
     margin: float | None
     """Half of its 95% interval. One game gives none."""
@@ -120,14 +120,14 @@ class Review(msgspec.Struct, kw_only=True):
         return {self.snake, *(each.body["you"].get("name") for each in self.mistakes)} - {"", None}
 
 
-class Summary(msgspec.Struct, kw_only=True):
+class LessonSummary(msgspec.Struct, kw_only=True):
     """What a later review is compared with."""
 
     format: str = LESSON_FORMAT
     version: int = LESSON_VERSION
     snake: str
     games: int
-    gains: dict[Kind, Estimate]
+    gains: dict[Kind, Measured]
     """The places a game that each kind's remedy would gain."""
 
 
@@ -180,13 +180,13 @@ def write_review(folder: Path, key: str, review: Review) -> None:
     write_whole(folder / REVIEWS / f"{key}.json", msgspec.json.encode(review))
 
 
-def read_summary(folder: Path) -> Summary:
+def read_summary(folder: Path) -> LessonSummary:
     if not (folder / LESSON).is_file():
         raise SnakeleagueError(
             f"{folder} has no {LESSON} to compare with; run `coach` on its games to write one"
         )
-    return read_versioned(folder / LESSON, Summary, LESSON_FORMAT, LESSON_VERSION)
+    return read_versioned(folder / LESSON, LessonSummary, LESSON_FORMAT, LESSON_VERSION)
 
 
-def write_summary(folder: Path, summary: Summary) -> None:
+def write_summary(folder: Path, summary: LessonSummary) -> None:
     write_whole(folder / LESSON, msgspec.json.encode(summary))

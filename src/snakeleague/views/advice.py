@@ -8,7 +8,7 @@ from typing import NamedTuple
 from snakeleague.coach.habits import EARLY, LATE, Habit
 from snakeleague.coach.remedies import ENOUGH_LEAD, HUNGRY
 from snakeleague.coach.room import BESIDE
-from snakeleague.records.reviews import ALWAYS, Estimate, Kind
+from snakeleague.records.reviews import ALWAYS, Kind, Measured
 
 
 class Advice(NamedTuple):
@@ -132,7 +132,7 @@ SITUATIONS: dict[str, dict[str, str]] = {
 _PHRASES = {name: phrase for facet in SITUATIONS.values() for name, phrase in facet.items()}
 
 
-def with_margin(estimate: Estimate, style: str = "z.2f") -> str:
+def with_margin(estimate: Measured, style: str = "z.2f") -> str:
     margin = "" if estimate.margin is None else f" ± {estimate.margin:{style.lstrip('+')}}"
     return f"{estimate.value:{style}}{margin}"
 

@@ -14,7 +14,6 @@ from snakeleague.battlesnake.api.bodies import Scene, blank_snakes
 from snakeleague.battlesnake.api.coordinates import (
     XY,
     body_of,
-    copy_chance,
     food_of,
     hazards_of,
     record_of,
@@ -160,12 +159,6 @@ class Board:
         simulator = self.simulator(spawn=bool(spawn))
         simulator.step(numbers)
         return type(self)(self.rules, simulator.states, self._game, self.entrants)
-
-    def step_like(self, moves: Mapping[str, object], real: Self) -> Self:
-        """Play a turn, and take its new food and royale zone from the `real` next position."""
-        other = self.step(moves, spawn=False)
-        copy_chance(other._states[0], self._states[0], real._states[0])
-        return other
 
     def to_request(self, snake_id: str) -> dict[str, Any]:
         """The body that the official engine would send to a snake, which may be dead."""

@@ -156,15 +156,6 @@ def food_of(g: np.void) -> list[XY]:
     return [(x - 1, y - 1) for y, row in rows if row for x in range(ROW) if row >> x & 1]
 
 
-def copy_chance(g: np.void, before: np.void, real: np.void) -> None:
-    """Give `g` what chance gave `real`, if it has room. Both positions follow `before`."""
-    taken = {xy for i in range(g["snakes"]) if g["cause"][i] == ALIVE for xy in body_of(g, i)}
-    _mark(g["food"], [*food_of(g), *(set(food_of(real)) - set(food_of(before)) - taken)])
-    if g["royale"] and not g["snail"]:
-        for field in ("hazards", "hazardous", "safe"):
-            g[field] = real[field]
-
-
 def hazards_of(g: np.void) -> list[XY]:
     """List each hazard once per copy. Pending snail trails lie one board height up."""
     copies = g["hazards"]

@@ -19,6 +19,7 @@ from snakeleague.errors import SnakeleagueError, check_range
 from snakeleague.games import Game, load_game
 from snakeleague.jit.random import mix, to_unit
 from snakeleague.players.resolver import MAX_ENTRANTS, Identity
+from snakeleague.system.text import plural
 
 MAX_GAMES, MAX_LINEUPS = 1_000_000, 100_000
 MAX_TURNS, MAX_TIMEOUT = 20_000, 600_000
@@ -56,7 +57,7 @@ class OtherGame(msgspec.Struct, frozen=True):
 
     @property
     def caption(self) -> str:
-        return f"{self.factory}, {self.seats} seats"
+        return f"{self.factory}, {plural(self.seats, 'seat')}"
 
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
@@ -149,7 +150,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         check_range("the number of games", games, 1, MAX_GAMES)
         if games * self.lineups > MAX_GAMES:
             raise SnakeleagueError(
-                f"{games:,} games for each of {self.lineups:,} line-ups are past the limit of "
+                f"{games:,} games for each of {plural(self.lineups, 'line-up')} are past the limit of "
                 f"{MAX_GAMES:,} in all"
             )
         return games * self.lineups
