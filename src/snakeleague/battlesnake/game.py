@@ -1,6 +1,6 @@
 """Battlesnake as a `Game`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -14,9 +14,10 @@ from snakeleague.battlesnake.engine.settings import Rules, Settings
 from snakeleague.battlesnake.levels import LEVELS, LevelAgent
 from snakeleague.battlesnake.players import PLAYER_KINDS
 from snakeleague.battlesnake.search import Search
+from snakeleague.battlesnake.unroll import CompiledUnroller
 from snakeleague.games import Encoding, Game
 from snakeleague.games.protocol import Mirror
-from snakeleague.players.protocol import RatedLevel
+from snakeleague.players.protocol import Agent, RatedLevel
 
 
 class Battlesnake(Game):
@@ -55,6 +56,10 @@ class Battlesnake(Game):
         states = blank_states(self.rules, self.seats, games)
         table = RewardTable.of(self.settings.rewards, self.seats)
         return Simulator(self.rules, states, self.settings.turn_limit, table, self._extra)
+
+    def unroller(self, agents: Mapping[int, Agent]) -> CompiledUnroller | None:
+        """Compiled code cannot call the user's own reward."""
+        return None if self._extra else CompiledUnroller.of(agents)
 
     def mirror(self, encoder: str) -> Mirror | None:
         """Return how to mirror an observation, or None if both images are encoded alike."""

@@ -183,6 +183,10 @@ class Game(Protocol):
         """Return a symmetry of this encoder's observations, which training on search uses."""
         return None
 
+    def unroller(self, agents: Mapping[int, Any]) -> Any:
+        """Return an `Unroller` that plays many turns of these players in one call, or None."""
+        return None
+
     def __hash__(self) -> int:
         """What has been worked out about a game is kept for that very object."""
         return id(self)

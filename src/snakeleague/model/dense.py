@@ -23,12 +23,11 @@ def padded(width: int) -> int:
     return -(-width // FLOAT_LANES) * FLOAT_LANES
 
 
-def aligned(values: Array) -> Array:
-    """A copy that starts on a cache line. Loads that straddle two take twice as long."""
-    room = np.empty(len(values) + 64, values.dtype)
-    copy = room[-room.ctypes.data % 64 // room.itemsize :][: len(values)]
-    copy[:] = values
-    return copy
+def aligned(*parts: Array) -> Array:
+    """Join arrays in one that starts on a cache line. A load across two takes twice as long."""
+    length = sum(map(len, parts))
+    room = np.empty(length + 64, parts[0].dtype)
+    return np.concatenate(parts, out=room[-room.ctypes.data % 64 // room.itemsize :][:length])
 
 
 class DenseStack(NamedTuple):
@@ -49,7 +48,7 @@ class DenseStack(NamedTuple):
             table[0, : len(bias)] = bias
             table[1 : 1 + len(weight), : len(bias)] = weight * (1 if index else input_scale)
             parts.append(table.reshape(len(table), -1, FLOAT_LANES).swapaxes(0, 1).ravel())
-        return cls(aligned(np.concatenate(parts)), np.array(widths, np.int64))
+        return cls(aligned(*parts), np.array(widths, np.int64))
 
     def forward(self, inputs: NDArray[Any], outputs: NDArray[np.float32]) -> None:
         """Fill [N, outputs] from [N, inputs]."""

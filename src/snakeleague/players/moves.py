@@ -30,7 +30,7 @@ class Choices(NamedTuple):
 
 
 @kernel
-def _pick(
+def pick_actions(
     outputs: Array,
     moves: Array,
     epsilon: Array,
@@ -93,7 +93,7 @@ def _play_policies(
         policy.network.forward(view.features[rows], outputs[rows])
         epsilon[rows] = -1 if policy.greedy else policy.epsilon
     action, log_probability = np.empty(len(slots), np.int16), np.empty(len(slots), np.float32)
-    _pick(outputs, view.moves, epsilon, noise.take(slots), action, log_probability)
+    pick_actions(outputs, view.moves, epsilon, noise.take(slots), action, log_probability)
     probabilities, value = outputs[:, :actions], outputs[:, actions]
     for (policy, own), rows in zip(group, spans, strict=True):
         if policy.planner:

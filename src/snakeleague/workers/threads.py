@@ -65,5 +65,16 @@ class Workers:
         """Apply `work` to each item, and return the results in the items' order."""
         return [work(items[0])] if len(items) == 1 else list(self._pool.map(work, items))
 
+    def both(self, one: Callable[[], Item], other: Callable[[], Result]) -> tuple[Item, Result]:
+        """Call two functions on this machine, and at once unless they would share one core.
+
+        Only the first may use `map`. Both have ended when this returns or raises.
+        """
+        if self.cores == 1 and not self.remote:
+            return one(), other()
+        with ThreadPoolExecutor(1, thread_name_prefix="snakeleague") as thread:
+            later = thread.submit(other)
+            return one(), later.result()
+
 
 THREADS = Workers()

@@ -33,14 +33,14 @@ def _report(g: State, status: Status, game: int, turn_limit: int) -> None:
 
 
 @kernel
-def _reset(states: Array, status: Status, games: Array, seeds: Array, turn_limit: int) -> None:
+def reset_games(states: Array, status: Status, games: Array, seeds: Array, turn_limit: int) -> None:
     for row in range(len(games)):
         start(states[games[row]], seeds[row])
         _report(states[games[row]], status, games[row], turn_limit)
 
 
 @kernel
-def _step(
+def step_games(
     states: Array,
     status: Status,
     moves: Array,
@@ -96,7 +96,7 @@ class Simulator(Batch):
         self.rules, self.states, self.turn_limit = rules, states, turn_limit
         self.positions = Positions(rules, states)
         self.status = Status.blank(len(states), self.positions.snakes)
-        self._table = rewards or RewardTable.of(Rewards(), self.positions.snakes)
+        self.table = rewards or RewardTable.of(Rewards(), self.positions.snakes)
         self._extra, self._spawn = extra, spawn
 
     def resumed(self) -> Self:
@@ -106,7 +106,7 @@ class Simulator(Batch):
         return self
 
     def reset(self, games: Indices, seeds: NDArray[np.uint64]) -> None:
-        _reset(self.states, self.status, plain(games), seeds, self.turn_limit)
+        reset_games(self.states, self.status, plain(games), seeds, self.turn_limit)
 
     def observe(self, encoder: str, games: Indices, seats: Indices) -> View:
         values, moves = encoders.encoder_named(encoder).encode(self.positions, games, seats)
@@ -128,8 +128,8 @@ class Simulator(Batch):
     def step(self, moves: Moves) -> NDArray[np.float32]:
         rewards, moved = np.zeros(self.status.live.shape, np.float32), self.status.acting.copy()
         before = Positions(self.rules, copied(self.states)) if self._extra else self.positions
-        rules = self._spawn, self.turn_limit, self._table
-        _step(self.states, self.status, moves.astype(np.int8), *rules, rewards)
+        rules = self._spawn, self.turn_limit, self.table
+        step_games(self.states, self.status, moves.astype(np.int8), *rules, rewards)
         if self._extra:
             rewards += extra_rewards(self._extra, before, self.positions, moved)
         return rewards

@@ -8,6 +8,7 @@ import jax.numpy as jnp
 from snakeleague.games import Encoding
 from snakeleague.model import Shape
 from snakeleague.model.trunks import Ops, Trunk
+from snakeleague.training.learn.matrices import product
 
 Parameters = Mapping[str, jax.Array]
 
@@ -26,5 +27,6 @@ def forward(
     if trunk:
         x = trunk.forward(ops, x.reshape(-1, *encoding.shape))
     for name in shape.dense_layers:
-        x = ops.layer(name, x) if name == "head" else ops.relu(ops.layer(name, x))
+        x = product(x, weights[f"{name}.weight"]) + weights[f"{name}.bias"]
+        x = x if name == "head" else ops.relu(x)
     return x

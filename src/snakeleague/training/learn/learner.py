@@ -16,9 +16,10 @@ from snakeleague.games import Encoding
 from snakeleague.model import Network, Shape
 from snakeleague.model.trunks import Trunk
 from snakeleague.training.learn import device
-from snakeleague.training.learn.columns import taken
+from snakeleague.training.learn.columns import narrowed, taken
 from snakeleague.training.learn.forward import Parameters, forward
 from snakeleague.training.learn.losses import Loss, Prediction, diagnostics, outcome_loss
+from snakeleague.training.learn.matrices import orthogonalised
 from snakeleague.training.learn.settings import LearnSettings, Scheduled
 
 _MUON_RATE = 10
@@ -41,8 +42,9 @@ def _optimizer(learning: LearnSettings) -> Any:
     if learning.optimizer == "adam":
         return optax.chain(clip, adam, decay)
     axes = functools.partial(jax.tree.map, lambda _: optax.contrib.MuonDimensionNumbers())
-    orthogonal = optax.contrib.scale_by_muon(ns_steps=4, beta=0.9, weight_dimension_numbers=axes)
-    muon = optax.chain(orthogonal, decay, optax.scale(_MUON_RATE))
+    momentum = optax.contrib.scale_by_muon(ns_steps=0, beta=0.9, weight_dimension_numbers=axes)
+    orthogonal = optax.stateless_with_tree_map(lambda update, _: orthogonalised(update))
+    muon = optax.chain(momentum, orthogonal, decay, optax.scale(_MUON_RATE))
 
     def labels(weights: Parameters) -> dict[str, str]:
         return {name: "muon" if fnmatch(name, "dense*.weight") else "adam" for name in weights}
@@ -110,7 +112,7 @@ def _minibatches(samples: Any, dense: bool) -> Callable[[NDArray[np.intp]], _Min
     def take(rows: NDArray[np.intp]) -> _Minibatch:
         part = taken(samples, rows)
         if inputs is not None:
-            part = part._replace(features=part.features.take(inputs, 1))
+            part = part._replace(features=narrowed(part.features, inputs))
         return _Minibatch(part, inputs=inputs)
 
     return take

@@ -92,14 +92,14 @@ class Shard:
             self.seating[games], self.playing[games] = lineup.deal(rng, len(games)), True
             self.batch.reset(games, rng.integers(2**64, size=len(games), dtype=np.uint64))
 
-    def _bootstrap(
+    def bootstrap(
         self,
         network: Network,
         games: Indices,
         going_on: NDArray[np.bool_],
         last: NDArray[np.float32],
     ) -> NDArray[np.float32]:
-        """The critic never sees a seat that waits for its turn, so that keeps its `last` value."""
+        """Ask the critic. It never sees a seat that waits, so that keeps its `last` value."""
         status, bootstrap = self.batch.status, last[games] * going_on[games, :, None]
         seen = status.acting[games] | status.over[games, None]
         rows, seats = (going_on[games] & seen).nonzero()
@@ -155,17 +155,24 @@ class Shard:
                     Episodes(self.seating[ended], status.score[ended], status.turn[ended])
                 )
             stopped = np.arange(len(moves)) if len(steps) + 1 == horizon else ended
-            bootstrap = self._bootstrap(learner.network, stopped, going_on, values)
+            bootstrap = self.bootstrap(learner.network, stopped, going_on, values)
             steps.append(Step(choices, rewards, stopped, bootstrap))
         return Rollout(steps, joined(episodes), decisions)
+
+
+Play = Callable[[Shard, np.random.Generator], Rollout[Step]]
 
 
 class Actors:
     """All games of a trainer, in shards that the workers play side by side."""
 
     def __init__(self, game: Game, games: int, shards: int, workers: Workers, opening: int) -> None:
-        self.workers, self._opening = workers, opening
+        self.game, self.workers, self.opening = game, workers, opening
         self._shards = [Shard(game, len(part)) for part in np.array_split(range(games), shards)]
+
+    def how_to_play(self, learner: Policy, lineup: Lineup, horizon: int) -> Play:
+        opening = self.opening  # A remote worker is sent all that the function refers to.
+        return lambda shard, rng: shard.roll_out(learner, lineup, horizon, rng, opening)
 
     def collect(
         self,
@@ -176,11 +183,11 @@ class Actors:
         rng: np.random.Generator,
     ) -> Rollout[Turn]:
         """Play on. Each worker turns its own steps into `targets`, which are far smaller."""
-        opening = self._opening  # A remote worker is sent all that `work` refers to.
+        play = self.how_to_play(learner, lineup, horizon)
 
         def work(job: tuple[Shard, np.random.Generator]) -> tuple[Shard, Rollout[Turn]]:
             shard, rng = job
-            steps, episodes, decisions = shard.roll_out(learner, lineup, horizon, rng, opening)
+            steps, episodes, decisions = play(shard, rng)
             return shard, Rollout(targets(steps, rng), episodes, decisions)
 
         jobs = list(zip(self._shards, rng.spawn(len(self._shards)), strict=True))

@@ -78,6 +78,10 @@ class LearnSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     shards: Annotated[int, msgspec.Meta(ge=1, le=1024)] = 1
     """Groups of games, each played on one thread with its own random numbers. A run has
     one for each core."""
+    overlap: bool = True
+    """Learn from each rollout while the next is played, so that no core waits."""
+    quantised: bool = True
+    """Play with 8-bit copies of the networks, many turns in one call, where the game can."""
     minibatch: Annotated[int, msgspec.Meta(ge=0, le=2**20)] = 2048
     """Samples per gradient step. With 0, all of an iteration's."""
     epochs: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1

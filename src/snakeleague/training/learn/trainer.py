@@ -17,7 +17,8 @@ from snakeleague.training.learn.learner import Learner
 from snakeleague.training.learn.losses import loss_named
 from snakeleague.training.learn.rollout import Actors, Episodes, Lineup, Rollout
 from snakeleague.training.learn.settings import Elapsed, LearnSettings, Scheduled
-from snakeleague.training.learn.targets import advantage_targets
+from snakeleague.training.learn.targets import Samples, advantage_targets
+from snakeleague.training.learn.unrolled import UnrolledActors
 from snakeleague.workers import THREADS, Workers
 
 
@@ -60,17 +61,41 @@ class Trainer(Phase):
         self, game: Game, network: Network, learning: LearnSettings, workers: Workers = THREADS
     ) -> None:
         self.learner = Learner(network, learning, loss_named(learning.loss or learning.algorithm))
-        self.actors = Actors(game, learning.games, learning.shards, workers, learning.opening)
+        actors = UnrolledActors if learning.quantised else Actors
+        self.actors = actors(game, learning.games, learning.shards, workers, learning.opening)
+        self._waiting: Samples | None = None
+        """With `overlap`, the samples of the last rollout, for the next update."""
 
     def iterate(self, lineup: Lineup, elapsed: Elapsed, rng: np.random.Generator) -> Iteration:
-        learning = self.learner.learning
+        learning, workers = self.learner.learning, self.actors.workers
         scheduled = learning.at(elapsed)
-        network = self.network if self.actors.workers.remote else for_rollouts(self.network)
+        network = self.network if workers.remote else for_rollouts(self.network)
         policy = Policy(network, greedy=False, epsilon=scheduled.epsilon)
         targets = functools.partial(advantage_targets, learning)
-        rollout = self.actors.collect(policy, lineup, learning.horizon, targets, rng)
-        samples = joined(rollout.steps)
-        critic = {"explained_variance": samples.explained_variance()} if learning.has_critic else {}
-        samples = samples.normalized() if learning.normalize else samples
-        losses = self.learner.update(samples, scheduled, rng)
-        return Iteration.of(rollout, losses | critic, scheduled)
+
+        def play() -> tuple[Rollout[Samples], Samples]:
+            rollout = self.actors.collect(policy, lineup, learning.horizon, targets, rng)
+            return rollout, joined(rollout.steps)
+
+        def learn(samples: Samples) -> dict[str, float]:
+            explained = samples.explained_variance()
+            samples = samples.normalized() if learning.normalize else samples
+            losses = self.learner.update(samples, scheduled, rng)
+            return losses | {"explained_variance": explained} if learning.has_critic else losses
+
+        if (waiting := self._waiting) is None:
+            rollout, samples = play()
+            losses = learn(samples)
+        else:
+            (rollout, samples), losses = workers.both(play, lambda: learn(waiting))
+        self._waiting = samples if learning.overlap else None
+        return Iteration.of(rollout, losses, scheduled)
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        waiting = self._waiting._asdict() if self._waiting else {}
+        return super().arrays() | {f"waiting/{name}": array for name, array in waiting.items()}
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        super().restore(arrays)
+        if "waiting/weight" in arrays:
+            self._waiting = Samples(*(arrays[f"waiting/{name}"] for name in Samples._fields))

@@ -1,0 +1,254 @@
+"""A whole rollout in one kernel, with 8-bit networks: Battlesnake's `Unroller`.
+
+Each game is played through all the turns before the next one begins. Its record then stays in the
+cache, and the processor learns the branches of its floods.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple, Self, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from snakeleague.battlesnake.encoders import COMPILED, CompiledEncoder
+from snakeleague.battlesnake.engine.batch import Simulator, reset_games, step_games
+from snakeleague.battlesnake.engine.rewards import RewardTable
+from snakeleague.battlesnake.engine.territory import ACTIONS
+from snakeleague.games import Batch, Status
+from snakeleague.jit import inline, kernel
+from snakeleague.jit.calls import address_of, call_at
+from snakeleague.jit.records import Array
+from snakeleague.model.dense import aligned
+from snakeleague.model.quantised import Activations, QuantisedStack, evaluate
+from snakeleague.players import Agent, Policy
+from snakeleague.players.moves import pick_actions
+from snakeleague.players.turns import Chance, Decisions, History
+
+
+class _Players(NamedTuple):
+    """Several networks, one after another. The watched player has the lowest number."""
+
+    stacks: QuantisedStack
+    starts: Array
+    """[players + 1, 3] where each one's weights, floats and widths begin."""
+    epsilon: Array
+    """[players] as for `pick_actions`."""
+    places: Array
+    """[number - watched] a player's row in those two."""
+    watched: int
+
+    @classmethod
+    def of(cls, policies: Mapping[int, Policy]) -> Self:
+        numbers = np.array([*policies])
+        places = np.zeros(np.ptp(numbers) + 1, np.intp)
+        places[numbers - numbers.min()] = np.arange(len(numbers))
+        stacks = [policy.network.quantised for policy in policies.values()]
+        joined = [aligned(*parts) for parts in zip(*stacks, strict=True)]
+        starts = np.cumsum([[0, 0, 0], *([*map(len, stack)] for stack in stacks)], 0)
+        epsilon = np.array([-1 if p.greedy else p.epsilon for p in policies.values()], np.float64)
+        for array in *joined, starts, epsilon, places:
+            array.flags.writeable = False  # So they reach a Ray worker, which has the same kernel.
+        return cls(QuantisedStack(*joined), starts, epsilon, places, int(numbers.min()))
+
+
+class _Kernels(NamedTuple):
+    """The addresses of those that play a turn when Python calls them one by one."""
+
+    reset: int
+    encode: int
+    pick: int
+    step: int
+
+
+_KNOWN: dict[tuple[CompiledEncoder, np.dtype[np.void]], _Kernels] = {}
+
+
+class _Scratch(NamedTuple):
+    work: Activations
+    notes: Array
+    records: Array
+    """[T, N] the same bytes as the decisions' features, in the encoder's own type."""
+    rows: Array
+    """[1, S] each seat's row among the turn's decisions, or -1."""
+    epsilon: Array
+    noise: Array
+    """[N] for each of those rows."""
+    moves: Array
+    """[1, S]"""
+    first: Array
+    """The one index 0."""
+
+
+@inline
+def _assign_rows(
+    acting: Array, seating: Array, watched: int, rows: Array, counts: Array, turn: int
+) -> int:
+    """Give each acting seat a row, and return the end of those rows.
+
+    The watched player's come first. The others are not counted, so the next game writes over them.
+    """
+    for seat in range(len(seating)):
+        rows[0, seat] = counts[turn] if acting[seat] and seating[seat] == watched else -1
+        counts[turn] += rows[0, seat] >= 0
+    stop = int(counts[turn])
+    for seat in range(len(seating)):
+        if acting[seat] and seating[seat] != watched:
+            rows[0, seat] = stop
+            stop += 1
+    return stop
+
+
+@inline
+def _stack(players: _Players, place: int) -> QuantisedStack:
+    (weights, floats, widths), starts = players.stacks, players.starts
+    own_widths = widths[starts[place, 2] : starts[place + 1, 2]]
+    return QuantisedStack(weights[starts[place, 0] :], floats[starts[place, 1] :], own_widths)
+
+
+@kernel
+def _unroll(
+    kernels: _Kernels,
+    players: _Players,
+    states: Array,
+    status: Status,
+    turn_limit: int,
+    table: RewardTable,
+    seating: Array,
+    playing: Array,
+    chance: Chance,
+    made: Decisions,
+    history: History,
+    scratch: _Scratch,
+) -> None:
+    seats, rows = seating.shape[1], scratch.rows
+    for game in range(len(states)):
+        one = slice(game, game + 1)
+        state, (acting, live, score, over, age) = states[one], status
+        own = Status(acting[one], live[one], score[one], over[one], age[one])
+        for turn in range(len(made.counts)):
+            if not playing[game]:
+                for seat in range(seats):
+                    seating[game, seat] = chance.deals[turn, game, seat]
+                seed = chance.seeds[turn][one]
+                call_at(kernels.reset, (state, own, scratch.first, seed, turn_limit))
+
+            start, features, moves = made.counts[turn], made.features[turn], made.moves[turn]
+            stop = _assign_rows(
+                acting[game], seating[game], players.watched, rows, made.counts, turn
+            )
+            for row in range(start, stop):
+                for index in range(features.shape[1]):
+                    features[row, index] = 0
+            call_at(kernels.encode, (state, scratch.notes, rows, scratch.records[turn], moves))
+
+            outputs, action = made.outputs[turn], made.action[turn]
+            for seat in range(seats):
+                row = rows[0, seat]
+                if row >= 0:
+                    place = players.places[seating[game, seat] - players.watched]
+                    evaluate(_stack(players, place), features[row], scratch.work)
+                    for index in range(outputs.shape[1]):
+                        outputs[row, index] = scratch.work.outputs[index]
+                    made.slots[turn, row] = game * seats + seat
+                    scratch.epsilon[row] = players.epsilon[place]
+                    scratch.noise[row] = chance.noise[turn, game, seat]
+            new = slice(start, stop)
+            given = outputs[new], moves[new], scratch.epsilon[new], scratch.noise[new]
+            call_at(kernels.pick, (*given, action[new], made.log_probability[turn][new]))
+
+            for seat in range(seats):
+                row = rows[0, seat]
+                scratch.moves[0, seat] = moves[row, action[row]] if row >= 0 else 0
+            rewards = history.rewards[turn][one]
+            call_at(kernels.step, (state, own, scratch.moves, True, turn_limit, table, rewards))
+
+            playing[game], history.turn[turn, game] = False, age[game]
+            for seat in range(seats):
+                history.seating[turn, game, seat] = seating[game, seat]
+                history.acted[turn, game, seat] = rows[0, seat] >= 0
+                history.live[turn, game, seat] = live[game, seat]
+                history.score[turn, game, seat] = score[game, seat]
+                playing[game] |= live[game, seat] and seating[game, seat] == players.watched
+
+
+def _kernels_for(
+    batch: Simulator, encoder: CompiledEncoder, made: Decisions, scratch: _Scratch
+) -> _Kernels:
+    """Find the kernels for arguments of the types that `_unroll` gives them. That is slow."""
+    if (key := (encoder, batch.states.dtype)) not in _KNOWN:
+        games, limit = (batch.states, batch.status), batch.turn_limit
+        seeds, rewards = np.zeros(1, np.uint64), np.zeros((1, 1), np.float32)
+        seen = scratch.notes, scratch.rows, scratch.records[0], made.moves[0]
+        given = made.outputs[0], made.moves[0], scratch.epsilon, scratch.noise
+        _KNOWN[key] = _Kernels(
+            reset=address_of(reset_games, *games, scratch.first, seeds, limit),
+            encode=address_of(encoder.kernel, batch.states, *seen),
+            pick=address_of(pick_actions, *given, made.action[0], made.log_probability[0]),
+            step=address_of(step_games, *games, scratch.moves, True, limit, batch.table, rewards),
+        )
+    return _KNOWN[key]
+
+
+class CompiledUnroller:
+    """It moves for the MLPs that do not search, and that share the watched one's encoder."""
+
+    def __init__(self, policies: Mapping[int, Policy]) -> None:
+        self._players, self._numbers = _Players.of(policies), set(policies)
+        watched = policies[min(policies)].network
+        self._encoder, self._outputs = watched.encoding.name, ACTIONS + watched.shape.estimates
+
+    @classmethod
+    def of(cls, agents: Mapping[int, Agent]) -> Self | None:
+        """Make one, if it can move for the watched player. That has the lowest number."""
+        watched = cast(Policy, agents[min(agents)])
+        policies = {
+            number: agent
+            for number, agent in agents.items()
+            if isinstance(agent, Policy)
+            and not (agent.planner or agent.network.trunk)
+            and agent.network.encoding == watched.network.encoding
+        }
+        usable = min(agents) in policies and watched.network.encoding.name in COMPILED
+        return cls(policies) if usable else None
+
+    def can_play(self, batch: Batch, players: Collection[int], turns: int) -> bool:
+        oldest = int(batch.status.turn.max(initial=0, where=~batch.status.over))
+        in_time = oldest + turns < cast(Simulator, batch).turn_limit
+        return in_time and self._numbers.issuperset(players)
+
+    def play(
+        self, batch: Batch, seating: NDArray[np.int32], playing: NDArray[np.bool_], chance: Chance
+    ) -> tuple[Decisions, History]:
+        simulator, encoder = cast(Simulator, batch), COMPILED[self._encoder]
+        shape, rows = chance.noise.shape, (len(chance.noise), seating.size)
+        made = Decisions(
+            counts=np.zeros(rows[0], np.intp),
+            slots=np.empty(rows, np.intp),
+            features=np.empty((*rows, encoder.features.itemsize), np.int8),
+            moves=np.empty((*rows, ACTIONS), np.int8),
+            action=np.empty(rows, np.int16),
+            log_probability=np.empty(rows, np.float32),
+            outputs=np.zeros((*rows, self._outputs), np.float32),
+        )
+        history = History(
+            seating=np.empty(shape, np.int32),
+            acted=np.empty(shape, np.bool_),
+            rewards=np.empty(shape, np.float32),
+            live=np.empty(shape, np.bool_),
+            score=np.empty(shape, np.float32),
+            turn=np.empty(shape[:2], np.int32),
+        )
+        scratch = _Scratch(
+            work=Activations.new(),
+            notes=simulator.positions.notes(encoder.notes),
+            records=made.features.reshape(rows[0], -1).view(encoder.features),
+            rows=np.empty((1, shape[2]), np.int32),
+            epsilon=np.empty(rows[1]),
+            noise=np.empty(rows[1]),
+            moves=np.empty((1, shape[2]), np.int8),
+            first=np.zeros(1, np.intp),
+        )
+        kernels = _kernels_for(simulator, encoder, made, scratch)
+        games = simulator.states, batch.status, simulator.turn_limit, simulator.table
+        _unroll(kernels, self._players, *games, seating, playing, chance, made, history, scratch)
+        return made, history
