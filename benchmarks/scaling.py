@@ -1,82 +1,209 @@
-"""What do Ray workers deliver, and what travels? The cluster's nodes are on loopback.
+"""What would training gain from more cores, or from Ray? A model, from the times of its stages.
 
-PYTHONPATH=tests python benchmarks/scaling.py
+    python benchmarks/scaling.py
+    python benchmarks/scaling.py --search    # measures instead how search scales on Ray
 
-A shard is 128 duels for 32 turns, played by the champion alone, so one task's work is the same
-with any number of workers. Bytes are those of the task and its result as Ray serialises them.
+The stages of a run that starts from the champion are timed one after another on one core, and the
+update on two as well. Ray's cost for a task is timed with a worker on loopback. `modelled` says how
+they add up. It assumes equal cores that do not wait for memory, and leaves out the rated games.
+It needs Linux, to choose the cores.
 """
 
 import argparse
+import collections
+import contextlib
+import math
+import multiprocessing
+import os
+import sys
+import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import numpy as np
 
-from nodes import ray_nodes
-from snakeleague.battlesnake.champions import champion_for
-from snakeleague.battlesnake.engine.settings import Settings
-from snakeleague.battlesnake.game import Battlesnake
-from snakeleague.training.learn.rollout import LEARNER, Lineup
-from snakeleague.training.learn.search_trainer import SearchTrainer
-from snakeleague.training.learn.settings import Elapsed, LearnSettings, SearchSettings
-from snakeleague.training.learn.trainer import Trainer
-from snakeleague.workers.cluster import workers_at
+sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for its Ray cluster
 
-SHARDS, GAMES = 2, 128
+MODES = "standard", "duel"
+SHARDS, GAMES = 4, 128
+"""The default rollout, as a machine with four cores or more splits it."""
+WARM_UP, ITERATIONS = 6, 12
+BYTES_A_SECOND = 10e9 / 8
+"""Assumed for a cluster's network."""
 
 
-class Metered:
-    """Workers whose last job is timed and kept."""
+@contextlib.contextmanager
+def league_of(mode, workers, **learning):
+    from snakeleague.records.run import RunFolder
+    from snakeleague.training.recipes.run import open_league
 
-    remote = True
-
-    def __init__(self, workers):
-        self._workers, self.cores = workers, workers.cores
-
-    def map(self, work, items):
-        began = time.perf_counter()
-        results = self._workers.map(work, items)
-        self.seconds, self.travelled = time.perf_counter() - began, (work, items[0], results[0])
-        return results
+    settings = {"game": {"mode": mode}, "init": "champion", "iterations": 1000}
+    settings["learn"] = {"overlap": False, "max_kl": 0} | learning
+    settings["league"] = {"snapshot_every": 1000, "rating_games": 2}
+    with tempfile.TemporaryDirectory() as folder:
+        yield open_league(RunFolder(Path(folder)), settings, workers, None)
 
 
-def measure(trainer, workers, iterations):
-    """Per iteration: seconds of play, seconds on the driver, and decisions."""
+def medians(league, parts):
+    """Time each (object, method) in some iterations: by the clock, and in its own thread."""
+    spent, rows = collections.Counter(), []
+
+    def timed(name, function):
+        def call(*args):
+            began, used = time.perf_counter(), time.thread_time()
+            result = function(*args)
+            spent[name] += time.perf_counter() - began
+            spent[f"{name} thread"] += time.thread_time() - used
+            return result
+
+        return call
+
+    originals = [(owner, method, getattr(owner, method)) for owner, method in parts.values()]
+    for name, (owner, method, function) in zip(parts, originals, strict=True):
+        setattr(owner, method, timed(name, function))
+    iterate = timed("all", league.train().__next__)
+    for _ in range(WARM_UP + ITERATIONS):
+        spent.clear()
+        iterate()
+        rows.append(dict(spent))
+    for owner, method, function in originals:
+        setattr(owner, method, function)
+    return {name: np.median([row[name] for row in rows[WARM_UP:]]) for name in spent}
+
+
+def time_stages(mode):
+    from snakeleague.battlesnake import unroll
+    from snakeleague.training.recipes.sweep.plan import OneCore
+
+    with league_of(mode, OneCore(), shards=SHARDS) as league:
+        actors, learner = league.trainer.actors, league.trainer.learner
+        parts = {"kernel": (unroll, "_unroll"), "shards": (actors.workers, "map")}
+        parts |= {"play": (actors, "collect"), "update": (learner, "update")}
+        return medians(league, parts)
+
+
+def time_task(mode):
+    """Time one shard on a Ray worker, and count the bytes that travel for it."""
+    from nodes import ray_nodes
+    from snakeleague.workers.cluster import workers_at
+
+    with (
+        ray_nodes(1) as (cluster, _),
+        workers_at(cluster.address) as workers,
+        league_of(mode, workers, games=GAMES, shards=1) as league,
+    ):
+        from ray import cloudpickle
+
+        times, send = medians(league, {"task": (workers, "map")}), workers.map
+
+        def weigh(work, items):
+            results = send(work, items)
+            sizes = (len(cloudpickle.dumps(each)) for each in (work, items, results))
+            times["bytes"] = sum(sizes)
+            return results
+
+        workers.map = weigh
+        next(league.train())
+        return times
+
+
+def on_cores(count, function):
+    """Call a function for each mode in a new process, since JAX counts the cores only once."""
+    from snakeleague.system.caches import keep_gradient_steps
+
+    keep_gradient_steps()
+    cores, context = sorted(os.sched_getaffinity(0))[-count:], multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, os.sched_setaffinity, (0, cores)) as process:
+        return dict(zip(MODES, process.map(function, MODES), strict=True))
+
+
+def stages_of(one, two, ray):
+    """Return the seconds of each stage in an iteration of 512 games."""
+    unshared = min(max(2 * two["update"] - one["update"], one["update thread"]), one["update"])
+    return {
+        "compiled play": one["kernel"],
+        "Python in the shards": one["shards"] - one["kernel"],
+        "packing the networks": one["play"] - one["shards"],
+        "update": one["update"],
+        "of it, not shared among cores": unshared,
+        "the rest of the loop": one["all"] - one["play"] - one["update"],
+        "Ray: a task, there and back": ray["task"],
+        "Ray: of it, on the driver": ray["task thread"],
+        "Ray: its bytes at 10 Gbit/s": ray["bytes"] / BYTES_A_SECOND,
+    }
+
+
+def modelled(stages, cores, games=SHARDS * GAMES, workers=0):
+    """Return the decisions a second, as a multiple of one core's, and the stage that limits them.
+
+    Play and update overlap, so an iteration takes the longest of play, the update, and all the
+    work spread over the cores. The shards' Python runs in one thread at a time, after their
+    compiled play. The update follows Amdahl's law. The rest of the loop overlaps with nothing.
+    """
+    kernel, python, packing, update, unshared, rest, task, driver, wire = stages.values()
+    shards, scale = games // GAMES, games / (SHARDS * GAMES)
+    if workers:
+        play = math.ceil(shards / workers) * (task - driver) + shards * (driver + wire)
+        work = shards * driver + scale * update
+    else:
+        play = scale * (kernel / min(shards, cores) + python)
+        work = scale * (kernel + python + update)
+    limits = {
+        "play": packing + play,
+        "update": scale * (unshared + (update - unshared) / cores),
+        "cores": (packing + work) / cores,
+    }
+    limit, alone = max(limits, key=limits.get), kernel + python + packing + update + rest
+    return f"{scale * alone / (limits[limit] + scale * rest):.1f} ({limit})"
+
+
+def print_model():
+    times = on_cores(1, time_stages), on_cores(2, time_stages), on_cores(2, time_task)
+    stages = [stages_of(*(each[mode] for each in times)) for mode in MODES]
+    print(f"| Stage, ms | {' | '.join(MODES)} |\n|---|--:|--:|")
+    for name in stages[0]:
+        print(f"| {name} | {' | '.join(f'{1000 * each[name]:.1f}' for each in stages)} |")
+    print(f"\n| Model of the speed-up | Games | {' | '.join(MODES)} |\n|---|--:|--:|--:|")
+    for cores, games, workers in [
+        *((cores, 512, 0) for cores in (2, 4, 8, 16)),
+        *((cores, GAMES * cores, 0) for cores in (8, 16)),
+        *((cores, GAMES * workers, workers) for cores, workers in ((2, 4), (8, 16), (16, 32))),
+    ]:
+        machine = f"{cores} cores" + f" and {workers} Ray workers" * bool(workers)
+        cells = " | ".join(modelled(each, cores, games, workers) for each in stages)
+        print(f"| {machine} | {games} | {cells} |")
+
+
+def print_search():
+    """Two shards of duels with search, on one Ray worker and on two."""
+    from nodes import ray_nodes
+    from snakeleague.battlesnake.champions import champion_for
+    from snakeleague.battlesnake.engine.settings import Settings
+    from snakeleague.battlesnake.game import Battlesnake
+    from snakeleague.training.learn.rollout import LEARNER, Lineup
+    from snakeleague.training.learn.search_trainer import SearchTrainer
+    from snakeleague.training.learn.settings import Elapsed, LearnSettings, SearchSettings
+    from snakeleague.workers.cluster import workers_at
+
+    game, rng = Battlesnake(Settings(mode="duel")), np.random.default_rng(0)
     lineup = Lineup({}, lambda _, games: np.full((games, 2), LEARNER, np.int32))
-    rng, rows = np.random.default_rng(0), []
-    for _ in range(3 + iterations):  # The first compile.
-        began = time.perf_counter()
-        decisions = trainer.iterate(lineup, Elapsed(0, 0.5), rng).metrics["decisions"]
-        rows.append((workers.seconds, time.perf_counter() - began - workers.seconds, decisions))
-    return np.mean(rows[3:], axis=0)
+    terms = champion_for(game.rules, 2).network, LearnSettings(shards=2), SearchSettings(games=256)
+    print("| Workers | Decisions/s |\n|--:|--:|")
+    for count in 1, 2:
+        with ray_nodes(count) as (cluster, _), workers_at(cluster.address) as workers:
+            trainer, rates = SearchTrainer(game, *terms, workers), []
+            for _ in range(ITERATIONS):
+                began = time.perf_counter()
+                decisions = trainer.iterate(lineup, Elapsed(0, 0.5), rng).metrics["decisions"]
+                rates.append(decisions / (time.perf_counter() - began))
+        print(f"| {count} | {np.median(rates):,.0f} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--iterations", type=int, default=10)
-    args = parser.parse_args()
-    game = Battlesnake(Settings(mode="duel"))
-    network, learning = (
-        champion_for(game.rules, 2).network,
-        LearnSettings(games=SHARDS * GAMES, shards=SHARDS),
-    )
-    print("| Phase | Workers | Decisions/s of play | Play, s | Driver, s | MB: common, out, back |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for count in 1, 2:
-        with ray_nodes(count) as (cluster, _), workers_at(cluster.address) as ray_workers:
-            workers, search = Metered(ray_workers), SearchSettings(games=learning.games)
-            trainers = {
-                "PPO": Trainer(game, network, learning, workers),
-                "search": SearchTrainer(game, network, learning, search, workers),
-            }
-            from ray import cloudpickle
-
-            for phase, trainer in trainers.items():
-                play, driver, decisions = measure(trainer, workers, args.iterations)
-                sizes = ", ".join(
-                    f"{len(cloudpickle.dumps(x)) / 1e6:.2f}" for x in workers.travelled
-                )
-                cells = f"{decisions / play:,.0f} | {play:.3f} | {driver:.3f} | {sizes}"
-                print(f"| {phase} | {count} | {cells} |", flush=True)
+    parser.add_argument("--search", action="store_true")
+    print_search() if parser.parse_args().search else print_model()
 
 
 if __name__ == "__main__":

@@ -125,3 +125,20 @@ def test_a_loss_that_is_not_a_number_is_an_error():
 def test_schedules(options, expected):
     schedule = Schedule(start=0.5, end=0.01, **options)
     assert [schedule.at(Elapsed(n, n / 1000)) for n in (0, 250, 1000)] == pytest.approx(expected)
+
+
+def test_with_overlap_an_update_learns_from_the_rollout_before(monkeypatch):
+    rng = np.random.default_rng(0)
+    network = Network.untrained(Shape(hidden=(8,)), GAME.encoding(GAME.encoders[0]), {}, rng)
+    trainer = Trainer(GAME, network, LearnSettings(games=500, horizon=0, learning_rate=0.02))
+    lineup = Lineup({0: Bot("biased")}, lambda _, n: np.tile(np.int32([LEARNER, 0]), (n, 1)))
+    update, networks, learned = trainer.learner.update, [], []
+    monkeypatch.setattr(trainer.learner, "update", lambda *x: learned.append(x[0]) or update(*x))
+    for iteration in range(4):
+        networks.append(trainer.network)
+        trainer.iterate(lineup, Elapsed(iteration, 0), rng)
+    for samples, player in zip(learned, [networks[0], *networks[:-1]], strict=True):
+        policy = np.asarray(jax.nn.log_softmax(player.outputs(samples.features)[:, :3]))
+        played = policy[np.arange(len(policy)), samples.action]
+        np.testing.assert_allclose(samples.log_probability, played, atol=1e-5)
+    assert not np.allclose(*(each.outputs(samples.features) for each in networks[2:]), atol=1e-3)
