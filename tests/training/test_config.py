@@ -55,7 +55,7 @@ def test_a_runs_config_can_be_reused_for_another_mode_and_size():
 def test_a_stored_config_keeps_every_value(run):
     stored = overrides_of(None, DATA / run / "config.toml", {})
     kept = dict(flattened(as_tree(resolve(stored))))
-    assert dict(flattened(stored | {"version": 2})).items() <= kept.items()
+    assert dict(flattened(stored | {"version": 3})).items() <= kept.items()
 
 
 def test_a_config_of_format_1_has_that_formats_defaults():
@@ -63,6 +63,21 @@ def test_a_config_of_format_1_has_that_formats_defaults():
     learn = config.learn
     assert (config.encoder, config.network.outcomes) == ("features-1", False)
     assert (learn.optimizer, learn.keep, learn.warmup, learn.games) == ("adam", 1, 0, 1024)
+
+
+def test_a_config_of_format_2_goes_on_learning_as_it_did():
+    learn = resolve({"version": 2}).learn
+    assert (learn.overlap, learn.quantised, learn.clip) == (False, False, 0.2)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"learn.algorithm": "a2c"}, {"learn.loss": "a2c"}, {"game": "kuhn"}, {"version": 1}],
+    ids=str,
+)
+def test_only_the_default_recipe_learns_from_an_older_networks_games(settings):
+    learn = resolve(nested(settings)).learn
+    assert (learn.overlap, learn.clip) == (False, 0.2)
 
 
 def test_the_settings_show_the_defaults_that_train_has():
@@ -118,10 +133,11 @@ def test_a_trained_start_has_a_gentle_schedule_unless_one_is_given():
         ({"league.self_play": 0.8, "league.bots": 0.3}, "more than 1"),
         ({"league.bots": 0.3}, "set league.self_play to 0.7 or less"),
         ({"network.kind": "cnn", "encoder": "features-1"}, "needs planes"),
+        ({"learn.games": 20_000}, "with learn.overlap"),
         ({"learn.games": 60_000, "learn.horizon": 4000}, "lower learn.games"),
         ({"init": "nowhere"}, "nowhere"),
         ({"init": str(DATA / "run-1"), "network.hidden": [99]}, "network.hidden is"),
-        ({"version": 3}, "format version 3"),
+        ({"version": 4}, "format version 4"),
     ],
 )
 def test_bad_settings_are_named_and_leave_no_folder(tmp_path, settings, cause):

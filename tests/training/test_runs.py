@@ -209,7 +209,7 @@ def test_a_run_that_wrecks_its_start_says_so_and_keeps_it(tmp_path):
     assert trained.verdict in trained.report.read_text()
 
 
-@pytest.mark.parametrize("stored", ["run-1", "run-2", "run-3"])
+@pytest.mark.parametrize("stored", ["run-1", "run-2", "run-3", "run-4"])
 def test_a_stored_run_resumes(tmp_path, stored):
     run = shutil.copytree(DATA / stored, tmp_path / "run")
     before = RunFolder(run).results()

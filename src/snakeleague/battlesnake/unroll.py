@@ -181,10 +181,10 @@ def _kernels_for(
         seen = scratch.notes, scratch.rows, scratch.records[0], made.moves[0]
         given = made.outputs[0], made.moves[0], scratch.epsilon, scratch.noise
         _KNOWN[key] = _Kernels(
-            reset=address_of(reset_games, *games, scratch.first, seeds, limit),
-            encode=address_of(encoder.kernel, batch.states, *seen),
-            pick=address_of(pick_actions, *given, made.action[0], made.log_probability[0]),
-            step=address_of(step_games, *games, scratch.moves, True, limit, batch.table, rewards),
+            reset=address_of(reset_games, (*games, scratch.first, seeds, limit)),
+            encode=address_of(encoder.kernel, (batch.states, *seen)),
+            pick=address_of(pick_actions, (*given, made.action[0], made.log_probability[0])),
+            step=address_of(step_games, (*games, scratch.moves, True, limit, batch.table, rewards)),
         )
     return _KNOWN[key]
 

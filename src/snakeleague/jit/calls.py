@@ -8,7 +8,7 @@ from numba import extending, types
 from snakeleague.jit import inline
 
 
-def address_of(kernel: Any, *args: Any) -> int:
+def address_of(kernel: Any, args: tuple[Any, ...]) -> int:
     """Return where the kernel's machine code for such arguments lies, once it is compiled."""
     kernel.compile(signature := tuple(map(numba.typeof, args)))
     compiled = kernel.overloads[signature]

@@ -23,7 +23,7 @@ from snakeleague.ratings.scores import Match
 from snakeleague.records import DATABASE
 from snakeleague.records.matches import StoredMatch
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 """The state holds the simulator's records byte for byte, so their layout is part of it."""
 MAX_CONFIG_BYTES = 2**16
 CONFIG, STATE = "config.toml", "state.safetensors"

@@ -84,7 +84,7 @@ class Budget(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
 
 class Recipe(Budget, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    version: int = 2
+    version: int = 3
     """The version of the config format."""
     seed: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] = 0
     init: str | None = None

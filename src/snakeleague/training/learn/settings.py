@@ -91,7 +91,8 @@ class LearnSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     gae_lambda: Share = 0.85
     normalize: bool = True
     """Bring each iteration's advantages to mean 0 and deviation 1."""
-    clip: Share = 0.2
+    clip: Share = 0.5
+    """Wider than the usual 0.2, as with `overlap` the ratio spans two updates and not one."""
     value_weight: Amount = 8.0
     outcome_weight: Amount = 0.25
     optimizer: Literal["adam", "muon"] = "muon"
@@ -141,13 +142,14 @@ class LearnSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
         start, end = Elapsed(0, 0.0), Elapsed(2**31, 1.0)
         rate = value_at(self.learning_rate, start) * math.sqrt(min(iterations / _LONG_RUN, 1))
         entropy = value_at(self.entropy, end)
+        limit = 0.08 if self.overlap else 0.02  # Two updates go four times as far in KL.
         return msgspec.structs.replace(
             self,
             learning_rate=Schedule(start=float(f"{rate:.2g}"), end=0),
             entropy=Schedule(start=entropy, end=entropy),
             epsilon=value_at(self.epsilon, end),
             warmup=self.warmup or 10,
-            max_kl=self.max_kl or 0.02,
+            max_kl=self.max_kl or limit,
         )
 
     def for_exploiting(self, iterations: float) -> Self:

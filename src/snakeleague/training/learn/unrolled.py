@@ -72,9 +72,8 @@ class UnrolledActors(Actors):
             players = np.union1d(shard.seating[shard.playing], deals).tolist()
             if not unroller.can_play(shard.batch, players, horizon):
                 return turn_by_turn(shard, rng)
-            chance = Chance(
-                deals, rng.integers(2**64, size=shape[:2], dtype="u8"), rng.random(shape)
-            )
+            seeds = rng.integers(2**64, size=shape[:2], dtype=np.uint64)
+            chance = Chance(deals, seeds, rng.random(shape))
             played = unroller.play(shard.batch, shard.seating, shard.playing, chance)
             return _rollout(shard, learner.network, *played)
 

@@ -26,7 +26,7 @@ from snakeleague.workers import THREADS, Workers
 Tree = dict[str, Any]
 """Settings as nested tables, like a parsed TOML file."""
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BUDGET = ("minutes", "iterations")
 _GAMES_PER_SHARD = 128
 PLUGIN_KEYS = "game.rewards.extra", "encoder", "network.kind", "learn.loss", "league.matchmaking"
@@ -139,6 +139,8 @@ def _recipe_defaults(overrides: Tree, battlesnake_recipe: str = "default") -> Tr
         game = base.playable()
         recipe, encoder = "small-game" if game.game_tree else "other-game", game.encoders[0]
         choices["small-best-response"] = bool(game.game_tree and asked.get("league.reset"))
+    usual = recipe == "default" and not asked.get("learn.loss") and asked.get("learn.horizon") != 0
+    choices["no-overlap"] = not asked.get("learn.overlap", usual)
     tables = [table for name, table in _TABLES.items() if name == recipe or choices.get(name)]
     return layered(as_tree(_DEFAULT), *tables, {"encoder": encoder})
 
@@ -146,9 +148,9 @@ def _recipe_defaults(overrides: Tree, battlesnake_recipe: str = "default") -> Tr
 def _migrated(overrides: Tree) -> Tree:
     """Settings of any version as today's, which state what their own version left unsaid."""
     version = overrides.get("version", FORMAT_VERSION)
-    if version not in (1, FORMAT_VERSION):
+    if version not in range(1, FORMAT_VERSION + 1):
         raise SnakeleagueError(
-            f"the config has format version {version}, and this snakeleague reads 1 and "
+            f"the config has format version {version}, and this snakeleague reads 1 to "
             f"{FORMAT_VERSION}"
         )
     if version == 1:
@@ -158,6 +160,8 @@ def _migrated(overrides: Tree) -> Tree:
             implied["league"]["snapshot_every"] = 50
             implied["encoder"] = PLANES if implied["encoder"] == PLANES else FEATURES
         overrides = layered(implied, overrides)
+    if version == 2:
+        overrides = layered({"learn": {"overlap": False, "quantised": False}}, overrides)
     return overrides | {"version": FORMAT_VERSION}
 
 

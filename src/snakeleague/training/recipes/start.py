@@ -6,10 +6,12 @@ import math
 import msgspec
 import numpy as np
 
+from snakeleague.battlesnake.encoders import ENCODERS
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.games.protocol import encoding_of
 from snakeleague.model import Network
+from snakeleague.model.checkpoint import MAX_BYTES
 from snakeleague.players import Effort, resolve_player
 from snakeleague.search.planner import planner_for
 from snakeleague.system import plugins
@@ -72,6 +74,12 @@ def _check_size(config: Config, encoding: Encoding) -> None:
         raise SnakeleagueError(
             f"one iteration could hold {samples:,} samples, which is over {MAX_SAMPLE_BYTES:,} "
             "bytes; lower learn.games or learn.horizon"
+        )
+    numbers = samples * learn.keep * math.prod(encoding.shape)
+    if learn.overlap and numbers * (1 if config.encoder in ENCODERS else 4) > MAX_BYTES / 2:
+        raise SnakeleagueError(
+            "with learn.overlap a run saves one iteration's samples, and these would be too many; "
+            "set it to false, or lower learn.games or learn.horizon"
         )
     if config.search.share:
         planner_for(game, Effort(simulations=config.search.simulations))
