@@ -1,5 +1,6 @@
 """A recorded game with its gaps filled in: every move, and how each snake died."""
 
+import functools
 import itertools
 import re
 from collections import Counter
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.coach.position import Position, alive, completed
+from snakeleague.coach.position import TRAPPED, Position, alive, completed
 from snakeleague.errors import SnakeleagueError
 from snakeleague.records.archive import RecordedGame
 from snakeleague.records.arena.plan import MAX_TURNS
@@ -18,13 +19,15 @@ MAX_TEXT = 256
 """The most characters that are shown of a name or a shout."""
 
 _ENDS = {
-    "hazard": "was worn down by a hazard",
-    "out-of-health": "starved",
-    "wall-collision": "hit a wall",
-    "snake-self-collision": "ran into itself",
-    "snake-collision": "ran into {}",
-    "head-collision": "met the head of {}",
+    "hazard": ("was worn down by a hazard", "would be worn down by a hazard"),
+    "out-of-health": ("starved", "would starve"),
+    "wall-collision": ("hit a wall", "would hit a wall"),
+    "snake-self-collision": ("ran into itself", "would run into itself"),
+    "snake-collision": ("ran into {}", "would run into {}"),
+    "head-collision": ("met {} head-on", "would meet {} head-on"),
+    TRAPPED: ("was trapped", "would be trapped"),
 }
+"""Each is told as it happened, and as a search imagines it."""
 _LAPSES = {"timeout": "timed out", "bad answer": "gave a bad answer"}
 
 
@@ -61,14 +64,16 @@ def cast_of(boards: list[Board]) -> dict[str, Role]:
     return cast
 
 
-def deaths_in(position: Position, cast: dict[str, Role]) -> list[Death]:
+def deaths_in(position: Position, cast: dict[str, Role], imagined: bool = False) -> list[Death]:
     """List the deaths that a position's moves cause."""
     deaths = []
     for snake in filter(position.fates.__contains__, cast):
         ends, sure, trapped = position.fates[snake]
-        text = " or ".join(_ENDS[cause].format(by and cast[by].name) for cause, by in ends)
+        text = " or ".join(
+            _ENDS[cause][imagined].format(by and cast[by].name) for cause, by in ends
+        )
         if trapped:
-            text, sure = "was trapped", True
+            text, sure = _ENDS[TRAPPED][imagined], True
         elif text and (lapse := position.lapses.get(snake)):
             text = f"{_LAPSES[lapse]} and, repeating its last move, {text}"
             sure = sure and snake not in position.guessed
@@ -121,6 +126,17 @@ class Story:
         deaths = [death for death in self.deaths if death.turn <= last]
         stop = self.stop if kept[-1] is self.positions[-1] else UNDECIDED
         return replace(self, positions=kept, deaths=deaths, stop=stop)
+
+    @functools.cached_property
+    def _boards(self) -> dict[int, Board]:
+        return {position.board.turn: position.board for position in self.positions}
+
+    def board_on(self, turn: int) -> Board:
+        return self._boards[turn]
+
+    def following(self, position: Position) -> Board | None:
+        """Return the position a turn later, unless the record skips it."""
+        return self._boards.get(position.board.turn + 1)
 
     @property
     def drawn(self) -> list[str]:
