@@ -52,7 +52,7 @@ def rollouts(actors, game, learner, agents, seats):
     [("standard", [3, LEARNER, 9, LEARNER]), ("duel", [LEARNER, LEARNER]), ("solo", [LEARNER])],
 )
 def test_one_kernel_plays_exactly_what_the_loop_over_turns_does(mode, seats, monkeypatch):
-    game = Battlesnake(Settings(mode=mode, size=5))
+    game = Battlesnake(Settings(mode=mode, size=3 if mode == "solo" else 5))
     learner = policy(game, 0, greedy=False, epsilon=0.1)
     agents = {0: Bot("random"), 3: policy(game, 1), 9: policy(game, 2, greedy=False)}
     expected = rollouts(Actors, game, learner, agents, seats)

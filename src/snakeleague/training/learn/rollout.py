@@ -100,7 +100,7 @@ class Shard:
         last: NDArray[np.float32],
     ) -> NDArray[np.float32]:
         """Ask the critic. It never sees a seat that waits, so that keeps its `last` value."""
-        status, bootstrap = self.batch.status, last[games] * going_on[games, :, None]
+        status, bootstrap = self.batch.status, np.where(going_on[games, :, None], last[games], 0)
         seen = status.acting[games] | status.over[games, None]
         rows, seats = (going_on[games] & seen).nonzero()
         if len(rows):
