@@ -74,12 +74,14 @@ def medians(league, parts):
 
 def time_stages(mode):
     from snakeleague.battlesnake import unroll
+    from snakeleague.training.learn.rollout import Shard
     from snakeleague.training.recipes.sweep.plan import OneCore
 
     with league_of(mode, OneCore(), shards=SHARDS) as league:
-        actors, learner = league.trainer.actors, league.trainer.learner
+        actors = league.trainer.actors
         parts = {"kernel": (unroll, "_unroll"), "shards": (actors.workers, "map")}
-        parts |= {"play": (actors, "collect"), "update": (learner, "update")}
+        parts |= {"play": (actors, "collect"), "update": (league.trainer, "learn")}
+        parts |= {"critic": (Shard, "bootstrap")}
         return medians(league, parts)
 
 
@@ -123,7 +125,8 @@ def stages_of(one, two, ray):
     unshared = min(max(2 * two["update"] - one["update"], one["update thread"]), one["update"])
     return {
         "compiled play": one["kernel"],
-        "Python in the shards": one["shards"] - one["kernel"],
+        "the critic's last estimates": one["critic"],
+        "Python in the shards": one["shards"] - one["kernel"] - one["critic"],
         "packing the networks": one["play"] - one["shards"],
         "update": one["update"],
         "of it, not shared among cores": unshared,
@@ -141,20 +144,20 @@ def modelled(stages, cores, games=SHARDS * GAMES, workers=0):
     work spread over the cores. The shards' Python runs in one thread at a time, after their
     compiled play. The update follows Amdahl's law. The rest of the loop overlaps with nothing.
     """
-    kernel, python, packing, update, unshared, rest, task, driver, wire = stages.values()
+    kernel, critic, python, packing, update, unshared, rest, task, driver, wire = stages.values()
     shards, scale = games // GAMES, games / (SHARDS * GAMES)
     if workers:
         play = math.ceil(shards / workers) * (task - driver) + shards * (driver + wire)
         work = shards * driver + scale * update
     else:
-        play = scale * (kernel / min(shards, cores) + python)
-        work = scale * (kernel + python + update)
+        play = scale * (kernel / cores + critic / min(shards, cores) + python)
+        work = scale * (kernel + critic + python + update)
     limits = {
         "play": packing + play,
         "update": scale * (unshared + (update - unshared) / cores),
         "cores": (packing + work) / cores,
     }
-    limit, alone = max(limits, key=limits.get), kernel + python + packing + update + rest
+    limit, alone = max(limits, key=limits.get), kernel + critic + python + packing + update + rest
     return f"{scale * alone / (limits[limit] + scale * rest):.1f} ({limit})"
 
 
@@ -167,7 +170,6 @@ def print_model():
     print(f"\n| Model of the speed-up | Games | {' | '.join(MODES)} |\n|---|--:|--:|--:|")
     for cores, games, workers in [
         *((cores, 512, 0) for cores in (2, 4, 8, 16)),
-        *((cores, GAMES * cores, 0) for cores in (8, 16)),
         *((cores, GAMES * workers, workers) for cores, workers in ((2, 4), (8, 16), (16, 32))),
     ]:
         machine = f"{cores} cores" + f" and {workers} Ray workers" * bool(workers)

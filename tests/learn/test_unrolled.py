@@ -9,7 +9,7 @@ from snakeleague.model import Network, Shape
 from snakeleague.players import Bot, Policy
 from snakeleague.training.learn.rollout import LEARNER, Actors, Lineup, Shard
 from snakeleague.training.learn.unrolled import UnrolledActors
-from snakeleague.workers import THREADS
+from snakeleague.workers import Workers
 
 GAMES, HORIZON = 24, 12
 
@@ -32,6 +32,10 @@ class OneSeed:
         return np.full(size, 7, dtype)
 
 
+class FiveCores(Workers):
+    cores = 5
+
+
 def policy(game, seed, kind=InBytes, encoder="features-2", **options):
     shape = Shape(hidden=(16 + 60 * seed,), outcomes=seed == 0 and game.seats > 1)
     network = kind.untrained(shape, game.encoding(encoder), {}, np.random.default_rng(seed))
@@ -42,7 +46,7 @@ def policy(game, seed, kind=InBytes, encoder="features-2", **options):
 def rollouts(actors, game, learner, agents, seats):
     """Two in a row, since games go on from one to the next."""
     lineup = Lineup(agents, lambda _, games: np.tile(np.int32(seats), (games, 1)))
-    play = actors(game, GAMES, 1, THREADS, 0).how_to_play(learner, lineup, HORIZON)
+    play = actors(game, GAMES, 1, FiveCores(), 0).how_to_play(learner, lineup, HORIZON)
     shard, rng = Shard(game, GAMES), OneSeed()
     return [play(shard, rng), play(shard, rng), shard.arrays()]
 

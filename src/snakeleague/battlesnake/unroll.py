@@ -4,7 +4,9 @@ Each game is played through all the turns before the next one begins. Its record
 cache, and the processor learns the branches of its floods.
 """
 
-from collections.abc import Collection, Mapping
+import functools
+import itertools
+from collections.abc import Mapping
 from typing import NamedTuple, Self, cast
 
 import numpy as np
@@ -13,6 +15,7 @@ from numpy.typing import NDArray
 from snakeleague.battlesnake.encoders import COMPILED, CompiledEncoder
 from snakeleague.battlesnake.engine.batch import Simulator, reset_games, step_games
 from snakeleague.battlesnake.engine.rewards import RewardTable
+from snakeleague.battlesnake.engine.state import sized
 from snakeleague.battlesnake.engine.territory import ACTIONS
 from snakeleague.games import Batch, Status
 from snakeleague.jit import inline, kernel
@@ -23,6 +26,7 @@ from snakeleague.model.quantised import Activations, QuantisedStack, evaluate
 from snakeleague.players import Agent, Policy
 from snakeleague.players.moves import pick_actions
 from snakeleague.players.turns import Chance, Decisions, History
+from snakeleague.workers.threads import at_once
 
 
 class _Players(NamedTuple):
@@ -34,21 +38,21 @@ class _Players(NamedTuple):
     epsilon: Array
     """[players] as for `pick_actions`."""
     places: Array
-    """[number - watched] a player's row in those two."""
+    """[number - watched] a player's row in those two, or -1 if it has none."""
     watched: int
 
     @classmethod
-    def of(cls, policies: Mapping[int, Policy]) -> Self:
-        numbers = np.array([*policies])
-        places = np.zeros(np.ptp(numbers) + 1, np.intp)
-        places[numbers - numbers.min()] = np.arange(len(numbers))
+    def of(cls, policies: Mapping[int, Policy], highest: int) -> Self:
+        watched = min(policies)
+        places = np.full(highest - watched + 1, -1, np.intp)
+        places[np.array([*policies]) - watched] = np.arange(len(policies))
         stacks = [policy.network.quantised for policy in policies.values()]
         joined = [aligned(*parts) for parts in zip(*stacks, strict=True)]
         starts = np.cumsum([[0, 0, 0], *([*map(len, stack)] for stack in stacks)], 0)
         epsilon = np.array([-1 if p.greedy else p.epsilon for p in policies.values()], np.float64)
         for array in *joined, starts, epsilon, places:
             array.flags.writeable = False  # So they reach a Ray worker, which has the same kernel.
-        return cls(QuantisedStack(*joined), starts, epsilon, places, int(numbers.min()))
+        return cls(QuantisedStack(*joined), starts, epsilon, places, watched)
 
 
 class _Kernels(NamedTuple):
@@ -64,6 +68,12 @@ _KNOWN: dict[tuple[CompiledEncoder, np.dtype[np.void]], _Kernels] = {}
 
 
 class _Scratch(NamedTuple):
+    """One thread's share of the games, and its working memory."""
+
+    start: int
+    stop: int
+    ends: Array
+    """[T] the end of its decisions in each turn. They begin at the row `start` times S."""
     work: Activations
     notes: Array
     records: Array
@@ -78,19 +88,38 @@ class _Scratch(NamedTuple):
     first: Array
     """The one index 0."""
 
+    @classmethod
+    def new(
+        cls, batch: Simulator, encoder: CompiledEncoder, made: Decisions, start: int, stop: int
+    ) -> Self:
+        (turns, rows), seats = made.slots.shape, batch.positions.snakes
+        return cls(
+            start=start,
+            stop=stop,
+            ends=np.full(turns, start * seats, np.intp),
+            work=Activations.new(),
+            notes=np.zeros(1, sized(encoder.notes, batch.rules.width, batch.rules.height)),
+            records=made.features.reshape(turns, -1).view(encoder.features),
+            rows=np.empty((1, seats), np.int32),
+            epsilon=np.empty(rows),
+            noise=np.empty(rows),
+            moves=np.empty((1, seats), np.int8),
+            first=np.zeros(1, np.intp),
+        )
+
 
 @inline
 def _assign_rows(
-    acting: Array, seating: Array, watched: int, rows: Array, counts: Array, turn: int
+    acting: Array, seating: Array, watched: int, rows: Array, ends: Array, turn: int
 ) -> int:
     """Give each acting seat a row, and return the end of those rows.
 
     The watched player's come first. The others are not counted, so the next game writes over them.
     """
     for seat in range(len(seating)):
-        rows[0, seat] = counts[turn] if acting[seat] and seating[seat] == watched else -1
-        counts[turn] += rows[0, seat] >= 0
-    stop = int(counts[turn])
+        rows[0, seat] = ends[turn] if acting[seat] and seating[seat] == watched else -1
+        ends[turn] += rows[0, seat] >= 0
+    stop = int(ends[turn])
     for seat in range(len(seating)):
         if acting[seat] and seating[seat] != watched:
             rows[0, seat] = stop
@@ -121,7 +150,7 @@ def _unroll(
     scratch: _Scratch,
 ) -> None:
     seats, rows = seating.shape[1], scratch.rows
-    for game in range(len(states)):
+    for game in range(scratch.start, scratch.stop):
         one = slice(game, game + 1)
         state, (acting, live, score, over, age) = states[one], status
         own = Status(acting[one], live[one], score[one], over[one], age[one])
@@ -132,9 +161,9 @@ def _unroll(
                 seed = chance.seeds[turn][one]
                 call_at(kernels.reset, (state, own, scratch.first, seed, turn_limit))
 
-            start, features, moves = made.counts[turn], made.features[turn], made.moves[turn]
+            start, features, moves = scratch.ends[turn], made.features[turn], made.moves[turn]
             stop = _assign_rows(
-                acting[game], seating[game], players.watched, rows, made.counts, turn
+                acting[game], seating[game], players.watched, rows, scratch.ends, turn
             )
             for row in range(start, stop):
                 for index in range(features.shape[1]):
@@ -189,11 +218,20 @@ def _kernels_for(
     return _KNOWN[key]
 
 
+def _count_in(made: Decisions, first: int, ends: Array) -> None:
+    """Move one thread's decisions up to those that are counted already, and count them too."""
+    if first:
+        for turn, (count, end) in enumerate(zip(made.counts.tolist(), ends.tolist(), strict=True)):
+            for column in made[1:]:
+                column[turn, count : count + end - first] = column[turn, first:end]
+    made.counts[:] += ends - first
+
+
 class CompiledUnroller:
     """It moves for the MLPs that do not search, and that share the watched one's encoder."""
 
-    def __init__(self, policies: Mapping[int, Policy]) -> None:
-        self._players, self._numbers = _Players.of(policies), set(policies)
+    def __init__(self, policies: Mapping[int, Policy], highest: int) -> None:
+        self._players = _Players.of(policies, highest)
         watched = policies[min(policies)].network
         self._encoder, self._outputs = watched.encoding.name, ACTIONS + watched.shape.estimates
 
@@ -209,15 +247,20 @@ class CompiledUnroller:
             and agent.network.encoding == watched.network.encoding
         }
         usable = min(agents) in policies and watched.network.encoding.name in COMPILED
-        return cls(policies) if usable else None
+        return cls(policies, max(agents)) if usable else None
 
-    def can_play(self, batch: Batch, players: Collection[int], turns: int) -> bool:
+    def can_play(self, batch: Batch, players: NDArray[np.int32], turns: int) -> bool:
         oldest = int(batch.status.turn.max(initial=0, where=~batch.status.over))
         in_time = oldest + turns < cast(Simulator, batch).turn_limit
-        return in_time and self._numbers.issuperset(players)
+        return in_time and bool(self._players.places[players - self._players.watched].min() >= 0)
 
     def play(
-        self, batch: Batch, seating: NDArray[np.int32], playing: NDArray[np.bool_], chance: Chance
+        self,
+        batch: Batch,
+        seating: NDArray[np.int32],
+        playing: NDArray[np.bool_],
+        chance: Chance,
+        threads: int,
     ) -> tuple[Decisions, History]:
         simulator, encoder = cast(Simulator, batch), COMPILED[self._encoder]
         shape, rows = chance.noise.shape, (len(chance.noise), seating.size)
@@ -238,17 +281,14 @@ class CompiledUnroller:
             score=np.empty(shape, np.float32),
             turn=np.empty(shape[:2], np.int32),
         )
-        scratch = _Scratch(
-            work=Activations.new(),
-            notes=simulator.positions.notes(encoder.notes),
-            records=made.features.reshape(rows[0], -1).view(encoder.features),
-            rows=np.empty((1, shape[2]), np.int32),
-            epsilon=np.empty(rows[1]),
-            noise=np.empty(rows[1]),
-            moves=np.empty((1, shape[2]), np.int8),
-            first=np.zeros(1, np.intp),
-        )
-        kernels = _kernels_for(simulator, encoder, made, scratch)
+        bounds = [len(seating) * part // threads for part in range(threads + 1)]
+        shares = [
+            _Scratch.new(simulator, encoder, made, *each) for each in itertools.pairwise(bounds)
+        ]
+        kernels = _kernels_for(simulator, encoder, made, shares[0])
         games = simulator.states, batch.status, simulator.turn_limit, simulator.table
-        _unroll(kernels, self._players, *games, seating, playing, chance, made, history, scratch)
+        terms = kernels, self._players, *games, seating, playing, chance, made, history
+        at_once([functools.partial(_unroll, *terms, share) for share in shares])
+        for share in shares:
+            _count_in(made, share.start * shape[2], share.ends)
         return made, history

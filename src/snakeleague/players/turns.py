@@ -3,7 +3,6 @@
 Shapes are written with T turns, G games, S seats and A actions. N is G times S.
 """
 
-from collections.abc import Collection
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -60,13 +59,19 @@ class History(NamedTuple):
 class Unroller(Protocol):
     """Plays for some numbered players, of whom one is watched."""
 
-    def can_play(self, batch: Batch, players: Collection[int], turns: int) -> bool:
+    def can_play(self, batch: Batch, players: NDArray[np.int32], turns: int) -> bool:
         """Say whether it can move for these players, and no game will meet a turn limit."""
 
     def play(
-        self, batch: Batch, seating: NDArray[np.int32], playing: NDArray[np.bool_], chance: Chance
+        self,
+        batch: Batch,
+        seating: NDArray[np.int32],
+        playing: NDArray[np.bool_],
+        chance: Chance,
+        threads: int,
     ) -> tuple[Decisions, History]:
         """Play on, and keep the [G, S] `seating` and the [G] `playing` up to date.
 
         A game is `playing` until the watched player is out. Then the next turn starts a new one.
+        The number of threads changes no result.
         """

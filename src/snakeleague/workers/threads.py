@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,6 +47,13 @@ def stall_ms() -> float:
     return max([0, *(period - quota for quota, period in _quotas(_ROOT))]) / 1000
 
 
+def at_once(calls: Sequence[Callable[[], Any]]) -> list[Any]:
+    """Call the first function in this thread, and meanwhile each other one in a new thread."""
+    with ThreadPoolExecutor(len(calls), thread_name_prefix="snakeleague") as threads:
+        others = [threads.submit(call) for call in calls[1:]]
+        return [calls[0](), *(each.result() for each in others)]
+
+
 class Workers:
     """This machine's threads. A `Cluster` can take their place."""
 
@@ -72,9 +79,8 @@ class Workers:
         """
         if self.cores == 1 and not self.remote:
             return one(), other()
-        with ThreadPoolExecutor(1, thread_name_prefix="snakeleague") as thread:
-            later = thread.submit(other)
-            return one(), later.result()
+        first, second = at_once([one, other])
+        return first, second
 
 
 THREADS = Workers()

@@ -63,7 +63,7 @@ class Trainer(Phase):
         self.learner = Learner(network, learning, loss_named(learning.loss or learning.algorithm))
         actors = UnrolledActors if learning.quantised else Actors
         self.actors = actors(game, learning.games, learning.shards, workers, learning.opening)
-        self._waiting: Samples | None = None
+        self._waiting: list[Samples] = []
         """With `overlap`, the samples of the last rollout, for the next update."""
 
     def iterate(self, lineup: Lineup, elapsed: Elapsed, rng: np.random.Generator) -> Iteration:
@@ -73,29 +73,30 @@ class Trainer(Phase):
         policy = Policy(network, greedy=False, epsilon=scheduled.epsilon)
         targets = functools.partial(advantage_targets, learning)
 
-        def play() -> tuple[Rollout[Samples], Samples]:
-            rollout = self.actors.collect(policy, lineup, learning.horizon, targets, rng)
-            return rollout, joined(rollout.steps)
+        def play() -> Rollout[Samples]:
+            return self.actors.collect(policy, lineup, learning.horizon, targets, rng)
 
-        def learn(samples: Samples) -> dict[str, float]:
-            explained = samples.explained_variance()
-            samples = samples.normalized() if learning.normalize else samples
-            losses = self.learner.update(samples, scheduled, rng)
-            return losses | {"explained_variance": explained} if learning.has_critic else losses
-
-        if (waiting := self._waiting) is None:
-            rollout, samples = play()
-            losses = learn(samples)
+        if self._waiting:
+            rollout, losses = workers.both(play, lambda: self.learn(self._waiting, scheduled, rng))
         else:
-            (rollout, samples), losses = workers.both(play, lambda: learn(waiting))
-        self._waiting = samples if learning.overlap else None
+            rollout = play()
+            losses = self.learn(rollout.steps, scheduled, rng)
+        self._waiting = rollout.steps if learning.overlap else []
         return Iteration.of(rollout, losses, scheduled)
 
+    def learn(
+        self, parts: list[Samples], scheduled: Scheduled, rng: np.random.Generator
+    ) -> dict[str, float]:
+        learning, samples = self.learner.learning, joined(parts)
+        critic = {"explained_variance": samples.explained_variance()} if learning.has_critic else {}
+        samples = samples.normalized() if learning.normalize else samples
+        return self.learner.update(samples, scheduled, rng) | critic
+
     def arrays(self) -> dict[str, NDArray[Any]]:
-        waiting = self._waiting._asdict() if self._waiting else {}
+        waiting = joined(self._waiting)._asdict() if self._waiting else {}
         return super().arrays() | {f"waiting/{name}": array for name, array in waiting.items()}
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         super().restore(arrays)
         if "waiting/weight" in arrays:
-            self._waiting = Samples(*(arrays[f"waiting/{name}"] for name in Samples._fields))
+            self._waiting = [Samples(*(arrays[f"waiting/{name}"] for name in Samples._fields))]

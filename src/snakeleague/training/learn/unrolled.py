@@ -26,7 +26,7 @@ from snakeleague.training.learn.rollout import (
 def _choices(made: Decisions, network: Network) -> list[Choices]:
     outputs, actions = made.outputs, network.encoding.actions
     estimates = network.estimates(outputs.reshape(-1, outputs.shape[2]))
-    estimates = estimates.reshape(*made.slots.shape, -1)
+    estimates = np.ascontiguousarray(estimates).reshape(*made.slots.shape, -1)
     choices = []
     for turn, count in enumerate(made.counts.tolist()):
         rows = turn, slice(count)
@@ -65,16 +65,18 @@ class UnrolledActors(Actors):
             return turn_by_turn
         if not (unroller := self.game.unroller({LEARNER: learner, **lineup.agents})):
             return turn_by_turn
+        # Every further shard would cost time in Python, so spare cores share a shard's kernel.
+        threads = 1 if self.workers.remote else max(self.workers.cores // len(self._shards), 1)
 
         def play(shard: Shard, rng: np.random.Generator) -> Rollout[Step]:
             shape = horizon, *shard.seating.shape
             deals = lineup.deal(rng, horizon * len(shard.seating)).reshape(shape)
-            players = np.union1d(shard.seating[shard.playing], deals).tolist()
+            players = np.append(shard.seating[shard.playing], deals)
             if not unroller.can_play(shard.batch, players, horizon):
                 return turn_by_turn(shard, rng)
             seeds = rng.integers(2**64, size=shape[:2], dtype=np.uint64)
             chance = Chance(deals, seeds, rng.random(shape))
-            played = unroller.play(shard.batch, shard.seating, shard.playing, chance)
+            played = unroller.play(shard.batch, shard.seating, shard.playing, chance, threads)
             return _rollout(shard, learner.network, *played)
 
         return play
