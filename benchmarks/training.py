@@ -9,7 +9,7 @@ A figure is the median of these rounds, with their least and greatest. It leaves
 that rate a snapshot, and the last column has them too. The tables of scaling.py follow.
 
 With --strength, both train for three minutes with each seed, and their best models meet.
-It needs Linux, to choose the cores.
+It needs Linux, to choose the cores, and the packages that the other checkout depends on.
 """
 
 import argparse
@@ -56,7 +56,8 @@ def train_on_request(mode):
 def on_cores(source, count):
     """Return the options that make a new process use this source and so many cores."""
     cores = sorted(os.sched_getaffinity(0))[-count:]
-    environment = os.environ | {"PYTHONPATH": str(source)}
+    path = os.pathsep.join([str(source), *filter(None, [os.environ.get("PYTHONPATH")])])
+    environment = os.environ | {"PYTHONPATH": path}
     return {"env": environment, "preexec_fn": lambda: os.sched_setaffinity(0, cores)}
 
 
@@ -77,7 +78,8 @@ def take_turns(other, rounds):
             command = [sys.executable, __file__, source, "--on-request", mode]
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             run = stack.enter_context(subprocess.Popen(command, **pipes, **on_cores(source, cores)))
-            run.stdout.readline()
+            if not run.stdout.readline():
+                sys.exit(f"training with {source} failed")
             runs[mode, cores, source] = run
         results = {key: [] for key in runs}
         for number in range(rounds):
@@ -142,6 +144,8 @@ def main():
     parser.add_argument("--games", type=int, default=4000)
     parser.add_argument("--on-request", help=argparse.SUPPRESS)
     args = parser.parse_args()
+    if not (args.other / "snakeleague").is_dir():
+        parser.error(f"{args.other} holds no package snakeleague")
     if args.on_request:
         train_on_request(args.on_request)
     elif args.strength:
