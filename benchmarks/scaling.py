@@ -28,7 +28,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for its Ray cluster
 MODES = "standard", "duel"
 SHARDS, GAMES = 4, 128
 """The default rollout, as a machine with four cores or more splits it."""
-WARM_UP, ITERATIONS = 6, 12
+WARM_UP, ITERATIONS = 6, 16
 BYTES_A_SECOND = 10e9 / 8
 """Assumed for a cluster's network."""
 
@@ -45,8 +45,8 @@ def league_of(mode, workers, **learning):
         yield open_league(RunFolder(Path(folder)), settings, workers, None)
 
 
-def medians(league, parts):
-    """Time each (object, method) in some iterations: by the clock, and in its own thread."""
+def timed_parts(league, parts):
+    """Time each (object, method) by the clock and in its own thread, in the middling iterations."""
     spent, rows = collections.Counter(), []
 
     def timed(name, function):
@@ -69,7 +69,8 @@ def medians(league, parts):
         rows.append(dict(spent))
     for owner, method, function in originals:
         setattr(owner, method, function)
-    return {name: np.median([row[name] for row in rows[WARM_UP:]]) for name in spent}
+    middle = sorted(rows[WARM_UP:], key=lambda row: row["all"])[ITERATIONS // 4 : -ITERATIONS // 4]
+    return {name: np.mean([row[name] for row in middle]) for name in spent}
 
 
 def time_stages(mode):
@@ -82,22 +83,22 @@ def time_stages(mode):
         parts = {"kernel": (unroll, "_unroll"), "shards": (actors.workers, "map")}
         parts |= {"play": (actors, "collect"), "update": (league.trainer, "learn")}
         parts |= {"critic": (Shard, "bootstrap")}
-        return medians(league, parts)
+        return timed_parts(league, parts)
 
 
 def time_task(mode):
-    """Time one shard on a Ray worker, and count the bytes that travel for it."""
+    """Time the shards on one Ray worker, and count the bytes that travel for them."""
     from nodes import ray_nodes
     from snakeleague.workers.cluster import workers_at
 
     with (
         ray_nodes(1) as (cluster, _),
         workers_at(cluster.address) as workers,
-        league_of(mode, workers, games=GAMES, shards=1) as league,
+        league_of(mode, workers, shards=SHARDS) as league,
     ):
         from ray import cloudpickle
 
-        times, send = medians(league, {"task": (workers, "map")}), workers.map
+        times, send = timed_parts(league, {"task": (workers, "map")}), workers.map
 
         def weigh(work, items):
             results = send(work, items)
@@ -131,9 +132,9 @@ def stages_of(one, two, ray):
         "update": one["update"],
         "of it, not shared among cores": unshared,
         "the rest of the loop": one["all"] - one["play"] - one["update"],
-        "Ray: a task, there and back": ray["task"],
-        "Ray: of it, on the driver": ray["task thread"],
-        "Ray: its bytes at 10 Gbit/s": ray["bytes"] / BYTES_A_SECOND,
+        "Ray: a task, there and back": ray["task"] / SHARDS,
+        "Ray: of it, on the driver": ray["task thread"] / SHARDS,
+        "Ray: its bytes at 10 Gbit/s": ray["bytes"] / SHARDS / BYTES_A_SECOND,
     }
 
 
