@@ -2,13 +2,15 @@
 
     python benchmarks/cards.py --out runs/cards
 
-Four levels play standard and royale games, and every card of each game is judged again. A card holds
-if the deep search finds at least half of its cost, or of the least cost that counts if that is less.
-A card that blames no move also needs the deep search to find no blunder.
+Four levels play standard and royale games. Each card is judged again, with so many times the
+default `--simulations` after every joint move. It holds if that search finds at least half of its
+cost, or of the least cost that counts if that is less. A card that blames no move also needs that
+search to find no blunder.
 """
 
 import argparse
 import itertools
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -19,14 +21,15 @@ from snakeleague.coach.judgement import DRAWS, LEAST_COST, Judgement, place_on
 from snakeleague.coach.outlook import score
 from snakeleague.coach.story import Story
 from snakeleague.records.archive import read_games
+from snakeleague.workers import THREADS
 
 PLAYERS = "level-3", "level-4", "level-6", "level-7"
-FEWEST_A_GAME = 4
+FEWEST_A_GAME = 3
 
 
 def deep_cost(story, moment, deep):
     if moment.is_error:
-        return deep.options[moment.better].worst - deep.options[moment.played].worst
+        return deep.options[moment.better].score - deep.options[moment.played].score
     scores = deep.against(moment.replies)
     if moment.kind == "bad luck":
         real = story.board_on(moment.turn + 1)
@@ -42,6 +45,7 @@ def holds(story, moment, times):
     held = cost >= min(moment.cost, LEAST_COST) / 2 and (moment.is_error or not blunder)
     if not held:
         print(f"{moment[:9]}: the deep cost is {cost:.3f}; a blunder: {blunder}", flush=True)
+    print(end=".", file=sys.stderr, flush=True)
     return held
 
 
@@ -56,14 +60,15 @@ def main():
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--cards", type=int, default=200)
     parser.add_argument("--times", type=int, default=50)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     held, judged, each = Counter(), Counter(), args.cards // 2
     for mode in "standard", "royale":
         flags = "--mode", mode, "--games", each // FEWEST_A_GAME, "--seed", args.seed
         snakeleague("arena", *PLAYERS, *flags, "--out", args.out / mode)
-        for story, moment in itertools.islice(cards(args.out / mode), each):
-            good = holds(story, moment, args.times)
+        found = list(itertools.islice(cards(args.out / mode), each))
+        checks = THREADS.map(lambda card: holds(*card, args.times), found)
+        for (_, moment), good in zip(found, checks, strict=True):
             for group in "all", mode, moment.kind, *["final"] * moment.final:
                 held[group], judged[group] = held[group] + good, judged[group] + 1
     for group, count in judged.items():

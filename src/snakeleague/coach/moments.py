@@ -3,12 +3,14 @@
 Every turn gets a glance, which only picks the suspects. Each suspect then goes before the judge.
 """
 
-from collections.abc import Iterator
+import functools
+import itertools
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, Self
 
 from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.coach.judgement import BLUNDER_SHARE, LEAST_COST, Judgement, place_on
+from snakeleague.coach.judgement import BLUNDER_COST, LEAST_COST, Judgement, is_grave, place_on
 from snakeleague.coach.outlook import Joint, Outlook, score
 from snakeleague.coach.position import Position, alive, safe_moves
 from snakeleague.records.recorded import Lapse
@@ -135,22 +137,19 @@ class Hearing:
             acceptable=self._judgement.acceptable,
         )
 
-    def error(self, least: float = LEAST_COST) -> Moment | None:
+    def error(self, least: float = BLUNDER_COST) -> Moment | None:
         """Return the move as one that could be seen to cost at `least` so much, if it is one."""
         position, snake, played = self._glance.position, self._glance.snake, self._glance.played
-        options = self._judgement.options
+        scores = {move: option.score for move, option in self._judgement.options.items()}
         better, cost = self._judgement.better_than(played)
-        blunder = self._judgement.is_blunder(played, least)
-        if not (blunder or cost >= LEAST_COST):
+        if cost < least:
             return None
-        kind: Verdict = "blunder" if blunder else "mistake"
-        kind = position.lapses.get(
-            snake, "blunder or timeout" if snake in position.unheard else kind
-        )
-        worst = {move: option.worst for move, option in options.items()}
-        return self._moment(kind, better, worst, options[played].punishment)
+        kind: Verdict = "blunder" if is_grave(cost, scores[better]) else "mistake"
+        kind = "blunder or timeout" if snake in position.unheard else kind
+        replies = self._judgement.options[played].punishment
+        return self._moment(position.lapses.get(snake, kind), better, scores, replies)
 
-    def lost_guess(self, least: float = LEAST_COST) -> Moment | None:
+    def lost_guess(self, least: float) -> Moment | None:
         """Return the move as one that only the rivals' real replies made costly, if it is one.
 
         A move that the engine repeated was no guess.
@@ -158,8 +157,7 @@ class Hearing:
         played, scores = self._glance.played, self._judgement.against(self._real)
         better = max(scores, key=scores.__getitem__)
         cost = scores[better] - scores[played]
-        needed = max(min(LEAST_COST, BLUNDER_SHARE * scores[better]), least)
-        if cost < needed or self._judgement.upside(played, better) < -cost / 3:
+        if cost < least or self._judgement.upside(played, better) < -cost / 3:
             return None
         kind: Verdict = self._glance.position.lapses.get(self._glance.snake) or "lost guess"
         return self._moment(kind, better, scores, self._real)
@@ -172,10 +170,20 @@ class Hearing:
         place = place_on(glance.following, glance.snake, judgement.living, judgement.simulations)
         moment = self._moment("bad luck", glance.played, judgement.against(self._real), self._real)
         moment = moment._replace(after_played=round(score(place, judgement.living), 3))
-        return moment if moment.cost >= 2 * LEAST_COST else None
+        return moment if moment.cost >= BLUNDER_COST else None
 
-    def verdict(self, least: float = LEAST_COST) -> Moment | None:
-        return self.error(least) or self.lost_guess(least) or self.bad_luck()
+    def verdict(self) -> Moment | None:
+        """Return the turn as one that surely cost much, if it is one."""
+        if self.error(LEAST_COST):  # A smaller error may be no error, and is no luck either.
+            return self.error()
+        return self.lost_guess(BLUNDER_COST) or self.bad_luck()
+
+    def fatal(self, last: bool) -> Moment | None:
+        """Return the turn as one that took half of what the snake had, or was its `last`."""
+        found = self.error(HOPE), self.lost_guess(HOPE), self.bad_luck()
+        grave = [m for m in found if m and (last or m.after_played <= m.after_better / 2)]
+        # A slight error does not take the blame for a far greater loss to luck.
+        return max(grave, key=lambda m: m.cost * (3 if m.is_error else 1), default=None)
 
     def slow_loss(self) -> Moment:
         played = self._glance.played
@@ -184,25 +192,30 @@ class Hearing:
 
 def suspicion(glances: list[Glance]) -> Iterator[tuple[float, Glance]]:
     """Give what each of one snake's turns seems to cost. What a glance misses shows at the next."""
-    for glance, then in zip(glances, [*glances[1:], None], strict=True):
+    for glance, then in itertools.zip_longest(glances, glances[1:]):
         same_field = then and len(alive(then.position.board)) == len(alive(glance.position.board))
         cost = max(glance.cost, glance.best - then.best if then and same_field else 0)
-        if cost >= LEAST_COST / 2 and (glance.had_choice or glance.by_chance):
+        if cost >= LEAST_COST and (glance.had_choice or glance.by_chance):
             yield cost, glance
 
 
 class Court:
-    """It hears each turn of each snake only once."""
+    """A trap may lie beyond a short search, so a verdict stands only if a deeper one upholds it."""
 
-    def __init__(self, simulations: int) -> None:
-        self._simulations = simulations
-        self._heard: dict[tuple[int, str], Hearing] = {}
+    def __init__(self, simulations: int, appeal: int) -> None:
+        """A first hearing has the `simulations`, and an `appeal` so many times as many."""
+        self._depths = simulations, appeal * simulations
+        self._heard: dict[tuple[int, str, int], Hearing] = {}
 
-    def hear(self, glance: Glance) -> Hearing:
-        key = glance.position.board.turn, glance.snake
+    def _hear(self, glance: Glance, simulations: int) -> Hearing:
+        key = glance.position.board.turn, glance.snake, simulations
         if key not in self._heard:
-            self._heard[key] = Hearing.of(glance, self._simulations)
+            self._heard[key] = Hearing.of(glance, simulations)
         return self._heard[key]
+
+    def decide(self, glance: Glance, question: Callable[[Hearing], Moment | None]) -> Moment | None:
+        first, appeal = self._depths
+        return question(self._hear(glance, first)) and question(self._hear(glance, appeal))
 
     def final(self, glances: list[Glance]) -> Moment:
         """Find the move that finally lost, given the turns of a snake that died.
@@ -213,8 +226,9 @@ class Court:
         choices = [each for each in glances if each.had_choice or each.by_chance] or glances
         hopeful = [each for each in choices if each.best >= HOPE] or choices
         for glance in reversed(hopeful[-_LAST_LOOKS:]):
-            moment = self.hear(glance).verdict(HOPE)
-            fatal = moment and glance is glances[-1]
-            if moment and (fatal or moment.after_played <= moment.after_better / 2):
+            question = functools.partial(Hearing.fatal, last=glance is glances[-1])
+            if moment := self.decide(glance, question):
                 return moment._replace(final=True)
-        return self.hear(hopeful[-1]).slow_loss()._replace(final=True)
+        hearing = self._hear(hopeful[-1], self._depths[-1])
+        found = hearing.fatal(hopeful[-1] is glances[-1]) or hearing.verdict()
+        return (found or hearing.slow_loss())._replace(final=True)

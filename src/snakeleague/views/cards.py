@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.coach.lines import SHOWN_IF_IT_LIVES, play_line, story_of
-from snakeleague.coach.moments import Verdict
 from snakeleague.coach.outlook import Joint, places_at_stake
 from snakeleague.coach.position import alive
 from snakeleague.coach.room import Cells, Prospect, prospects
@@ -16,17 +15,16 @@ from snakeleague.views.stories import story_data
 
 _BY_ROOM = "dead-end", "lost-tail", "starved", "hazard"
 """The remedies of these kinds count a plain flood fill."""
-_HEADERS = "Move", "Room", "Reached first", "Steps to its food", "Also"
+_HEADERS = "Move", "Room", "Reached first", "Steps to its food"
 _TOLD = {
-    "lost guess": "{went}, which was sound, but met the wrong reply and left it {after}. "
+    "slip": "{went}. A quick search then expects {after}, and {instead} after {better}.",
+    "lost guess": "{went}, a sound move that met the wrong reply. It could then expect {after}; "
     "{better} would have been luckier, with {instead}.",
     "bad luck": "{went}, and could expect {instead}. Then new food or hazards left it {after}.",
-    "slow loss": "{went}, with {after} to expect. No move was clearly better: it had lost little "
+    "slow loss": "{went}, and could expect {after}. No move was clearly better: it had lost little "
     "by little.",
 }
-_TOLD_OF_ERROR = (
-    "{went}, which makes sure of only {after}. {better} would have made sure of {instead}."
-)
+_TOLD_OF_ERROR = "{went}, and could then expect {after}; {better} would have given {instead}."
 
 
 def standing(score: float, living: int, digits: int = 2) -> str:
@@ -44,17 +42,20 @@ def _when(death: Death, turn: int) -> str:
     return "at once" if death.turn == turn + 1 else f"{plural(death.turn - turn, 'turn')} later"
 
 
-def _facts(move: str, prospect: Prospect) -> list[object]:
-    notes = {
-        "an equal head can enter": prospect.threat == 1,
-        "a longer head can enter": prospect.threat == 2,
-        "at a wall beside a rival": prospect.along_wall,
-        "no way to its tail": not prospect.to_tail,
-        "in a hazard": prospect.to_safety > 0,
-    }
+def _counts(move: str, prospect: Prospect) -> list[object]:
     steps = "none" if prospect.to_own_food == math.inf else int(prospect.to_own_food) + 1
-    also = "; ".join(note for note, holds in notes.items() if holds)
-    return [move, prospect.room.bit_count(), prospect.own.bit_count(), steps, also]
+    return [move, prospect.room.bit_count(), prospect.own.bit_count(), steps]
+
+
+def _dangers(move: str, prospect: Prospect) -> list[str]:
+    found = {
+        "can meet an equal head": prospect.threat == 1,
+        "can meet a longer head": prospect.threat == 2,
+        "lies at a wall beside a rival": prospect.along_wall,
+        "leaves no way to its tail": not prospect.to_tail,
+        "lies in a hazard": prospect.to_safety > 0,
+    }
+    return [f"{move.capitalize()} {danger}." for danger, holds in found.items() if holds]
 
 
 class Card(NamedTuple):
@@ -72,13 +73,13 @@ class Card(NamedTuple):
     def _board(self) -> Board:
         return self.real.positions[0].board
 
-    def told(self, verdict: Verdict, after_played: float, after_better: float) -> str:
-        """Put the judge's verdict into words."""
+    def told(self, verdict: str, after_played: float, after_better: float) -> str:
+        """Put a verdict into words."""
         position, living = self.real.positions[0], len(alive(self._board))
         verb = "The engine repeated" if self.snake in position.lapses else "It went"
         return _TOLD.get(verdict, _TOLD_OF_ERROR).format(
             went=f"{verb} {self.played}{' (inferred)' * (self.snake in position.guessed)}",
-            better=self.better.capitalize(),
+            better=self.better,
             after=_expectation(after_played, living),
             instead=_expectation(after_better, living),
         )
@@ -125,5 +126,6 @@ class Card(NamedTuple):
             "views": [view | {"story": story_data(view["story"])} for view in views],
             "counted": "a flood fill finds" if by_room else "it reaches before any rival",
             "areas": {move: listed(it.room if by_room else it.own) for move, it in found.items()},
-            "facts": [_HEADERS, [_facts(move, prospect) for move, prospect in found.items()]],
+            "facts": [_HEADERS, [_counts(*each) for each in found.items()]],
+            "dangers": " ".join(text for each in found.items() for text in _dangers(*each)),
         }
