@@ -18,6 +18,7 @@ from snakeleague.battlesnake.engine.settings import Rewards, Rules
 from snakeleague.battlesnake.engine.state import State, alive, sized, survivors
 from snakeleague.games import Batch, Indices, Moves, Status, View
 from snakeleague.jit import inline, kernel
+from snakeleague.jit.ahead import Call
 from snakeleague.jit.records import Array
 from snakeleague.system.plugins import Plugin
 
@@ -133,6 +134,16 @@ class Simulator(Batch):
         if self._extra:
             rewards += extra_rewards(self._extra, before, self.positions, moved)
         return rewards
+
+    def sample_calls(self) -> dict[str, Call]:
+        """Give a call of each kernel that resets, steps or moves a bot, to compile it ahead."""
+        games, moves, rows = (self.states, self.status), np.zeros((1, 1), np.int8), np.zeros(1, int)
+        asked = self.states, self.positions.notes(Notes), rows, rows, np.zeros(1), moves[0]
+        return {
+            "reset": (reset_games, (*games, rows, np.zeros(1, np.uint64), 1)),
+            "step": (step_games, (*games, moves, True, 1, self.table, moves.astype(np.float32))),
+            **{name: (bot, asked) for name, bot in BOTS.items()},
+        }
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         return {"states": self.states.view(np.uint8)}
