@@ -150,8 +150,8 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         check_range("the number of games", games, 1, MAX_GAMES)
         if games * self.lineups > MAX_GAMES:
             raise SnakeleagueError(
-                f"{games:,} games for each of {plural(self.lineups, 'line-up')} are past the limit of "
-                f"{MAX_GAMES:,} in all"
+                f"{games:,} games for each of {plural(self.lineups, 'line-up')} are past the "
+                f"limit of {MAX_GAMES:,} in all"
             )
         return games * self.lineups
 
