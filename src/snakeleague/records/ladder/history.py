@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 ID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 
 
-class History(HTMLParser):
+class EntryPage(HTMLParser):
     """Only the links are read, so the page may change its looks."""
 
     def __init__(self, html: str) -> None:

@@ -16,7 +16,7 @@ from snakeleague.errors import SnakeleagueError, located
 from snakeleague.players.privacy import public
 from snakeleague.records.ladder import files
 from snakeleague.records.ladder.frames import Description
-from snakeleague.records.ladder.history import ID, History
+from snakeleague.records.ladder.history import ID, EntryPage
 from snakeleague.system.files import write_whole
 
 PAGE = 100
@@ -123,7 +123,7 @@ class _Download:
         """List a snake's latest games. One that ends meanwhile pushes others onto a second page."""
         games: dict[str, None] = {}
         for page in itertools.count():
-            history = History(self._read(entry.url, "page", page=page).decode(errors="replace"))
+            history = EntryPage(self._read(entry.url, "page", page=page).decode(errors="replace"))
             known = len(games)
             games |= dict.fromkeys(history.games)
             if not known < len(games) < count or str(page + 1) not in history.pages:
