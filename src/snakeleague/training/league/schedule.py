@@ -9,7 +9,7 @@ SNAPSHOTS = 14
 """A run has about this many after its first, if they follow its budget."""
 SHORTEST_GAP, LONGEST_GAP = 10, 300
 """In iterations. A run is saved with each snapshot, so a crash loses no more than the longest."""
-_RATED_SHARE = 0.025
+_RATED_SHARE = 0.017
 """A snapshot's games for its rating, for each game of training. The gate has half as many."""
 _FEWEST_GAMES = 64
 
