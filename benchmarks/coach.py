@@ -1,17 +1,15 @@
-"""Does `coach` name planted flaws, and does a far deeper search agree with its tests?
+"""How long does `coach` take, and what does mending each planted flaw gain?
 
     python benchmarks/coach.py planted --out runs/review
-    python benchmarks/coach.py agreement --out runs/review
     python benchmarks/coach.py ship --out runs/shipped
 
 `planted` coaches examples/starter.py, then drills and gauges it with each flaw mended alone.
-`agreement` judges a sample of the tests in that folder again. `ship` makes the shipped set.
+`ship` makes the shipped set.
 """
 
 import argparse
 import itertools
 import json
-import random
 import time
 from pathlib import Path
 
@@ -21,7 +19,6 @@ from snakeleague.coach.drill import SHIPPED, drill
 from snakeleague.coach.judgement import Judgement
 from snakeleague.coach.lesson import SIMULATIONS
 from snakeleague.records.positions import read_problems, write_problem
-from snakeleague.workers import THREADS
 
 STARTER = str(Path(__file__).parents[1] / "examples/starter.py")
 MENDS = "", ",CHECKS_DEAD_ENDS=1", ",FEARS_LONGER_HEADS=1", ",HUNGRY_AT=100"
@@ -58,28 +55,6 @@ def judged(problem, times):
     return Judgement(problem.request, times * SIMULATIONS)
 
 
-def agreement(args):
-    problems = read_problems(args.out / "positions")
-    problems = random.Random(0).sample(problems, min(args.positions, len(problems)))
-    counts, began = {}, time.process_time()
-    for problem, deep in zip(
-        problems, THREADS.map(lambda each: judged(each, args.times), problems), strict=True
-    ):
-        options, acceptable = deep.options, set(problem.answer.acceptable)
-        safest = max(options, key=lambda move: options[move].worst)
-        checks = {
-            "its safest move is acceptable": safest in acceptable,
-            "every move that the test refuses is clearly wrong": {*deep.acceptable} <= acceptable,
-        }
-        for check, holds in checks.items():
-            counts[check] = counts.get(check, 0) + holds
-        if not all(checks.values()):
-            print(problem.path.name, sorted(acceptable), json.dumps(deep.document()))
-    for check, count in counts.items():
-        print(f"At {args.times} times the simulations, {check}: {count} of {len(problems)}.")
-    print(f"{time.process_time() - began:.0f} s of CPU time.")
-
-
 def ship(args):
     """Kinds take turns. A position is kept if ten times the search gives the very same answer."""
     problems = []
@@ -103,11 +78,9 @@ def ship(args):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=["planted", "agreement", "ship"])
+    parser.add_argument("measure", choices=["planted", "ship"])
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--margin", type=int, default=35, help="of each gauge, in Elo")
-    parser.add_argument("--positions", type=int, default=200)
-    parser.add_argument("--times", type=int, default=100)
     args = parser.parse_args()
     globals()[args.measure](args)
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -16,6 +17,7 @@ keep_gradient_steps()  # so that the workers and the commands that they start co
 os.environ["XLA_FLAGS"] = "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false"
 # In workers that share the cores, OpenBLAS's threads would spin for most of the time.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+gc.set_threshold(100_000)  # Searching JAX and Numba for garbage is slow, and finds none.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests stop with it.

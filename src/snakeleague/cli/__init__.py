@@ -4,6 +4,7 @@ Each command lives in its own module and imports what it needs when it runs, so 
 loads neither NumPy nor Numba nor JAX.
 """
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -67,6 +68,7 @@ def main() -> None:
     """Run the command line. Bad input ends in one message and exit code 1, bad usage in 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(20_000)  # Importing makes many objects that stay, and little garbage.
     keep_gradient_steps()
     if sys.stderr.isatty() or sys.argv[1:2] in (["serve"], ["play"], ["analyse"]):
         show_compiling()
