@@ -12,6 +12,7 @@ from snakeleague.workers import THREADS
 
 SIMULATIONS, MAX_SIMULATIONS, MAX_POSITIONS = 1000, 50_000, 5_000
 _SUSPECTS, _APPEAL, _SHOWN = 16, 8, 5
+"""Besides the final moves, so many turns are judged and shown. The appeal is as in `Court`."""
 
 
 class TurnAnalysis(NamedTuple):

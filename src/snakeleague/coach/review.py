@@ -14,6 +14,7 @@ from snakeleague.coach.story import Story
 from snakeleague.records.reviews import Kind, Mistake, Review
 
 _SUSPECTS, _APPEAL = 3, 4
+"""So many turns of a game are judged besides the final one. The appeal is as in `Court`."""
 
 
 def glancing(simulations: int) -> int:

@@ -101,7 +101,7 @@ ADVICE: dict[Kind, Advice] = {
     "other": Advice(
         "needed a search",
         "",
-        "No rule here would have changed these moves. Only looking several turns ahead finds them.",
+        "No rule here would have changed such a move. Only looking several turns ahead finds it.",
     ),
 }
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from snakeleague.coach.analysis import Analysis
+from snakeleague.coach.analysis import SIMULATIONS, Analysis
 from snakeleague.coach.judgement import Judgement
 from snakeleague.coach.lines import sequel
 from snakeleague.coach.moments import Moment
@@ -28,7 +28,7 @@ def _moment_data(analysis: Analysis, moment: Moment) -> dict[str, Any]:
     card = Card(real, moment.snake, moment.played, moment.better, moment.replies, kind)
     text = card.told(moment.kind, moment.after_played, moment.after_better)
     remedy = kind and f"It {ADVICE[kind].title}. {ADVICE[kind].remedy}"
-    return card.data(analysis.simulations) | {"text": text, "remedy": remedy}
+    return card.data(min(analysis.simulations, SIMULATIONS)) | {"text": text, "remedy": remedy}
 
 
 def analysis_data(analysis: Analysis) -> dict[str, Any]:
