@@ -28,7 +28,7 @@ def coach(
     seed: Annotated[int, typer.Option(help="The same seed gives a player the same games.")] = 0,
     simulations: Annotated[
         int, typer.Option(metavar="N", min=1, max=200_000, help=_SIMULATIONS)
-    ] = 600,
+    ] = 300,
     resume: Annotated[
         bool, typer.Option("--resume", help="The server or function in --out has not changed.")
     ] = False,

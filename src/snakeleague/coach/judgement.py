@@ -107,6 +107,8 @@ class Judgement:
         boards, counts = {}, Counter[object]()
         for draw in self._draws:
             after = draw.step(joint)
+            if not boards and self.snake not in alive(after):  # No draw can change that.
+                return score(place_on(after, self.snake, self.living, 0), self.living)
             chance = tuple(after.food), tuple(after.hazards)
             boards[chance] = after
             counts[chance] += 1

@@ -29,7 +29,7 @@ from snakeleague.records.reviews import ALWAYS, Kind, LessonSummary, Mistake, Re
 from snakeleague.system.text import plural
 from snakeleague.workers import THREADS
 
-SIMULATIONS = 600
+SIMULATIONS = 300
 _GAMES_PER_CORE = 8
 _GRADES = {"easy": 2, "medium": 8}
 """The most turns until the wrong move kills. Any other position is hard."""

@@ -13,7 +13,7 @@ from snakeleague.coach.remedies import SafeMoves
 from snakeleague.coach.story import Story
 from snakeleague.records.reviews import Kind, Mistake, Review
 
-_SUSPECTS, _APPEAL = 3, 4
+_SUSPECTS, _APPEAL = 3, 3
 """So many turns of a game are judged besides the final one. The appeal is as in `Court`."""
 
 

@@ -138,11 +138,12 @@ def prospects(board: Board, snake: str) -> dict[str, Prospect]:
         cell = grid.after(body[0], move)
         then = _free_by_step(board.rules, [fed, *others], open_) if cell & food else free
         room = grid.flood(cell, then)
+        reached = sum(room)
         own = grid.flood(cell, then, not_won & ~cell, contested & ~not_won & ~cell)
         found[move] = Prospect(
-            room=sum(room),
+            room=reached,
             own=sum(own),
-            to_tail=board.rules.constrictor or bool(sum(room) & grid.cells(body[-1:])),
+            to_tail=board.rules.constrictor or bool(reached & grid.cells(body[-1:])),
             threat=bool(cell & not_won) + bool(cell & lost),
             along_wall=bool(cell & along_wall),
             to_food=_steps_to(room, food),
