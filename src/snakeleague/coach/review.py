@@ -96,6 +96,17 @@ def _decisive(moments: list[Moment], glances: list[Glance]) -> Moment | None:
     return max(grave, key=lambda moment: moment.cost, default=None)
 
 
+def _corrected(glances: list[Glance], moments: list[Moment]) -> list[Glance]:
+    """A glance may miss a trap, so the judge's scores replace its own where it found an error."""
+    errors = {moment.turn: moment for moment in moments if moment.is_error}
+    return [
+        glance._replace(favourite=error.better, scores=error.scores)
+        if (error := errors.get(glance.position.board.turn))
+        else glance
+        for glance in glances
+    ]
+
+
 def review(story: Story, snakes: list[str], simulations: int) -> Review:
     """A player with several `snakes` is out when the last of them dies."""
     dead = [death.snake for death in story.deaths if death.snake in snakes]
@@ -105,7 +116,7 @@ def review(story: Story, snakes: list[str], simulations: int) -> Review:
         glances = _glances(story, snake, glancing(simulations))
         moments = _moments(glances, snake in dead, simulations)
         decisive = _decisive(moments, glances) if snake == last else None
-        all_glances += glances
+        all_glances += _corrected(glances, moments)
         for moment in moments:
             if moment.is_error:
                 found.mistakes.append(_mistake(story, moment, simulations))
