@@ -50,7 +50,7 @@ def test_a_long_run_is_saved_as_often_as_ever_and_resets_keep_equal_gaps():
 
 def test_rated_games_keep_in_proportion_to_training_up_to_the_settings():
     settings = LeagueSettings(snapshot_every=0)
-    games = [schedule.affordable(settings, n).rating_games for n in (0, 3000, 6080, 10**6)]
+    games = [schedule.affordable(settings, n).rating_games for n in (0, 4500, 9000, 10**6)]
     assert games == [64, 76, 152, 256]
     assert schedule.affordable(fixed := LeagueSettings(snapshot_every=5), 0) == fixed
 
