@@ -41,7 +41,9 @@ def test_a_player_is_played_reviewed_and_resumed(command, tmp_path, monkeypatch)
 def test_a_timeout_is_named_and_makes_no_test(command, tmp_path):
     arguments = "coach", DATA / "timed-out", "--snake=slow", "--out", tmp_path, *QUICK
     found = json.loads(command(*arguments).out)
-    assert (found["kinds"][0]["kind"], found["kinds"][0]["games"]) == ("timeout", 1)
+    assert {kind["kind"]: kind["games"] for kind in found["kinds"] if kind["games"]} == {
+        "timeout": 1
+    }
     assert not list(tmp_path.glob("positions/timeout*"))
 
 

@@ -104,7 +104,7 @@ class Judgement:
 
     def _search(self, joint: Joint) -> float:
         """Draws that give the same position are searched as one, for all of their share."""
-        boards, counts = {}, Counter[object]()
+        boards, counts = dict[object, Board](), Counter[object]()
         for draw in self._draws:
             after = draw.step(joint)
             if not boards and self.snake not in alive(after):  # No draw can change that.
