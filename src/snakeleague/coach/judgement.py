@@ -109,7 +109,7 @@ class Judgement:
             after = draw.step(joint)
             if not boards and self.snake not in alive(after):  # No draw can change that.
                 return score(place_on(after, self.snake, self.living, 0), self.living)
-            chance = tuple(after.food), tuple(after.hazards)
+            chance: object = tuple(after.food), tuple(after.hazards)
             boards[chance] = after
             counts[chance] += 1
         place = 0.0
