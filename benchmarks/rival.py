@@ -1,6 +1,6 @@
 """One row of results against another engine, with the official CLI as the referee.
 
-    python benchmarks/rival.py --cli PATH/TO/battlesnake --rival URL --mode duel --think-ms 10
+    python benchmarks/rival.py --cli PATH/TO/battlesnake --rival URL --mode royale --think-ms 10
 
 Our side is `serve`, with its own defaults for all but the time. The rival takes all other seats,
 and sets its own thinking time. Snakes are asked one after another. To play several games at once,
@@ -16,23 +16,26 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from scipy.stats import binomtest
+from finishes import HEADINGS, Finish, cells
 
 from commands import serving
 
+ROYALE, CONSTRICTOR = ["--gametype=royale", "--map=royale"], ["--gametype=constrictor"]
 MODES = {
     "standard": (3, []),
     "duel": (1, []),
-    "royale": (1, ["--gametype", "royale", "--map", "royale"]),
-    "wrapped": (1, ["--gametype", "wrapped"]),
-    "constrictor": (1, ["--gametype", "constrictor"]),
+    "royale": (3, ROYALE),
+    "constrictor": (3, CONSTRICTOR),
+    "royale-duel": (1, ROYALE),
+    "constrictor-duel": (1, CONSTRICTOR),
+    "wrapped-duel": (1, ["--gametype=wrapped"]),
 }
 TIMEOUT = 500
 PASSED_ON = "objective", "draw", "threads"
 
 
 def play(args, ours, rival, seed):
-    """The winner's name, or "" for our draw, and each side's latencies while we live, in ms."""
+    """Return how we finished, and each side's latencies while we live, in ms."""
     rivals, flags = MODES[args.mode]
     seats = ["-n", "ours", "-u", ours, *["-n", "rival", "-u", rival] * rivals]
     with tempfile.TemporaryDirectory() as folder:
@@ -40,20 +43,15 @@ def play(args, ours, rival, seed):
         options = "--sequential", f"--timeout={TIMEOUT}", f"--seed={seed}", f"--output={file}"
         command = [args.cli, "play", *options, *flags, *seats]
         log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        _, _, *turns, result = map(json.loads, file.read_text("utf-8").splitlines())
+        _, _, *turns, _ = map(json.loads, file.read_text("utf-8").splitlines())
     assert "WARN" not in log, log
     latencies = {"ours": [], "rival": []}
-    fields = [turn["board"]["snakes"] for turn in turns if turn["board"]["snakes"]]
+    fields = [turn["board"]["snakes"] for turn in turns]
     with_us = [field for field in fields if any(snake["name"] == "ours" for snake in field)]
     for snake in (snake for field in with_us for snake in field):
         latencies[snake["name"]].append(int(snake["latency"]))
-    return result["winnerName"] if with_us == fields else "rival", latencies
-
-
-def share(count, games):
-    """Return the share of the games, with its 95% interval."""
-    low, high = binomtest(count, games).proportion_ci(method="wilson")
-    return f"{count / games:.1%} ({low:.1%} to {high:.1%})"
+    ahead = len(fields[len(with_us)]) if with_us != fields else 0
+    return Finish(ahead, len(with_us[-1]) - 1 - ahead), latencies
 
 
 def main():
@@ -77,15 +75,12 @@ def main():
 
     with ThreadPoolExecutor(len(args.rival)) as pool:
         games = [game for games in pool.map(table, args.rival) for game in games]
-    won, drawn, lost = (sum(w == name for w, _ in games) for name in ("ours", "", "rival"))
     ours, theirs = (
         statistics.fmean(ms for _, latencies in games for ms in latencies[name])
         for name in ("ours", "rival")
     )
-    shares = " | ".join(share(count, len(games)) for count in (won, drawn, lost))
-    print("| Game | Mean answer, ours / its | Won / drawn / lost | Won (95%) | Drawn | Lost |")
-    print("|---|--:|--:|--:|--:|--:|")
-    print(f"| {args.mode} | {ours:.1f} / {theirs:.1f} ms | {won} / {drawn} / {lost} | {shares} |")
+    print(f"| Game | Mean answer, ours / its | {HEADINGS} |\n|---|--:|--:|--:|--:|")
+    print(f"| {args.mode} | {ours:.1f} / {theirs:.1f} ms | {cells([each for each, _ in games])} |")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""One bare policy in one seat, against another in all the others. Prints one row for each.
+"""One player in one seat, against another in all the others. Prints one row for each.
 
     python benchmarks/versus.py champion --against OTHER.safetensors --mode standard
 
@@ -7,10 +7,9 @@ Constrictor has few starts and no food, so its games would repeat: they get rand
 """
 
 import argparse
-from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import binomtest
+from finishes import HEADINGS, Finish, cells
 
 from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.battlesnake.game import Battlesnake
@@ -19,27 +18,12 @@ from snakeleague.players import play_out, resolve_player
 from snakeleague.players.openings import opened, opening_steps
 from snakeleague.players.playout import noise_from
 
-
-class Record(NamedTuple):
-    won: int
-    drawn: int
-    lost: int
-    places: float
-    """Their sum. Snakes that die together share their places."""
-    duel: bool
-
-    HEADINGS = "Won / drawn / lost | Won, in duels of the decided | Mean place"
-
-    def __str__(self):
-        games = self.won + self.drawn + self.lost
-        test = binomtest(self.won, games - self.drawn * self.duel)
-        low, high = test.proportion_ci(method="wilson")
-        share = f"{test.statistic:.1%} ({low:.1%} to {high:.1%})"
-        return f"{self.won} / {self.drawn} / {self.lost} | {share} | {self.places / games:.2f}"
+AT_ONCE = 100
+"""A player that searches keeps a tree for each game."""
 
 
-def one_against_many(game, player, rival, games, seed=0):
-    rng, number = np.random.default_rng(seed), np.arange(games)
+def _finishes(game, player, rival, games, rng):
+    number = np.arange(games)
     seeds = rng.integers(2**64, size=games, dtype=np.uint64)
     batch, _ = opened(game, seeds, opening_steps(game))
     seating = np.ones((games, game.seats), np.int32)
@@ -50,8 +34,13 @@ def one_against_many(game, player, rival, games, seed=0):
         status.acting[status.over] = False
     own = status.score[mine, None]
     ahead, level = (status.score > own).sum(1), (status.score == own).sum(1) - 1
-    won, lost = int(np.sum(ahead + level == 0)), int(np.sum(ahead > 0))
-    return Record(won, games - won - lost, lost, np.sum(1 + ahead + level / 2), game.seats == 2)
+    return [*map(Finish, ahead.tolist(), level.tolist())]
+
+
+def one_against_many(game, player, rival, games, seed=0):
+    rng = np.random.default_rng(seed)
+    counts = (min(AT_ONCE, games - done) for done in range(0, games, AT_ONCE))
+    return [finish for count in counts for finish in _finishes(game, player, rival, count, rng)]
 
 
 def main():
@@ -60,8 +49,9 @@ def main():
     parser.add_argument("--against", required=True)
     parser.add_argument("--mode")
     parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    print(f"| Player | {Record.HEADINGS} |\n|---|--:|--:|--:|")
+    print(f"| Player | {HEADINGS} |\n|---|--:|--:|--:|")
     for player in args.players:
         game = Battlesnake(
             Settings(mode=args.mode)
@@ -69,7 +59,8 @@ def main():
             else home_game(resolve_player(player, Battlesnake()))
         )
         agents = (resolve_player(p, game).agent_for(game) for p in (player, args.against))
-        print(f"| {player} | {one_against_many(game, *agents, args.games)} |", flush=True)
+        finishes = one_against_many(game, *agents, args.games, args.seed)
+        print(f"| {player} | {cells(finishes)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 import re
-from graphlib import TopologicalSorter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,34 +10,25 @@ from snakeleague.battlesnake.champions import Champions, champion_for, champions
 from snakeleague.battlesnake.engine.settings import MODES, Settings
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.games.protocol import started
-from snakeleague.model import save_network
 from snakeleague.players import Bot, Policy, choose_moves, play_matches, play_out
 from snakeleague.players.playout import noise_from
-from snakeleague.records.run import FINAL
-from snakeleague.training.recipes.config import overrides_of, resolve
+from snakeleague.training.recipes.config import overrides_of
 from snakeleague.training.recipes.start import first_network
 
 
-def test_they_are_small_and_each_has_its_config():
+def test_they_are_small_and_the_manual_says_how_each_was_made():
     assert sum(champion.path.stat().st_size for champion in champions()) < 10**7
-    for champion in champions():
-        config = resolve(overrides_of(None, champion.path.with_suffix(".toml"), {}))
-        assert (config.game.rules, config.game.seats) == (champion.rules, champion.snakes)
+    manual = (Path(__file__).parents[2] / "docs/champions.md").read_text("utf-8")
+    made = re.findall(r"^\| `(\S+)` \|", manual.partition("## How each was made")[2], re.MULTILINE)
+    assert sorted(made) == sorted(champion.path.stem for champion in champions())
 
 
-def test_their_configs_can_be_trained_one_after_another(tmp_path, monkeypatch):
-    """Each starts as a run does, from what the ones before it left, and has the shipped shape."""
-    monkeypatch.chdir(tmp_path)
-    files = {path.stem: path for path in champions()[0].path.parent.rglob("*.toml")}
-    needs = {name: re.findall(r"runs/(.+)/", files[name].read_text("utf-8")) for name in files}
-    networks = {}
-    for name in TopologicalSorter(needs).static_order():
-        _, networks[name] = first_network(overrides_of(None, files[name], {}))
-        (run := tmp_path / "runs" / name).mkdir(parents=True)
-        save_network(networks[name], run / FINAL)
-    for champion in champions():
-        made, shipped = networks[champion.path.stem], champion.network
-        assert (made.shape, made.encoding) == (shipped.shape, shipped.encoding)
+@pytest.mark.parametrize("ladder", ["standard", "duel", "royale", "constrictor"])
+def test_each_ladders_recipe_needs_nothing_and_makes_a_network_like_its_champion(ladder):
+    config, made = first_network(overrides_of(None, None, {"game.mode": ladder}))
+    shipped = champion_for(config.game.rules, config.game.seats).network
+    assert (config.init, config.league.members) == (None, ())
+    assert (made.shape, made.encoding) == (shipped.shape, shipped.encoding)
 
 
 @pytest.mark.parametrize(

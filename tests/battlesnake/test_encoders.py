@@ -50,13 +50,14 @@ def test_features_turn_with_the_snake():
     assert np.array_equal((plain.moves + 1) % 4, turned.moves)
 
 
-def test_features_2_are_the_same_in_a_turned_or_mirrored_position():
-    plain = seen(moved(lambda x, y: (x, y)), "features-2")
+@pytest.mark.parametrize("encoder", ["features-2", "features-3", "chambers-1"])
+def test_a_turned_or_mirrored_position_is_the_same(encoder):
+    plain = seen(moved(lambda x, y: (x, y)), encoder)
     for change, moves in (
         (lambda x, y: (y, 10 - x), [1, 2, 3, 0]),
         (lambda x, y: (10 - x, y), [0, 3, 2, 1]),
     ):
-        image = seen(moved(change), "features-2")
+        image = seen(moved(change), encoder)
         assert np.array_equal(plain.features, image.features)
         assert np.array_equal(np.take(moves, plain.moves), image.moves)
 
@@ -77,7 +78,7 @@ def test_features_2_show_the_way_to_food_across_the_largest_board():
     assert observe(body, "features-2")[2][features["towards_food"].argmax()] == "right"
 
 
-@pytest.mark.parametrize("encoder", ["features-1", "features-2"])
+@pytest.mark.parametrize("encoder", ["features-1", "features-2", "features-3", "chambers-1"])
 @given(dx=st.integers(0, 4), dy=st.integers(0, 4))
 def test_a_wrapped_board_looks_the_same_across_its_edges(encoder, dx, dy):
     options = {"ruleset": "wrapped", "size": (10, 10)}
@@ -86,7 +87,7 @@ def test_a_wrapped_board_looks_the_same_across_its_edges(encoder, dx, dy):
     assert np.array_equal(plain.features, shifted.features)
 
 
-@pytest.mark.parametrize("encoder", ENCODERS)
+@pytest.mark.parametrize("encoder", sorted(ENCODERS.keys() - {"chambers-1"}))
 def test_hazards_are_seen(encoder):
     clean, hazardous = (seen(request(BODIES, hazards=h), encoder) for h in ([], [(3, 4)]))
     assert not np.array_equal(clean.features, hazardous.features)

@@ -144,7 +144,7 @@ def test_snakes_that_die_together_share_their_places(
     assert rivals == pytest.approx(payoff, abs=1e-6)
 
 
-def test_training_still_pays_a_tie_its_worst_place():
+def test_the_plain_rewards_pay_a_tie_its_worst_place():
     simulator = Board.from_request(request(MEETING + FREE)).simulator()
     moves = np.array([[MOVES.index(move) for move in ("right", "left", "up", "up")]])
     assert simulator.step(moves).tolist() == [[-1, -1, 0, 0]]
@@ -180,6 +180,26 @@ def test_a_far_snake_has_no_choice_in_a_large_game(width, snakes, choices):
     tree = tree_of(board, constant(Settings()), 100, searcher=0)
     tree.grow(100)
     assert [len(options(tree, seat)) for seat in range(3)] == [3, 3, choices]
+
+
+@pytest.mark.parametrize(("ruleset", "choices"), [("standard", 2), ("constrictor", 1)])
+def test_in_constrictor_a_rival_behind_a_wall_has_no_choice(ruleset, choices):
+    wall = [(4, 10), *((5, y) for y in range(10, -1, -1)), (5, 0)]
+    bodies = [[(2, 2), (2, 1), (2, 1)], wall, [(10, 5), (10, 4), (10, 4)]]
+    board = Board.from_request(request(bodies, ruleset=ruleset))
+    tree = tree_of(board, constant(Settings()), 100, searcher=0)
+    assert [len(options(tree, seat)) for seat in range(3)] == [3, 2, choices]
+
+
+def test_nothing_is_proven_from_a_rivals_likeliest_move():
+    # All are walled off. The second could fill its two cells either way, and then dies first.
+    mine = [(6, 2), (5, 2), (5, 1), (5, 0), (5, 0)]
+    rivals = [(1, 0), (1, 1), (0, 1), (0, 1)], [(3, 0), (3, 1), (2, 1), (2, 1)]
+    board = Board.from_request(request([mine, *rivals], size=(11, 3), ruleset="constrictor"))
+    trees = [tree_of(board, constant(Settings()), 20_000, searcher=seat) for seat in (-1, 0)]
+    for tree in trees:
+        tree.grow(20_000)
+    assert [tree.proven for tree in trees] == [True, False]
 
 
 @pytest.mark.parametrize(("objective", "worth"), [("place", 1 / 3), ("win", -1)])

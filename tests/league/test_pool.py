@@ -39,6 +39,12 @@ def test_shares_of_games_go_to_self_play_and_to_the_bots():
     assert np.isin(seating, [0, 1]).any(1).mean() == pytest.approx(0.2, abs=0.01)
 
 
+def test_the_anchor_takes_its_share_first_and_fills_all_other_seats():
+    seating = dealt(pool_of(2, anchor=0.6, self_play=0.5))
+    assert ((seating == 0).sum(1) == 3).mean() == pytest.approx(0.6, abs=0.01)
+    assert (seating == LEARNER).all(1).mean() == pytest.approx(0.2, abs=0.01)
+
+
 @pytest.mark.parametrize(("asked", "taken"), [(2, 2), (3, 3), (9, 3)])
 def test_the_learner_can_take_several_seats_but_leaves_one(asked, taken):
     mine = dealt(pool_of(2, self_play=0, learner_seats=asked)) == LEARNER

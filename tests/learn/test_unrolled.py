@@ -65,6 +65,17 @@ def test_one_kernel_plays_exactly_what_the_loop_over_turns_does(mode, seats, mon
     assert len(expected[1].episodes.turns)
 
 
+def test_the_kernel_plays_openings_at_random_and_leaves_them_out():
+    game = Battlesnake(Settings(mode="constrictor"))
+    learner = policy(game, 0, Network, "chambers-1")
+    lineup = Lineup({}, lambda _, games: np.full((games, 4), LEARNER, np.int32))
+    play = UnrolledActors(game, GAMES, 1, FiveCores(), 2).how_to_play(learner, lineup, 3)
+    steps = play(shard := Shard(game, GAMES), OneSeed()).steps
+    assert [len(step.choices.slots) for step in steps] == [32, 64, 96]
+    heads = shard.batch.positions.head.reshape(-1, 3, 8)
+    assert [len(np.unique(heads[:, opening], axis=0)) > 1 for opening in range(3)] == [0, 1, 1]
+
+
 def test_the_recorded_probability_is_the_8_bit_networks():
     game = Battlesnake(Settings(mode="duel"))
     learner = policy(game, 0, Network, greedy=False)

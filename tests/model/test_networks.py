@@ -11,6 +11,7 @@ import safetensors.numpy
 
 from boards import DATA, request
 from snakeleague import Player, SnakeleagueError
+from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.games import Encoding
 from snakeleague.model import Network, Shape, load_network, save_network
 from snakeleague.model.checkpoint import write_arrays
@@ -94,6 +95,13 @@ def test_a_checkpoint_of_format_2_still_computes_the_same():
     network.forward((np.arange(602) % 5 * 8).astype(np.int8)[None], outputs)
     np.testing.assert_allclose(outputs[0, [0, 3, 7]], [-0.016746, 0.007578, -0.009907], atol=1e-5)
     assert network.gamma == 0.997
+
+
+def test_a_checkpoint_of_format_3_still_computes_the_same():
+    network = load_network(DATA / "checkpoint-3.safetensors")
+    outputs = network.outputs((np.arange(343) % 5 * 8).astype(np.int8)[None])
+    np.testing.assert_allclose(outputs[0, [0, 3, 7]], [-0.009099, 0.002063, 0.003824], atol=1e-5)
+    assert Settings.of_checkpoint(network.game).rewards.draw == "mean"
 
 
 QUANTISED = """

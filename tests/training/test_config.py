@@ -1,13 +1,18 @@
 import contextlib
 
 import msgspec
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import rankdata
 
 from boards import DATA
 from runs import TINY_FLAGS
 from snakeleague import SnakeleagueError, train
+from snakeleague.battlesnake.engine.settings import Rewards
+from snakeleague.games import started
+from snakeleague.players import Bot, choose_moves
 from snakeleague.training.league import advice
 from snakeleague.training.league.settings import LeagueSettings
 from snakeleague.training.learn.settings import Elapsed, LearnSettings, SearchSettings
@@ -80,6 +85,27 @@ def test_only_the_default_recipe_learns_from_an_older_networks_games(settings):
     assert (learn.overlap, learn.clip) == (False, 0.2)
 
 
+@pytest.mark.parametrize("mode", ["standard", "royale", "constrictor"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_config_keeps_its_rewards_and_encoder_on_every_ladder(mode, version):
+    config = resolve({"version": version, "game": {"mode": mode}})
+    assert (config.game.rewards, config.encoder) == (Rewards(), f"features-{version}")
+    assert (config.learn.opening, config.learn.gae_lambda) == (0, 0.88 if version == 1 else 0.85)
+
+
+@pytest.mark.parametrize("snakes", [3, 4, 6])
+def test_the_default_recipe_pays_each_snake_its_payoff(snakes):
+    game = resolve({"game": {"mode": "constrictor", "snakes": snakes, "size": 7}}).playable()
+    batch, rng = started(game, np.arange(200, dtype=np.uint64)), np.random.default_rng(0)
+    seating, paid = np.zeros((200, snakes), np.int32), 0
+    while not batch.status.over.all():
+        moves, _ = choose_moves(batch, {0: Bot("random")}, seating, rng.random(seating.shape))
+        paid += batch.step(moves)
+    places = rankdata(-batch.status.score, axis=1)
+    assert (places % 1).any()
+    np.testing.assert_allclose(paid, 1 - 2 * (places - 1) / (snakes - 1), atol=1e-6)
+
+
 def test_the_settings_show_the_defaults_that_train_has():
     config = resolve({"learn": {"shards": 1}})
     assert (config.learn, config.league) == (LearnSettings(), LeagueSettings())
@@ -101,6 +127,12 @@ def test_a_choice_of_opponents_moves_no_share_and_is_warned_of_if_they_are_hardl
     assert settings.self_play == 0.9
     assert f"{next(iter(league))} will have little" in advice.about_settings(settings)["hardly-met"]
     assert not advice.about_settings(resolve({"league": league | {"self_play": 0.5}}).league)
+
+
+def test_constrictor_warns_that_the_heuristic_leaves_a_member_few_games():
+    settings = resolve({"game": {"mode": "constrictor"}, "league": {"members": ["random"]}}).league
+    said = advice.about_settings(settings)["hardly-met"]
+    assert "only 1% of games are against the pool; lower league.anchor, which is 0.9" in said
 
 
 def test_train_says_which_defaults_moved_and_what_has_little_effect(command, tmp_path):

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from snakeleague.battlesnake.encoders import COMPILED, CompiledEncoder
 from snakeleague.battlesnake.engine.batch import Simulator, reset_games, step_games
 from snakeleague.battlesnake.engine.rewards import RewardTable
-from snakeleague.battlesnake.engine.state import sized
 from snakeleague.battlesnake.engine.territory import ACTIONS
 from snakeleague.games import Batch, Status
 from snakeleague.jit import inline, kernel
@@ -76,8 +75,6 @@ class _Scratch(NamedTuple):
     """[T] the end of its decisions in each turn. They begin at the row `start` times S."""
     work: Activations
     notes: Array
-    records: Array
-    """[T, N] the same bytes as the decisions' features, in the encoder's own type."""
     rows: Array
     """[1, S] each seat's row among the turn's decisions, or -1."""
     epsilon: Array
@@ -98,8 +95,7 @@ class _Scratch(NamedTuple):
             stop=stop,
             ends=np.full(turns, start * seats, np.intp),
             work=Activations.new(),
-            notes=np.zeros(1, sized(encoder.notes, batch.rules.width, batch.rules.height)),
-            records=made.features.reshape(turns, -1).view(encoder.features),
+            notes=encoder.blank_notes(batch.rules.width, batch.rules.height),
             rows=np.empty((1, seats), np.int32),
             epsilon=np.empty(rows),
             noise=np.empty(rows),
@@ -162,13 +158,13 @@ def _unroll(
                 call_at(kernels.reset, (state, own, scratch.first, seed, turn_limit))
 
             start, features, moves = scratch.ends[turn], made.features[turn], made.moves[turn]
-            stop = _assign_rows(
-                acting[game], seating[game], players.watched, rows, scratch.ends, turn
-            )
+            opening = age[game] < chance.openings[game]
+            watched = players.watched - opening  # No player has a lower number.
+            stop = _assign_rows(acting[game], seating[game], watched, rows, scratch.ends, turn)
             for row in range(start, stop):
                 for index in range(features.shape[1]):
                     features[row, index] = 0
-            call_at(kernels.encode, (state, scratch.notes, rows, scratch.records[turn], moves))
+            call_at(kernels.encode, (state, scratch.notes, rows, features, moves))
 
             outputs, action = made.outputs[turn], made.action[turn]
             for seat in range(seats):
@@ -179,7 +175,7 @@ def _unroll(
                     for index in range(outputs.shape[1]):
                         outputs[row, index] = scratch.work.outputs[index]
                     made.slots[turn, row] = game * seats + seat
-                    scratch.epsilon[row] = players.epsilon[place]
+                    scratch.epsilon[row] = 1.0 if opening else players.epsilon[place]
                     scratch.noise[row] = chance.noise[turn, game, seat]
             new = slice(start, stop)
             given = outputs[new], moves[new], scratch.epsilon[new], scratch.noise[new]
@@ -207,7 +203,7 @@ def _kernels_for(
     if (key := (encoder, batch.states.dtype)) not in _KNOWN:
         games, limit = (batch.states, batch.status), batch.turn_limit
         seeds, rewards = np.zeros(1, np.uint64), np.zeros((1, 1), np.float32)
-        seen = scratch.notes, scratch.rows, scratch.records[0], made.moves[0]
+        seen = scratch.notes, scratch.rows, made.features[0], made.moves[0]
         given = made.outputs[0], made.moves[0], scratch.epsilon, scratch.noise
         _KNOWN[key] = _Kernels(
             reset=address_of(reset_games, (*games, scratch.first, seeds, limit)),

@@ -64,7 +64,7 @@ NetworkKind = Annotated[
     str | None, typer.Option("--network", help="mlp, cnn or your own MODULE:NAME.")
 ]
 Encoder = Annotated[
-    str | None, typer.Option(help="features-2, features-1, planes-1 or your own MODULE:NAME.")
+    str | None, typer.Option(help="Such as features-2, planes-1 or your own MODULE:NAME.")
 ]
 Assignments = Annotated[
     list[str] | None,

@@ -31,7 +31,7 @@ def play(
     (opponent,) = resolve_players([player], game, effort=Effort(think_ms))
     faults: list[str] = []
     with opponent.seated(game, faults.append) as agent:
-        encoders = [network.encoding.name for network in opponent.networks]
+        encoders = [network.encoding.name for network in opponent.networks_in(game)]
         parts, search = ("reset", "policy", "step"), bool(opponent.effort)
         with compiling_game(game.rules, game.seats, encoders, parts, search=search):
             warm_up(game, {0: agent} if opponent.batched else {})

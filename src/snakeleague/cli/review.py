@@ -29,10 +29,12 @@ Turns = Annotated[tuple[int, int] | None, typer.Option(metavar="FIRST LAST", hel
 
 
 def _compiling(board: "Board") -> AbstractContextManager[None]:
+    from snakeleague.battlesnake.champions import champion_for
     from snakeleague.battlesnake.compiling import compiling_game
-    from snakeleague.battlesnake.encoders import FEATURES_2
 
-    return compiling_game(board.rules, len(board.snakes), [FEATURES_2], ["step"], search=True)
+    rules, snakes = board.rules, len(board.snakes)
+    encoder = champion_for(rules, snakes).network.encoding.name
+    return compiling_game(rules, snakes, [encoder], ["step"], search=True)
 
 
 def _read(

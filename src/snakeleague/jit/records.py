@@ -1,7 +1,9 @@
 """Named fields for compiled code: a class's annotations become a NumPy record type."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, get_type_hints
 
+import numba
 import numpy as np
 from numba import extending, types
 from numba.core import cgutils
@@ -24,6 +26,25 @@ def record_type(fields: type, **symbols: int | str) -> np.dtype[np.void]:
         element, *shape = (symbols.get(part, part) for part in hint.__metadata__)
         layout.append((name, element, tuple(shape)))
     return np.dtype(layout, align=True)
+
+
+def reader(kind_for: Callable[[np.dtype[np.void]], np.dtype[np.void]]) -> Callable[..., Any]:
+    """Make a function for kernels, `read(data, like)`, that sees an array's bytes as one record.
+
+    `kind_for` gives that record's type from the type of the record `like`. No length is checked.
+    """
+
+    @extending.intrinsic  # type: ignore[untyped-decorator]
+    def read(_typing: Any, data: Any, like: Any) -> Any:
+        kind = numba.from_dtype(kind_for(like.dtype))
+
+        def emit(context: Any, builder: Any, _call: Any, args: Any) -> Any:
+            start = context.make_array(data)(context, builder, args[0]).data
+            return builder.bitcast(start, context.get_value_type(kind))
+
+        return kind(data, like), emit
+
+    return read  # type: ignore[no-any-return]
 
 
 @extending.intrinsic  # type: ignore[untyped-decorator]

@@ -15,7 +15,7 @@ from snakeleague.games import Encoding
 from snakeleague.model.network import Network, Shape
 from snakeleague.system.files import write_whole
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Version 1 had no `shape.outcomes` and no `gamma`."""
 MAX_BYTES = 2**30
 

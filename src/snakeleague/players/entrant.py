@@ -75,6 +75,10 @@ class Entrant:
         """The networks that it plays by. A player with any takes the search options."""
         return ()
 
+    def networks_in(self, game: Game) -> Sequence[Network]:
+        """Return those of its networks that it may play this game by."""
+        return self.networks
+
     @property
     def trained_on(self) -> dict[str, Any] | None:
         """The description of the game that it was made for, if there is just one."""

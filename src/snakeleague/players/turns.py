@@ -20,6 +20,8 @@ class Chance(NamedTuple):
     """[T, G] its seed."""
     noise: NDArray[np.float64]
     """[T, G, S] uniform in [0, 1), which picks each seat's action."""
+    openings: Indices
+    """[G] a game begins with so many turns of random actions, which are nobody's decisions."""
 
 
 class Decisions(NamedTuple):

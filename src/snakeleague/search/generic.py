@@ -7,7 +7,7 @@ import numpy as np
 
 from snakeleague.jit import kernel
 from snakeleague.jit.records import Array
-from snakeleague.search.node import OPEN, clear, give_choice, sized_for
+from snakeleague.search.node import OPEN, PRIOR_TEMPERATURE, clear, give_choice, sized_for
 from snakeleague.search.simulation import Nodes, Walk, back_up, descend, link
 from snakeleague.search.tree import Tree
 
@@ -60,7 +60,8 @@ def _add(tree: Nodes, walks: Array, depth: int, leaf: Leaf) -> None:
     for seat in range(len(leaf.values)):
         node.reward[seat], node.estimate[seat] = leaf.rewards[seat], leaf.values[seat]
     for row in range(len(leaf.seats)):
-        give_choice(node, leaf.seats[row], leaf.moves[row], leaf.logits[row], tree.scale)
+        seat, moves, logits = leaf.seats[row], leaf.moves[row], leaf.logits[row]
+        give_choice(node, seat, moves, logits, tree.scale, PRIOR_TEMPERATURE)
     if index:
         link(tree, walks[0], depth, index)
         back_up(tree, walks[0], depth, leaf.proof != OPEN)

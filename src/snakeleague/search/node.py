@@ -35,6 +35,11 @@ VIRTUAL_LOSS = np.float32(0.3)
 MASKED = -1.0
 OPEN, DRAWN, ENDED = -1, -2, -3
 """A node's `proof`, unless that is the seat which wins. ENDED proves nothing for its parent."""
+FOUR_WAYS, RARE_EVENT = 1, 2
+"""The kinds of chance node. In one, the first two lanes toss a coin each, for one of four events.
+In the other, action 1 of the first lane is an unlikely event, and action 0 is that none happens."""
+RARE_EVERY = 6
+"""The unlikely event gets one in so many visits, whatever its chance."""
 
 PerSeat = Annotated[Array, "f4", "seats"]
 PerAction = Annotated[Array, "f4", "actions", "seats"]
@@ -54,7 +59,9 @@ class Node:
     """Its first child and its parent's next one, or 0."""
     proof: Int
     chance: Int
-    """1 if no seat chooses here: the first two lanes toss a coin each, for one of four events."""
+    """0 if the seats choose here, and else FOUR_WAYS or RARE_EVENT."""
+    partial: Int
+    """1 if not all that can happen here is among its actions, so that nothing can be proven."""
     reward: PerSeat
     estimate: PerSeat
     """The evaluator's value of the position."""
@@ -99,7 +106,7 @@ def _no_choices(node: Node) -> None:
 @inline
 def clear(node: Node) -> None:
     """Leave every seat without a choice, a reward or a value."""
-    node.count, node.child[0], node.proof, node.chance = 0, 0, OPEN, 0
+    node.count, node.child[0], node.proof, node.chance, node.partial = 0, 0, OPEN, 0, 0
     node.reward[:] = node.estimate[:] = 0
     _no_choices(node)
 
@@ -107,7 +114,15 @@ def clear(node: Node) -> None:
 @inline
 def leave_to_chance(node: Node) -> None:
     _no_choices(node)
-    node.prior[:2, :2], node.chance = 0.5, 1
+    node.prior[:2, :2], node.chance, node.partial = 0.5, FOUR_WAYS, 0
+
+
+@inline
+def leave_to_rare_event(node: Node, chance: float, move: int) -> None:
+    """The event stands for many like it. Its prior is a root, as mixes go by squared visits."""
+    _no_choices(node)
+    node.prior[0, 0], node.prior[1, 0] = math.sqrt(max(1 - chance, 1e-6)), math.sqrt(chance)
+    node.move[1, 0], node.chance, node.partial = move, RARE_EVENT, 1
 
 
 @inline
@@ -120,10 +135,13 @@ def count_visit(node: Node, shared: bool) -> int:
 
 
 @inline
-def toss(node: Node, work: Work, number: int) -> Lanes:
-    """The coins for event `number` modulo 4. All events keep the same weight."""
+def toss(node: Node, work: Work, index: int, visit: int) -> Lanes:
+    """Return the event for a visit to the chance node `index`. Events keep their weights."""
     work.noise[:] = 0
-    work.noise[0], work.noise[1] = number & 1, number >> 1 & 1
+    if node.chance == RARE_EVENT:
+        work.noise[0] = visit % RARE_EVERY == RARE_EVERY // 2
+    else:
+        work.noise[0], work.noise[1] = (index + visit) & 1, (index + visit) >> 1 & 1
     for action in range(len(node.prior)):
         for seat in range(len(work.noise)):
             if node.prior[action, seat] > 0:
@@ -132,14 +150,16 @@ def toss(node: Node, work: Work, number: int) -> Lanes:
 
 
 @inline
-def give_choice(node: Node, seat: int, moves: Array, logits: Array, scale: np.float32) -> None:
+def give_choice(
+    node: Node, seat: int, moves: Array, logits: Array, scale: np.float32, temperature: np.float32
+) -> None:
     """Open a seat's actions, once its estimate is known. `moves` is a row of a `View`'s."""
     top, total, allowed = np.float32(-math.inf), np.float32(0), 0
     for action in range(len(node.prior)):
         if moves[action] >= 0:
             top, allowed = max(top, logits[action]), allowed + 1
     for action in range(len(node.prior)):
-        odds = math.exp((logits[action] - top) / PRIOR_TEMPERATURE) if moves[action] >= 0 else 0.0
+        odds = math.exp((logits[action] - top) / temperature) if moves[action] >= 0 else 0.0
         node.prior[action, seat], total = odds, total + np.float32(odds)
     for action in range(len(node.prior)):
         odds = node.prior[action, seat]

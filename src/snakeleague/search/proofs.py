@@ -31,6 +31,8 @@ def _play_sure_win(node: Node, wins: Array, seat: int, replies: int) -> bool:
 @inline
 def prove(nodes: Array, node: Node, work: Work) -> int:
     """The node's `proof`: a seat with a sure win, or the end that all joint actions share."""
+    if node.partial:
+        return OPEN
     wins, index, alike, joints = work.total, node.child[0], 0, 1
     wins[:, :], first = 0, nodes[index].proof
     while index:

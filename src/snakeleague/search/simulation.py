@@ -68,7 +68,7 @@ def descend(tree: Nodes, walk: Walk) -> tuple[int, bool]:
         node = tree.nodes[walk.path[depth]]
         visit = count_visit(node, tree.shared)
         if node.chance:
-            joint = toss(node, walk, int(walk.path[depth]) + visit)
+            joint = toss(node, walk, int(walk.path[depth]), visit)
         elif visit % SAMPLE_EVERY:
             joint = pick(node, walk, tree.scale, tree.shared)
         else:

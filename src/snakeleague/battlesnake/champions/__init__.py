@@ -1,4 +1,4 @@
-"""The networks that ship in this folder, each beside the config that trains it."""
+"""The networks that ship in this folder, and which of them plays a position."""
 
 import dataclasses
 import functools
@@ -95,11 +95,19 @@ class ChampionEntrant(NetworkEntrant):
     def networks(self) -> Sequence[Network]:
         return [each.network for each in champions()]
 
+    def networks_in(self, game: Any) -> Sequence[Network]:
+        living = range(min(game.seats, 2), game.seats + 1)
+        return [champion_for(game.rules, snakes).network for snakes in living]
+
     @property
     def main_network(self) -> str:
         return CHAMPION
 
     def agent_for(self, game: Any) -> Champions:
+        """An encoder that is needed only once snakes have died is compiled now, not in a game."""
+        first, nobody = self.network_for(game).encoding.name, np.zeros(0, np.intp)
+        for encoder in {network.encoding.name for network in self.networks_in(game)} - {first}:
+            game.batch(1).observe(encoder, nobody, nobody)
         return Champions(self.greedy, self.planner)
 
     def network_for(self, game: Any) -> Network:

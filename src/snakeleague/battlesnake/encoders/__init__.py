@@ -7,10 +7,12 @@ from typing import Protocol
 import numpy as np
 
 from snakeleague.battlesnake.encoders import features, planes
-from snakeleague.battlesnake.encoders.features2 import describe, layout, notes
+from snakeleague.battlesnake.encoders.chambers import describe as chambers
+from snakeleague.battlesnake.encoders.chambers import layout as chambers_layout
+from snakeleague.battlesnake.encoders.features2 import hunger, kernel, layout
 from snakeleague.battlesnake.encoders.observer import ONE
 from snakeleague.battlesnake.engine.positions import Positions
-from snakeleague.battlesnake.engine.state import MOVES
+from snakeleague.battlesnake.engine.state import MOVES, sized
 from snakeleague.battlesnake.engine.territory import ACTIONS
 from snakeleague.games import Encoding, Indices, View
 from snakeleague.games.protocol import MAX_ACTIONS
@@ -18,6 +20,7 @@ from snakeleague.jit.records import Array
 from snakeleague.system import plugins
 
 FEATURES_2, FEATURES, PLANES = "features-2", "features-1", "planes-1"
+FEATURES_3, CHAMBERS = "features-3", "chambers-1"
 
 
 class Encoder(Protocol):
@@ -47,17 +50,21 @@ class CompiledEncoder:
     features: np.dtype[np.void]
     notes: type
     kernel: Callable[..., None]
+    """It takes its notes and features as bytes, so its callers are compiled once for all."""
     actions: int = ACTIONS
     scale: float = 1 / ONE
 
     def shape(self, width: int, height: int) -> tuple[int, ...]:
         return (self.features.itemsize,)
 
+    def blank_notes(self, width: int, height: int) -> Array:
+        return np.zeros(1, sized(self.notes, width, height)).view(np.uint8)
+
     def encode(self, positions: Positions, games: Indices, seats: Indices) -> View:
         values = np.zeros((len(games), self.features.itemsize), np.int8)
         moves, rows = np.empty((len(games), ACTIONS), np.int8), _rows(positions, games, seats)
-        records = values.reshape(-1).view(self.features)
-        self.kernel(positions.states, positions.notes(self.notes), rows, records, moves)
+        notes = positions.notes(self.notes).view(np.uint8)
+        self.kernel(positions.states, notes, rows, values, moves)
         return View(values, moves)
 
 
@@ -103,8 +110,10 @@ class _OwnEncoder:
 
 
 COMPILED = {
-    FEATURES_2: CompiledEncoder(layout.FEATURES, notes.Notes2, describe.encode),
+    FEATURES_2: CompiledEncoder(layout.FEATURES, hunger.Notes3, kernel.encode),
+    FEATURES_3: CompiledEncoder(layout.FEATURES_3, hunger.Notes3, kernel.encode),
     FEATURES: CompiledEncoder(features.FEATURES, features.Notes, features.encode),
+    CHAMBERS: CompiledEncoder(chambers_layout.FEATURES, chambers.ChamberNotes, chambers.encode),
 }
 ENCODERS: dict[str, Encoder] = {**COMPILED, PLANES: _Planes()}
 

@@ -39,6 +39,7 @@ from snakeleague.battlesnake.engine.state import (
     cell_at,
     has,
     just,
+    reader_of,
     segment,
     spread,
     tail,
@@ -292,16 +293,19 @@ def describe(g: State, w: Notes, me: int, f: Features, moves: Array) -> None:
     _describe_window(g, w, f)
 
 
+_as_notes, _as_features = reader_of(Notes), reader_of(Features)
+
+
 @kernel
 def encode(states: Array, notes: Array, rows: Array, features: Array, moves: Array) -> None:
     """Describe seat s of game g in row `rows[g, s]` of the zeroed outputs, unless that is -1."""
-    w = notes[0]
     for game in range(len(states)):
         g, noted = states[game], False
+        w = _as_notes(notes, g)
         for seat in range(rows.shape[1]):
             row = rows[game, seat]
             if row >= 0:
                 if not noted:
                     note_board(g, w)
                     noted = True
-                describe(g, w, seat, features[row], moves[row])
+                describe(g, w, seat, _as_features(features[row], g), moves[row])

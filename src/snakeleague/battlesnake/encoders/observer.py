@@ -1,4 +1,4 @@
-"""What `features-1` and `features-2` have in common. Their values depend on all of it."""
+"""What the compiled encoders have in common. Their values depend on all of it."""
 
 from typing import Annotated, Any
 

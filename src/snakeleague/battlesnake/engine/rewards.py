@@ -46,14 +46,21 @@ class RewardTable(NamedTuple):
     snakes: int
     """That the game began with."""
     mean_ties: bool = False
-    """Snakes that die together get the mean of their places, and not the worst as in training."""
+    """Snakes that die together get the mean of their places, and not the worst."""
     mean_draws: bool = False
     """So do the last snakes when they die together, instead of `draw`."""
 
     @classmethod
     def of(cls, rewards: Rewards, snakes: int) -> Self:
-        amounts: list[Any] = [float(getattr(rewards, name)) for name in cls._fields[:6]]
-        return cls._make([*amounts, snakes, False, False])
+        draw = rewards.loss if rewards.draw == "mean" else rewards.draw
+        amounts = rewards.win, rewards.loss, rewards.second, draw, rewards.food, rewards.survival
+        table = cls._make([*map(float, amounts), snakes, False, False])
+        return table.with_mean_ties() if rewards.draw == "mean" and snakes > 1 else table
+
+    def with_mean_ties(self) -> Self:
+        """Return the same rewards, but that all who die together get the mean of their places."""
+        second = self.second if self.snakes > 2 else self.loss
+        return self._replace(draw=(self.win + second) / 2, mean_ties=True, mean_draws=True)
 
 
 @inline

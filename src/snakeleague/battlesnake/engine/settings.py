@@ -1,6 +1,6 @@
 """Which game is played: the modes, the rules they stand for, and what training rewards."""
 
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import msgspec
 
@@ -88,8 +88,12 @@ class Rewards(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     """For dying first, and for any death in a duel or alone."""
     second: _Amount = -0.5
     """For dying last but one among three or more. Places between are interpolated."""
-    draw: _Amount = -0.7
-    """For dying together with all that were left, unless that place is worth more."""
+    draw: _Amount | Literal["mean"] = -0.7
+    """For dying together with all that were left, unless that place is worth more.
+
+    Other snakes that die on one turn get the worst of their places. With "mean", any that do get
+    the mean of their places, as on the ladder.
+    """
     food: _Amount = 0.0
     survival: _Amount = 0.0
     """For each turn lived through."""

@@ -9,14 +9,16 @@ different record types, so Numba compiles each apart and small boards do not pay
 """
 
 import functools
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import numpy as np
 
+from snakeleague.battlesnake.engine.settings import MAX_SIZE
 from snakeleague.battlesnake.engine.settings import MAX_SNAKES as MAX_SNAKES
 from snakeleague.jit import inline
 from snakeleague.jit.random import STRIDE, below
-from snakeleague.jit.records import Array, Flag, Int, record_type
+from snakeleague.jit.records import Array, Flag, Int, reader, record_type
 from snakeleague.jit.simd import Vector, lane, load, only_lane, slide_down, slide_up, splat
 
 FULL_HEALTH = 100
@@ -96,6 +98,17 @@ def sized(fields: type, width: int, height: int) -> np.dtype[np.void]:
     return record_type(fields, row=f"u{rows // 8}", rows=rows, cells=rows * ROW, segments=rows**2)
 
 
+def reader_of(fields: type) -> Callable[[Array, State], Any]:
+    """Make a function for kernels that sees bytes as a record of `fields`, sized for a game."""
+    small = sized(State, 3, 3)
+
+    def kind_for(state: np.dtype[np.void]) -> np.dtype[np.void]:
+        side = 3 if state.itemsize == small.itemsize else MAX_SIZE
+        return sized(fields, side, side)
+
+    return reader(kind_for)
+
+
 @inline
 def cell_at(x: int, y: int) -> int:
     return (y + 1) * ROW + x + 1
@@ -148,6 +161,14 @@ def touching(cells: Vector) -> Vector:
     """The cells next to these, never across an edge. Border cells are included."""
     one = splat(cells, 1)
     return slide_up(cells) | slide_down(cells) | (cells << one) | (cells >> one)
+
+
+@inline
+def with_two_neighbours(cells: Vector) -> Vector:
+    """The cells that touch at least two of these, never across an edge."""
+    one = splat(cells, 1)
+    up, down, right, left = slide_up(cells), slide_down(cells), cells << one, cells >> one
+    return (up & down) | (right & left) | ((up | down) & (right | left))
 
 
 @inline

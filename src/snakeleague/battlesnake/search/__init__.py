@@ -13,8 +13,8 @@ from snakeleague.battlesnake.engine.positions import copied
 from snakeleague.battlesnake.engine.rewards import own_reward
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.engine.state import ALIVE
-from snakeleague.battlesnake.search.kernel import EVERYBODY
 from snakeleague.battlesnake.search.objective import rewards_for, trained_on
+from snakeleague.battlesnake.search.rivals import EVERYBODY
 from snakeleague.battlesnake.search.tree import CompiledTree
 from snakeleague.games import Batch, Indices
 from snakeleague.model import Network

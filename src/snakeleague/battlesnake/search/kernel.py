@@ -8,26 +8,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders.observer import distance
-from snakeleague.battlesnake.engine.maps import shrink_zone, shrinks_now
+from snakeleague.battlesnake.engine.maps import random_cell, shrink_zone, shrinks_now
 from snakeleague.battlesnake.engine.rewards import RewardTable, turn_reward
 from snakeleague.battlesnake.engine.rules import decided, enterable, play_turn, safe_moves
-from snakeleague.battlesnake.engine.state import State, alive, survivors
+from snakeleague.battlesnake.engine.state import State, add, alive, survivors
 from snakeleague.battlesnake.engine.territory import ACTIONS
+from snakeleague.battlesnake.search.chances import saving_food
+from snakeleague.battlesnake.search.rivals import far_snakes, prior_temperature
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.atomic import fetch_add
 from snakeleague.jit.calls import call_at
 from snakeleague.jit.records import Array, copy_record
 from snakeleague.model.quantised import Activations, QuantisedStack, evaluate
-from snakeleague.search.node import DRAWN, OPEN, Node, clear, give_choice, leave_to_chance
+from snakeleague.search.node import (
+    DRAWN,
+    FOUR_WAYS,
+    OPEN,
+    RARE_EVENT,
+    Node,
+    clear,
+    give_choice,
+    leave_to_chance,
+    leave_to_rare_event,
+)
 from snakeleague.search.simulation import Nodes, back_up, descend, link
 
-FAR = 8
-"""Among three snakes or more, one further than this from the searcher plays its likeliest move."""
-FEW_SNAKES, FEW_CELLS = 4, 11 * 11
-"""In a game no larger than this, it is stronger to leave far snakes their choices."""
 PLANNED_TURNS = 64
-EVERYBODY = -1
 
 
 class Evaluator(NamedTuple):
@@ -46,7 +52,7 @@ class Evaluator(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's working memory. `walk`, `state` and `notes` have one record each."""
+    """One thread's working memory. `walk` and `state` have one record each."""
 
     encoder: int
     """The address of the encoder's kernel."""
@@ -57,8 +63,7 @@ class Scratch(NamedTuple):
     rows: Array
     """[1, seats] as for the encoder."""
     features: Array
-    inputs: Array
-    """[seats, bytes] of `features`, as numbers."""
+    """[seats, inputs]"""
     moves: Array
     """[seats, ACTIONS]"""
     played: Array
@@ -76,13 +81,6 @@ def _value(outputs: Array, gains: Array, critic: bool) -> float:
         odds = np.exp(outputs[ACTIONS + 1 + outcome] - top)
         gain, total = gain + odds * gains[outcome], total + odds
     return float((outputs[ACTIONS] if critic else np.float32(0)) + gain / total)
-
-
-@inline
-def _is_far(g: State, me: int, snake: int) -> bool:
-    crowd = me != EVERYBODY and survivors(g) > 2
-    large = survivors(g) > FEW_SNAKES or g.width * g.height > FEW_CELLS
-    return crowd and (not alive(g, me) or (large and distance(g, me, snake) > FAR))
 
 
 @inline
@@ -105,32 +103,37 @@ def _expand(leaf: Node, parent: Node, scale: np.float32, ev: Evaluator, scratch:
     """Ask the network for the priors and value of each living snake that has no plan."""
     g, outputs = scratch.state[0], scratch.work.outputs
     plans = ev.plans[g.turn % PLANNED_TURNS]
-    scratch.rows[0, :] = -1
+    far = far_snakes(g, ev.seat)
+    scratch.rows[0, :], leaf.partial = -1, far != 0
     for snake in range(g.snakes):
         plan = plans[snake]
-        if alive(g, snake) and _is_far(g, ev.seat, snake) and _still_holds(g, snake, plan):
+        if far >> snake & 1 and _still_holds(g, snake, plan):
             leaf.move[0, snake], leaf.estimate[snake] = plan & 3, parent.estimate[snake]
         elif alive(g, snake):
-            scratch.rows[0, snake], scratch.inputs[snake, :] = snake, 0
+            scratch.rows[0, snake], scratch.features[snake, :] = snake, 0
     arrays = scratch.state, scratch.notes, scratch.rows, scratch.features, scratch.moves
     call_at(scratch.encoder, arrays)
     for snake in range(g.snakes):
         if scratch.rows[0, snake] >= 0:
-            evaluate(ev.stack, scratch.inputs[snake], scratch.work)
+            evaluate(ev.stack, scratch.features[snake], scratch.work)
             leaf.estimate[snake] = _value(outputs, ev.gains[snake], ev.critic)
-            if _is_far(g, ev.seat, snake):
+            if far >> snake & 1:
                 move = leaf.move[0, snake] = _likeliest(scratch.moves[snake], outputs)
                 plans[snake] = 4 * g.head[snake] + move
             else:
-                give_choice(leaf, snake, scratch.moves[snake], outputs, scale)
+                temperature = prior_temperature(g, ev.seat, snake)
+                give_choice(leaf, snake, scratch.moves[snake], outputs, scale, temperature)
 
 
 @inline
 def play_joint(node: Node, joint: Array, scratch: Scratch) -> None:
-    """A royale zone does not shrink with the turn, but in a chance node that follows it."""
+    """New food and a royale zone's shrinking come in a chance node that follows the turn."""
     g = scratch.state[0]
-    if node.chance:
+    if node.chance == FOUR_WAYS:
         shrink_zone(g, int(joint[0] + 2 * joint[1]))
+    elif node.chance == RARE_EVENT:
+        if joint[0]:
+            add(g.food, node.move[1, 0])
     else:
         for snake in range(g.snakes):
             scratch.played[snake] = node.move[np.uint32(joint[snake]), snake]
@@ -152,6 +155,15 @@ def _note_turn(leaf: Node, ev: Evaluator, scratch: Scratch, before: int) -> None
         leaf.reward[snake] = turn_reward(table, g, snake, before, after, grew)
         if ended and alive(g, snake):
             leaf.proof = snake
+
+
+@inline
+def _leave_to_food(leaf: Node, g: State, index: int) -> None:
+    """If new food could save a snake, let it appear in one such cell. Each node draws its own."""
+    cells, chance = saving_food(g)
+    if chance > 0:
+        g.random += np.uint64(index)
+        leave_to_rare_event(leaf, chance, random_cell(g, cells))
 
 
 @kernel
@@ -182,6 +194,8 @@ def simulate(tree: Nodes, root: Array, ev: Evaluator, scratch: Scratch, simulati
                 _expand(leaf, parent, tree.scale, ev, scratch)
                 if shrinking:
                     leave_to_chance(leaf)
+                elif moved:
+                    _leave_to_food(leaf, g, index)
             if index:
                 link(tree, walk, depth, index)
         back_up(tree, walk, depth, proven)

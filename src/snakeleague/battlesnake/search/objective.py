@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from snakeleague.battlesnake.engine.rewards import RewardTable, place_reward
 from snakeleague.battlesnake.engine.settings import Settings
-from snakeleague.battlesnake.search.kernel import EVERYBODY
+from snakeleague.battlesnake.search.rivals import EVERYBODY
 from snakeleague.model import Network
 from snakeleague.model.outcomes import OUTCOMES
 from snakeleague.search.effort import Goal, Objective
@@ -31,10 +31,9 @@ def _table_for(objective: Objective, trained: RewardTable, outcomes: bool) -> Re
     if objective == "trained":
         return trained
     if objective == "win":
-        return _by_place(trained, -1.0)._replace(draw=-1.0)
+        return _by_place(trained, -1.0)._replace(draw=-1.0, mean_ties=False, mean_draws=False)
     table = _by_place(trained, 1 - 2 / (trained.snakes - 1)) if outcomes else trained
-    draw = (table.win + _place_reward(table, 2)) / 2
-    return table._replace(draw=draw, mean_ties=True, mean_draws=True)
+    return table.with_mean_ties()
 
 
 def _outcome_rewards(table: RewardTable, living: Sequence[bool]) -> NDArray[np.float32]:

@@ -5,6 +5,7 @@ from snakeleague.battlesnake.engine.state import State, alive, segment
 from snakeleague.battlesnake.search.kernel import Scratch, play_joint
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array, copy_record
+from snakeleague.search.node import RARE_EVENT
 from snakeleague.search.simulation import Nodes
 
 
@@ -46,6 +47,17 @@ def _copy_branch(old: Nodes, branch: int, new: Nodes, room: int) -> None:
     new.size[0] = size
 
 
+@inline
+def _without_event(tree: Nodes, index: int) -> int:
+    """Return the node itself, or if it is for a rare event the child in which none came, or 0."""
+    if tree.nodes[index].chance != RARE_EVENT:
+        return index
+    child = int(tree.nodes[index].child[0])
+    while child and tree.nodes[child].joint[0]:
+        child = tree.nodes[child].sibling
+    return child
+
+
 @kernel
 def inherit(
     old: Nodes, old_root: Array, new: Nodes, root: Array, scratch: Scratch, room: int
@@ -55,8 +67,9 @@ def inherit(
     while child:
         copy_record(scratch.state[0], old_root[0])
         play_joint(old.nodes[0], old.nodes[child].joint, scratch)
-        usable = not (old.nodes[child].chance or decided(root[0]))
+        branch = _without_event(old, child)
+        usable = branch and not (old.nodes[branch].chance or decided(root[0]))
         if usable and _same_position(scratch.state[0], root[0]):
-            _copy_branch(old, child, new, room)
+            _copy_branch(old, branch, new, room)
             return
         child = old.nodes[child].sibling

@@ -30,12 +30,12 @@ def _seats(root: Array, snakes: int) -> int:
 
 def _blank_scratch(encoder: str, width: int, height: int, seats: int) -> Scratch:
     kernels, walk = COMPILED[encoder], np.zeros(1, sized_for(Walk, seats, ACTIONS))
-    state, notes = (np.zeros(1, sized(of, width, height)) for of in (State, kernels.notes))
+    state, notes = np.zeros(1, sized(State, width, height)), kernels.blank_notes(width, height)
     rows = np.full((1, seats), -1, np.int32)
-    inputs = np.zeros((seats, kernels.features.itemsize), np.int8)
-    features, moves = inputs.reshape(-1).view(kernels.features), inputs[:, :ACTIONS].copy()
+    features = np.zeros((seats, kernels.features.itemsize), np.int8)
+    moves = np.zeros((seats, ACTIONS), np.int8)
     turn = np.zeros(seats, np.int8), np.zeros(seats, np.int16)
-    return Scratch(0, Activations.new(), walk, state, notes, rows, features, inputs, moves, *turn)
+    return Scratch(0, Activations.new(), walk, state, notes, rows, features, moves, *turn)
 
 
 def _encoding(encoder: str, scratch: Scratch) -> Call:

@@ -24,12 +24,13 @@ def about_settings(settings: LeagueSettings) -> dict[str, str]:
         "league.exploiter_every": bool(settings.exploiter_every),
     }
     keys = " and ".join(key for key in chosen if chosen[key])
-    share = max(round(1 - settings.self_play - settings.bots, 6), 0)
+    share = max(round((1 - settings.anchor) * (1 - settings.self_play - settings.bots), 6), 0)
     if not keys or share > HARDLY_MET:
         return {}
+    key = "anchor" if 1 - settings.anchor <= 2 * HARDLY_MET else "self_play"
     return {
         "hardly-met": f"{keys} will have little effect, as only {share:.0%} of games are against "
-        f"the pool; lower league.self_play, which is {settings.self_play:g}"
+        f"the pool; lower league.{key}, which is {getattr(settings, key):g}"
     }
 
 

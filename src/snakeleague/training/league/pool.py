@@ -69,10 +69,12 @@ class Pool:
         def deal(rng: np.random.Generator, games: int) -> NDArray[np.int32]:
             seats = self.game.seats
             draws, kind = rng.random((games, seats)), rng.random(games)
+            kind = (kind - settings.anchor) / (1 - settings.anchor)
             seating = numbers[bounds.searchsorted(draws, "right")]
             against_bots = kind > 1 - settings.bots
             seating[against_bots] = draws[against_bots] * len(self.game.bots)
             seating[kind < settings.self_play] = LEARNER
+            seating[kind < 0] = 0
             first = rng.integers(seats, size=games)
             for offset in range(max(min(settings.learner_seats, seats - 1), 1)):
                 seating[np.arange(games), (first + offset) % seats] = LEARNER

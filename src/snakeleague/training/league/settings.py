@@ -25,6 +25,8 @@ class LeagueSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_f
     """The share of games in which the current network takes every seat."""
     bots: Share = 0.0
     """The share of games against the built-in bots. The rest are against the pool."""
+    anchor: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.0
+    """The share of games against the first bot alone. The shares above are of the other games."""
     learner_seats: Annotated[int, msgspec.Meta(ge=1)] = 1
     """How many seats it takes against the pool or the bots, but never all."""
     greedy_opponents: bool = False

@@ -86,6 +86,10 @@ class Shard:
         for name, array in self.arrays().items():
             array[...] = arrays[name]
 
+    def openings(self, most: int) -> Indices:
+        """Return how many random turns begin the games in each place."""
+        return np.arange(len(self.playing)) % (most + 1)
+
     def _start_games(self, lineup: Lineup, rng: np.random.Generator) -> None:
         (games,) = (~self.playing).nonzero()
         if len(games):
@@ -131,7 +135,7 @@ class Shard:
         """
         opener = Policy(learner.network, greedy=False, epsilon=1.0)
         agents, status = {**lineup.agents, LEARNER: learner, _OPENER: opener}, self.batch.status
-        openings = np.arange(len(self.playing)) % (opening + 1)
+        openings = self.openings(opening)
         steps: list[Step] = []
         episodes: list[Episodes] = []
         decisions, estimates = 0, learner.network.shape.estimates

@@ -61,12 +61,13 @@ class UnrolledActors(Actors):
 
     def how_to_play(self, learner: Policy, lineup: Lineup, horizon: int) -> Play:
         turn_by_turn = super().how_to_play(learner, lineup, horizon)
-        if not horizon or self.opening:
+        if not horizon:
             return turn_by_turn
         if not (unroller := self.game.unroller({LEARNER: learner, **lineup.agents})):
             return turn_by_turn
         # Every further shard would cost time in Python, so spare cores share a shard's kernel.
         threads = 1 if self.workers.remote else max(self.workers.cores // len(self._shards), 1)
+        opening = self.opening  # A remote worker is sent all that the function refers to.
 
         def play(shard: Shard, rng: np.random.Generator) -> Rollout[Step]:
             shape = horizon, *shard.seating.shape
@@ -75,7 +76,7 @@ class UnrolledActors(Actors):
             if not unroller.can_play(shard.batch, players, horizon):
                 return turn_by_turn(shard, rng)
             seeds = rng.integers(2**64, size=shape[:2], dtype=np.uint64)
-            chance = Chance(deals, seeds, rng.random(shape))
+            chance = Chance(deals, seeds, rng.random(shape), shard.openings(opening))
             played = unroller.play(shard.batch, shard.seating, shard.playing, chance, threads)
             return _rollout(shard, learner.network, *played)
 

@@ -125,16 +125,27 @@ def _checked(tree: Tree) -> Config:
         raise SnakeleagueError(f"bad setting{place and ' '}{place}: {problem}") from None
 
 
-def _recipe_defaults(overrides: Tree, battlesnake_recipe: str = "default") -> Tree:
+def _payoff_rewards(snakes: int) -> Tree:
+    """Return the ladder's payoff as rewards. With those, two snakes would learn to die together."""
+    rewards = {"second": (snakes - 3) / max(snakes - 1, 1), "draw": "mean"}
+    return {"game": {"rewards": rewards}} if snakes > 2 else {}
+
+
+def _recipe_defaults(
+    overrides: Tree, battlesnake_recipe: str = "default", for_ladder: bool = True
+) -> Tree:
     """A value for every setting: that of the recipe which these settings choose."""
     base = _checked(layered(as_tree(_DEFAULT), {"game": overrides.get("game", {})}))
-    asked = dict(flattened(overrides))
+    asked, rewards = dict(flattened(overrides)), Tree()
     algorithm, cnn = asked.get("learn.algorithm", "ppo"), asked.get("network.kind") == "cnn"
     choices = {"a2c": algorithm == "a2c", "reinforce": algorithm == "reinforce", "cnn": cnn}
     if isinstance(base.game, Settings):
         recipe = "plain" if any(choices.values()) else battlesnake_recipe
         choices |= {"few-snakes": base.game.seats <= 2, "solo": base.game.seats == 1}
         encoder = PLANES if cnn else FEATURES_2
+        if recipe == "default" and for_ladder:
+            choices["constrictor"] = base.game.rules.constrictor and base.game.seats > 2
+            choices["royale"], rewards = base.game.rules.royale, _payoff_rewards(base.game.seats)
     else:
         game = base.playable()
         recipe, encoder = "small-game" if game.game_tree else "other-game", game.encoders[0]
@@ -142,7 +153,7 @@ def _recipe_defaults(overrides: Tree, battlesnake_recipe: str = "default") -> Tr
     usual = recipe == "default" and not asked.get("learn.loss") and asked.get("learn.horizon") != 0
     choices["no-overlap"] = not asked.get("learn.overlap", usual)
     tables = [table for name, table in _TABLES.items() if name == recipe or choices.get(name)]
-    return layered(as_tree(_DEFAULT), *tables, {"encoder": encoder})
+    return layered(as_tree(_DEFAULT), {"encoder": encoder}, rewards, *tables)
 
 
 def _migrated(overrides: Tree) -> Tree:
@@ -161,7 +172,10 @@ def _migrated(overrides: Tree) -> Tree:
             implied["encoder"] = PLANES if implied["encoder"] == PLANES else FEATURES
         overrides = layered(implied, overrides)
     if version == 2:
-        overrides = layered({"learn": {"overlap": False, "quantised": False}}, overrides)
+        today = dict(flattened(_recipe_defaults(overrides)))
+        then = flattened(_recipe_defaults(overrides, for_ladder=False))
+        implied = nested({key: value for key, value in then if value != today[key]})
+        overrides = layered(implied, {"learn": {"overlap": False, "quantised": False}}, overrides)
     return overrides | {"version": FORMAT_VERSION}
 
 

@@ -8,13 +8,10 @@ from snakeleague.battlesnake.encoders.features2.notes import (
     WALL,
     Notes2,
     moves_to,
-    note_board,
 )
 from snakeleague.battlesnake.encoders.features2.prospects import (
     DEAD,
-    FAR,
     FOOD,
-    NEARNESS,
     SEALED,
     STATISTICS,
     TIGHT,
@@ -32,18 +29,23 @@ from snakeleague.battlesnake.encoders.observer import (
     held,
     note_game,
     note_threats,
-    rank_rivals,
     to_centre,
+)
+from snakeleague.battlesnake.encoders.orientation import (
+    FAR,
+    NEARNESS,
+    list_moves,
+    orient,
+    own_action,
+    place_rival,
+    turned,
+    window_cell,
 )
 from snakeleague.battlesnake.engine.rules import health_after
 from snakeleague.battlesnake.engine.state import (
-    DX,
-    DY,
     FULL_HEALTH,
-    ROW,
     State,
     bits,
-    cell_at,
     has,
     just,
     tail,
@@ -51,37 +53,15 @@ from snakeleague.battlesnake.engine.state import (
     x_of,
     y_of,
 )
-from snakeleague.battlesnake.engine.territory import ACTIONS, move_of
-from snakeleague.jit import inline, kernel
+from snakeleague.battlesnake.engine.territory import ACTIONS
+from snakeleague.jit import inline
 from snakeleague.jit.records import Array
 from snakeleague.jit.simd import any_bit, larger, load, smaller, store
 
 _PLACE = np.array(
     [[OFFSETS.index((r, a)) if (r, a) in OFFSETS else 0 for a in SPAN] for r in SPAN], "u1"
 )
-# [whether mirrored, heading, window cell] its columns and rows from the head.
-_FRAMES = [[(hand, heading) for heading in range(4)] for hand in (1, -1)]
-_DX = np.array([[[s * r * DY[h] + a * DX[h] for r, a in OFFSETS] for s, h in f] for f in _FRAMES])
-_DY = np.array([[[a * DY[h] - s * r * DX[h] for r, a in OFFSETS] for s, h in f] for f in _FRAMES])
-_STEP = (_DX + ROW * _DY).astype("i2")
 _SHARE_OF = np.array([2**16 * 2 * ONE // (cells + 8) for cells in range(1024)], "i4")
-
-
-@inline
-def _turned(w: Notes2, dx: int, dy: int) -> tuple[int, int]:
-    """As (right, ahead) for the observer."""
-    heading = w.facing[w.seen[0] & 7] & 3
-    return w.hand * (dx * DY[heading] - dy * DX[heading]), dx * DX[heading] + dy * DY[heading]
-
-
-@inline
-def _orient(g: State, w: Notes2, me: int) -> None:
-    """Rank the rivals by distance, and decide whether to mirror."""
-    rank_rivals(g, w, me)
-    w.hand = 1
-    dx, dy = gap(g, g.head[me], g.head[w.seen[1] & 7])
-    to_x, to_y = to_centre(g, g.head[me])
-    w.hand = -1 if (_turned(w, dx, dy)[0] or _turned(w, to_x, to_y)[0]) < 0 else 1
 
 
 @inline
@@ -96,12 +76,12 @@ def _describe_joint_actions(w: Notes2, f: Features2) -> None:
     f.summary[0], f.summary[1], f.summary[2], f.summary[3] = -2 * ONE, 2 * ONE, ONE, ONE
     f.reply_lead[:] = -2 * ONE
     for action in range(ACTIONS):
-        a = (1 + w.hand * (action - 1)) & 3
+        a = own_action(w, action)
         if not w.options[me] >> a & 1:
             continue
         least, most_danger, first = 2 * ONE, 0, True
         for reply in range(ACTIONS):
-            b = (1 + w.hand * (reply - 1)) & 3
+            b = own_action(w, reply)
             if not (its_options or 2) >> b & 1:
                 continue
             mine, its = w.prospect[me, rival, a, b], w.prospect[rival, me, b, a]
@@ -123,7 +103,7 @@ def _describe_joint_actions(w: Notes2, f: Features2) -> None:
         f.action_lead[action] = least
         f.summary[0], f.summary[2] = max(f.summary[0], least), min(f.summary[2], most_danger)
     for reply in range(ACTIONS):
-        if (its_options or 2) >> (1 + w.hand * (reply - 1)) & 1:
+        if (its_options or 2) >> own_action(w, reply) & 1:
             f.reply_safe[reply] = ONE * (its_options != 0)
             danger = f.rival_danger[:, reply]
             f.summary[1] = min(f.summary[1], f.reply_lead[reply])
@@ -174,7 +154,7 @@ def _describe_snake(g: State, w: Notes2, f: Features2, slot: int) -> None:
             f.walls[slot, side] = max(ONE - 8 * gaps[heading], 0)
     if slot < 2:
         dx, dy = gap(g, g.head[w.seen[0] & 7], tail(g, snake))
-        right, ahead = _turned(w, dx, dy)
+        right, ahead = turned(w, dx, dy)
         f.tail_offset[slot, 0], f.tail_offset[slot, 1] = 4 * held(right, 12), 4 * held(ahead, 12)
 
 
@@ -182,20 +162,14 @@ def _describe_snake(g: State, w: Notes2, f: Features2, slot: int) -> None:
 def _describe_rival(g: State, w: Notes2, f: Features2, slot: int) -> None:
     me, rival, apart = w.seen[0] & 7, w.seen[slot + 1] & 7, w.distances[slot + 1]
     dx, dy = gap(g, g.head[me], g.head[rival])
-    right, ahead = _turned(w, dx, dy)
+    right, ahead = turned(w, dx, dy)
     longer_by = g.length[me] - g.length[rival]
     if 0 < apart <= REACH:
         f.rival_head[_PLACE[right + REACH, ahead + REACH]] = -ONE if longer_by > 0 else ONE
     if slot < RIVALS:
-        f.present[slot] = ONE
-        f.offset[slot, 0], f.offset[slot, 1] = 5 * held(right, 12), 5 * held(ahead, 12)
-        f.nearness[slot] = NEARNESS[apart & 63]
-        f.same_colour[slot] = ONE * (1 - (apart & 1))
-        f.rival_heading[slot, w.hand * (w.facing[rival] - w.facing[me]) & 3] = ONE
+        place_rival(g, w, f, slot)
         f.longer_by[slot] = held(4 * longer_by, 2 * ONE)
         f.longer_by_step[slot, held(longer_by, 3) + 3] = ONE
-        options = w.options[rival]
-        f.rival_options[slot] = 10 * ((options & 1) + (options >> 1 & 1) + (options >> 2))
     f.outgrown_by += 10 * (longer_by <= 0)
 
 
@@ -205,7 +179,7 @@ def _describe_game(g: State, w: Notes2, f: Features2) -> None:
     if w.living > 1:
         f.rivals_left[min(w.living - 1, RIVALS) - 1] = ONE + 4 * max(w.living - 1 - RIVALS, 0)
     dx, dy = to_centre(g, g.head[w.seen[0] & 7])
-    right, ahead = _turned(w, dx, dy)
+    right, ahead = turned(w, dx, dy)
     f.centre[0], f.centre[1] = 3 * held(right, 20), 3 * held(ahead, 20)
 
 
@@ -214,12 +188,9 @@ def _describe_window(g: State, w: Notes2, f: Features2) -> None:
     me = w.seen[0] & 7
     head, mirrored, heading = g.head[me], int(w.hand < 0), w.facing[me] & 3
     store(w.foreign_bodies, 0, bits(w.bodies) & ~bits(g.trunk[me]) & ~just(g, head))
-    wrapped, hazards = g.wrapped, any_bit(bits(g.hazardous))
+    hazards = any_bit(bits(g.hazardous))
     for index in range(WINDOW):
-        cell = head + _STEP[mirrored, heading, index]
-        if wrapped:
-            x = (x_of(head) + _DX[mirrored, heading, index]) % g.width
-            cell = cell_at(x, (y_of(head) + _DY[mirrored, heading, index]) % g.height)
+        cell = window_cell(g, head, mirrored, heading, index)
         wait = w.wait[np.uint64(MARGIN + cell)]
         cell *= wait != WALL
         f.blocked[index] = wait
@@ -232,12 +203,11 @@ def _describe_window(g: State, w: Notes2, f: Features2) -> None:
 @inline
 def describe(g: State, w: Notes2, me: int, f: Features2, moves: Array) -> None:
     """Fill a zeroed observation, and each action's move: m, or ~m if it is masked."""
-    _orient(g, w, me)
+    orient(g, w, me)
+    list_moves(w, moves)
     options = w.options[me]
     for action in range(ACTIONS):
-        own = 1 + w.hand * (action - 1)
-        move = move_of(w.facing[me], own)
-        moves[action] = move if options >> own & 1 or not options else ~move
+        own = own_action(w, action)
         if options >> own & 1:
             _describe_action(g, w, f, action, w.targets[me, own])
     if options:
@@ -249,18 +219,3 @@ def describe(g: State, w: Notes2, me: int, f: Features2, moves: Array) -> None:
         _describe_rival(g, w, f, slot)
     _describe_game(g, w, f)
     _describe_window(g, w, f)
-
-
-@kernel
-def encode(states: Array, notes: Array, rows: Array, features: Array, moves: Array) -> None:
-    """Describe seat s of game g in row `rows[g, s]` of the zeroed outputs, unless that is -1."""
-    w = notes[0]
-    for game in range(len(states)):
-        g, noted = states[game], False
-        for seat in range(rows.shape[1]):
-            row = rows[game, seat]
-            if row >= 0:
-                if not noted:
-                    note_board(g, w)
-                    noted = True
-                describe(g, w, seat, features[row], moves[row])

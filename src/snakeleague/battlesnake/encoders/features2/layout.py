@@ -1,4 +1,4 @@
-"""What each of the inputs of `features-2` means."""
+"""What each of the inputs of `features-2` and `features-3` means."""
 
 from typing import Annotated
 
@@ -16,6 +16,8 @@ from snakeleague.jit.records import Array, record_type
 
 PerJointAction = Annotated[Array, "i1", ACTIONS, ACTIONS]
 PerActionAndSide = Annotated[Array, "i1", ACTIONS, 2, STATISTICS]
+PerTrip = Annotated[Array, "i1", ACTIONS + 1 + RIVALS]
+"""For each action of the observer; then for the observer, and each rival, by its best action."""
 
 
 class Features2:
@@ -104,4 +106,34 @@ class Features2:
     hazard: PerCell
 
 
-FEATURES = record_type(Features2)
+class Features3(Features2):
+    """The same, and then what `hunger.py` adds. That is all 0 on a board without hazards."""
+
+    no_meal: PerTrip
+    meals: PerTrip
+    """The food that the snake can reach alive."""
+    spare_health: PerTrip
+    """The most that it can have left on getting there."""
+    no_own_meal: PerTrip
+    own_meals: PerTrip
+    own_spare_health: PerTrip
+    """The same, of the food that no other snake can reach alive before it."""
+    own_meal_cost: PerTrip
+    own_meal_nearness: PerTrip
+    weakness: PerTrip
+    """How little health it would have left after leaving the hazards."""
+    famine: PerTrip
+    """Much the same, but only if it has no meal of its own."""
+    to_safety: PerTrip
+    to_tail: PerTrip
+    """The hazards that it must cross."""
+    shelter: PerTrip
+    scope: PerTrip
+    """The cells that it can reach: those in the nearest safe place, and all."""
+    safe_area: PerSeen
+    """The part of `area` that has no hazard."""
+    zone: Annotated[Array, "i1", 4]
+    """How far the observer is inside each edge of a royale zone."""
+
+
+FEATURES, FEATURES_3 = record_type(Features2), record_type(Features3)

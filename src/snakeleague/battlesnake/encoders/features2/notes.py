@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from snakeleague.battlesnake.encoders.features2.prospects import FAR, Prospects, note_options
+from snakeleague.battlesnake.encoders.features2.prospects import Prospects
 from snakeleague.battlesnake.encoders.observer import ONE, REACH
+from snakeleague.battlesnake.encoders.orientation import FAR, note_options
 from snakeleague.battlesnake.engine.state import (
     MAX_SNAKES,
     ROW,
@@ -25,7 +26,7 @@ WALL = ONE + 8
 
 
 class Notes2(Prospects):
-    """What is worked out once for a position, and then how one observer is turned."""
+    """What is worked out once for a position, and then for one observer."""
 
     wait: Annotated[Array, "i1", 1024 + 2 * MARGIN]
     """The plane `blocked` for the whole board, from cell -MARGIN on."""
@@ -41,8 +42,6 @@ class Notes2(Prospects):
     foods: PerSnake
     food_moves: PerSnake
 
-    hand: Int
-    """-1 if the observation is mirrored, else 1."""
     foreign_bodies: Annotated[Array, "row", "rows"]
 
 
@@ -111,9 +110,16 @@ def _note_areas(g: State, w: Notes2) -> None:
 
 
 @inline
-def note_board(g: State, w: Notes2) -> None:
+def note_bodies(g: State, w: Notes2) -> None:
+    """Note each snake's options, and when each cell comes free."""
     note_options(g, w)
+    w.assessed[:] = 0
     _note_waits(g, w)
+
+
+@inline
+def note_races(g: State, w: Notes2) -> None:
+    """Note the ways to food and to shelter, and who gets where first."""
     w.food_steps = _note_distances(g, w, bits(g.food), w.to_food)
     if any_bit(bits(g.hazardous)):
         w.shelter_steps = _note_distances(g, w, bits(w.open[1]) & ~bits(g.hazardous), w.to_shelter)

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import numpy as np
 
-from snakeleague.battlesnake.encoders.observer import ONE, Observer, distance
-from snakeleague.battlesnake.engine.maps import even_cells
-from snakeleague.battlesnake.engine.rules import health_after, safe_moves
+from snakeleague.battlesnake.encoders.observer import ONE, distance
+from snakeleague.battlesnake.encoders.orientation import FAR, NEARNESS, ROOT, Oriented
+from snakeleague.battlesnake.engine.rules import health_after
 from snakeleague.battlesnake.engine.state import (
     MAX_SNAKES,
     PerSnake,
@@ -17,18 +17,15 @@ from snakeleague.battlesnake.engine.state import (
     bits,
     has,
     just,
-    neighbour,
     nothing,
     spread,
     tail,
+    with_two_neighbours,
 )
-from snakeleague.battlesnake.engine.territory import ACTIONS, facing, move_of, survey_board
+from snakeleague.battlesnake.engine.territory import ACTIONS
 from snakeleague.jit import inline
 from snakeleague.jit.records import Array
-from snakeleague.jit.simd import Vector, any_bit, count_bits, slide_down, slide_up, splat, store
-
-FAR = 63
-"""Moves to something that cannot be reached."""
+from snakeleague.jit.simd import Vector, any_bit, count_bits, splat
 
 AREA, SHARE, NEAR, BODIES, TAIL, FOOD, FOOD_NEARNESS, CRAMPED = range(8)
 WASTED, TIGHT, TRAPPED, STARVING, HAZARDS, DEAD, ROOM, SEALED = range(8, 16)
@@ -36,39 +33,19 @@ STATISTICS = 16
 """A prospect is so many numbers, with the indices above. `_assess` defines them."""
 
 _NEAR_MOVES = 4
-_ROOT = np.array([5 * cells**0.5 for cells in range(1024)]).clip(0, 127).astype("i1")
-NEARNESS = np.array([2 * ONE // (moves + 1) for moves in range(FAR)] + [0], "i1")
 
 PerPair = (MAX_SNAKES, MAX_SNAKES, ACTIONS, ACTIONS)
 
 
-class Prospects(Observer):
-    """Working memory. An action here is the snake's own left, ahead or right."""
+class Prospects(Oriented):
+    """Working memory."""
 
-    facing: PerSnake
-    options: PerSnake
-    """Bit a is set if action a is not certain death."""
-    targets: Annotated[Array, "i2", MAX_SNAKES, ACTIONS]
     assessed: PerSnake
     """Bit r is set once the snake's prospects against rival r are known."""
     prospect: Annotated[Array, "i1", *PerPair, STATISTICS]
     """[snake, rival, its action, the rival's action]"""
     room: Annotated[Array, "i2", *PerPair]
     """An upper bound on the moves that the snake can make in its area."""
-
-
-@inline
-def note_options(g: State, w: Prospects) -> None:
-    survey_board(g, w)
-    store(w.even, 0, even_cells(g))
-    for rank in range(w.living):
-        snake = w.by_length[rank] & 7
-        heading, safe, options = facing(g, snake), safe_moves(g, snake, bits(w.enterable)), 0
-        for action in range(ACTIONS):
-            move = move_of(heading, action)
-            w.targets[snake, action] = neighbour(g, g.head[snake], move)
-            options |= (safe >> move & 1) << action
-        w.facing[snake], w.options[snake], w.assessed[snake] = heading, options, 0
 
 
 @inline
@@ -81,11 +58,7 @@ def _room(g: State, w: Prospects, area: Vector, first: int) -> int:
     """A path from `first` alternates colours, and can enter only one dead end."""
     if g.wrapped:
         return count_bits(area)
-    one = splat(area, 1)
-    up, down, right, left = slide_up(area), slide_down(area), area << one, area >> one
-    through = area & (
-        (up & down) | (right & left) | ((up | down) & (right | left)) | just(g, first)
-    )
+    through = area & (with_two_neighbours(area) | just(g, first))
     cells, even = count_bits(through), count_bits(through & bits(w.even))
     same = even if has(w.even, first) else cells - even
     return min(2 * same, 2 * (cells - same) + 1) + any_bit(area & ~through)
@@ -112,10 +85,10 @@ def _assess(
     """Describe the area of a snake that has moved to `first`, and return its room."""
     size, bodies = count_bits(area), count_bits(area & bits(w.bodies))
     room, rim = _room(g, w, area, first), spread(g, area)
-    out[AREA] = _ROOT[size & 1023]
+    out[AREA] = ROOT[size & 1023]
     out[SHARE] = (size - bodies) * 2 * ONE // np.int32(g.width * g.height)
     out[NEAR] = 2 * count_bits(near)
-    out[BODIES] = _ROOT[bodies & 1023]
+    out[BODIES] = ROOT[bodies & 1023]
     out[TAIL] = ONE * any_bit(area & just(g, tail(g, snake)))
     out[FOOD] = 12 * min(count_bits(area & bits(g.food)), 5)
     out[FOOD_NEARNESS] = NEARNESS[to_food & 63]
@@ -129,9 +102,9 @@ def _assess(
     out[TRAPPED] = ONE // 2 * (_shut(w, fence, room + 1) + _shut(w, fence, room + 4)) * fenced
     health = health_after(g, snake, first)
     out[STARVING] = min(max(min(to_food, 24) + 8 - health, 0) * 3, ONE)
-    out[HAZARDS] = _ROOT[count_bits(area & bits(g.hazardous)) & 1023]
+    out[HAZARDS] = ROOT[count_bits(area & bits(g.hazardous)) & 1023]
     out[DEAD] = ONE * (size == 0)
-    out[ROOM] = _ROOT[room & 1023]
+    out[ROOM] = ROOT[room & 1023]
     out[SEALED] = ONE * (not any_bit(rim & foreign & ~bits(w.bodies)))
     return room
 
