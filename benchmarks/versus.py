@@ -22,14 +22,12 @@ AT_ONCE = 100
 """A player that searches keeps a tree for each game."""
 
 
-def _finishes(game, player, rival, games, rng):
-    number = np.arange(games)
+def _finishes(game, agents, games, rng):
     seeds = rng.integers(2**64, size=games, dtype=np.uint64)
     batch, _ = opened(game, seeds, opening_steps(game))
-    seating = np.ones((games, game.seats), np.int32)
-    seating[number, number % game.seats] = 0
+    seating = np.add.outer(range(games), range(game.seats), dtype=np.int32) % game.seats
     mine, status = seating == 0, batch.status
-    for _ in play_out(batch, {0: player, 1: rival}, seating, noise_from(rng, seating)):
+    for _ in play_out(batch, agents, seating, noise_from(rng, seating)):
         status.over[~status.live[mine]] = True  # The rest of the game changes nothing for it.
         status.acting[status.over] = False
     own = status.score[mine, None]
@@ -38,9 +36,11 @@ def _finishes(game, player, rival, games, rng):
 
 
 def one_against_many(game, player, rival, games, seed=0):
-    rng = np.random.default_rng(seed)
+    """Each seat has an agent of its own, so that no two share a search."""
+    seats, rng = enumerate([player] + [rival] * (game.seats - 1)), np.random.default_rng(seed)
+    agents = {seat: resolve_player(each, game).agent_for(game) for seat, each in seats}
     counts = (min(AT_ONCE, games - done) for done in range(0, games, AT_ONCE))
-    return [finish for count in counts for finish in _finishes(game, player, rival, count, rng)]
+    return [finish for count in counts for finish in _finishes(game, agents, count, rng)]
 
 
 def main():
@@ -58,8 +58,7 @@ def main():
             if args.mode
             else home_game(resolve_player(player, Battlesnake()))
         )
-        agents = (resolve_player(p, game).agent_for(game) for p in (player, args.against))
-        finishes = one_against_many(game, *agents, args.games, args.seed)
+        finishes = one_against_many(game, player, args.against, args.games, args.seed)
         print(f"| {player} | {cells(finishes)} |", flush=True)
 
 

@@ -192,9 +192,9 @@ def test_in_constrictor_a_rival_behind_a_wall_has_no_choice(ruleset, choices):
 
 
 def test_nothing_is_proven_from_a_rivals_likeliest_move():
-    # All are walled off. The second could fill its two cells either way, and then dies first.
-    mine = [(6, 2), (5, 2), (5, 1), (5, 0), (5, 0)]
-    rivals = [(1, 0), (1, 1), (0, 1), (0, 1)], [(3, 0), (3, 1), (2, 1), (2, 1)]
+    # The rivals are walled in with two free cells between them. The searcher has far more room.
+    mine = [(5, 2), (4, 2), (4, 1), (4, 0), (3, 0), (3, 1), (3, 2), (2, 2), (1, 2), (0, 2), (0, 2)]
+    rivals = [(0, 0), (0, 1), (0, 1)], [(2, 1), (2, 0), (2, 0)]
     board = Board.from_request(request([mine, *rivals], size=(11, 3), ruleset="constrictor"))
     trees = [tree_of(board, constant(Settings()), 20_000, searcher=seat) for seat in (-1, 0)]
     for tree in trees:
