@@ -73,7 +73,7 @@ class Referee:
         history: list[Moves] = []
         batch = Battlesnake(self.plan.game).batch(1)
         batch.reset(np.arange(1), fixture.seeds)
-        scene.show(batch.states[0])
+        scene.show(batch)
         try:
             self._send(lines, "start", scene)
             while not (batch.status.over[0] or any(line.down for line in lines.values())):
@@ -90,7 +90,7 @@ class Referee:
                     scene.set_latency(seat, line.replies[-1].milliseconds)
                 history.append(moves)
                 batch.step(moves)
-                scene.show(batch.states[0])
+                scene.show(batch)
         finally:  # also for a game that is abandoned, so that servers can forget it
             self._send(lines, "end", scene)
         for line in lines.values():

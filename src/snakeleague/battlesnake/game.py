@@ -11,6 +11,7 @@ from snakeleague.battlesnake.encoders.mirror import features_mirror
 from snakeleague.battlesnake.engine.batch import Simulator, blank_states
 from snakeleague.battlesnake.engine.rewards import RewardTable, own_reward
 from snakeleague.battlesnake.engine.settings import Rules, Settings
+from snakeleague.battlesnake.fog.batch import FoggedSimulator
 from snakeleague.battlesnake.levels import LEVELS, LevelAgent
 from snakeleague.battlesnake.players import PLAYER_KINDS
 from snakeleague.battlesnake.search import Search
@@ -30,6 +31,7 @@ class Battlesnake(Game):
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = (settings or Settings()).resolved()
         self.rules, self.seats = self.settings.rules, self.settings.seats
+        self.stake = self.settings.stake
         self._extra = own_reward(self.settings.rewards)
         # Food is what makes games differ. It takes room for that, and constrictor has none to eat.
         roomy = min(self.rules.width, self.rules.height) > 3
@@ -55,7 +57,9 @@ class Battlesnake(Game):
     def batch(self, games: int) -> Simulator:
         states = blank_states(self.rules, self.seats, games)
         table = RewardTable.of(self.settings.rewards, self.seats)
-        return Simulator(self.rules, states, self.settings.turn_limit, table, self._extra)
+        kind = FoggedSimulator if self.rules.view_radius else Simulator
+        limit, payoffs = self.settings.turn_limit, self.settings.payoffs
+        return kind(self.rules, states, limit, table, self._extra, payoffs=payoffs)
 
     def unroller(self, agents: Mapping[int, Agent]) -> CompiledUnroller | None:
         """Compiled code cannot call the user's own reward."""

@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from snakeleague.battlesnake.encoders import COMPILED, CompiledEncoder
-from snakeleague.battlesnake.engine.batch import Simulator, reset_games, step_games
+from snakeleague.battlesnake.engine.batch import Simulator, blank_states, reset_games, step_games
 from snakeleague.battlesnake.engine.rewards import RewardTable
 from snakeleague.battlesnake.engine.territory import ACTIONS
+from snakeleague.battlesnake.fog.batch import Fog, FoggedSimulator
 from snakeleague.games import Batch, Status
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.calls import address_of, call_at
@@ -61,9 +62,12 @@ class _Kernels(NamedTuple):
     encode: int
     pick: int
     step: int
+    remember: int = 0
+    encode_guesses: int = 0
+    """These two are 0 without fog."""
 
 
-_KNOWN: dict[tuple[CompiledEncoder, np.dtype[np.void]], _Kernels] = {}
+_KNOWN: dict[tuple[CompiledEncoder, np.dtype[np.void], type], _Kernels] = {}
 
 
 class _Scratch(NamedTuple):
@@ -84,6 +88,9 @@ class _Scratch(NamedTuple):
     """[1, S]"""
     first: Array
     """The one index 0."""
+    guess: Array
+    own_row: Array
+    """Both are as for `encode_guesses`."""
 
     @classmethod
     def new(
@@ -101,6 +108,8 @@ class _Scratch(NamedTuple):
             noise=np.empty(rows),
             moves=np.empty((1, seats), np.int8),
             first=np.zeros(1, np.intp),
+            guess=blank_states(batch.rules, seats, 1),
+            own_row=np.empty((1, seats), np.int32),
         )
 
 
@@ -138,6 +147,8 @@ def _unroll(
     status: Status,
     turn_limit: int,
     table: RewardTable,
+    payoffs: Array,
+    fog: Fog,
     seating: Array,
     playing: Array,
     chance: Chance,
@@ -150,12 +161,16 @@ def _unroll(
         one = slice(game, game + 1)
         state, (acting, live, score, over, age) = states[one], status
         own = Status(acting[one], live[one], score[one], over[one], age[one])
+        memories = fog.memories[one]
+        looking = state, fog.logs[one], memories
         for turn in range(len(made.counts)):
             if not playing[game]:
                 for seat in range(seats):
                     seating[game, seat] = chance.deals[turn, game, seat]
                 seed = chance.seeds[turn][one]
                 call_at(kernels.reset, (state, own, scratch.first, seed, turn_limit))
+                if kernels.remember:
+                    call_at(kernels.remember, looking)
 
             start, features, moves = scratch.ends[turn], made.features[turn], made.moves[turn]
             opening = age[game] < chance.openings[game]
@@ -164,7 +179,12 @@ def _unroll(
             for row in range(start, stop):
                 for index in range(features.shape[1]):
                     features[row, index] = 0
-            call_at(kernels.encode, (state, scratch.notes, rows, features, moves))
+            seen = scratch.notes, rows, features, moves
+            if kernels.encode_guesses:
+                known = kernels.encode, state, memories, scratch.guess, scratch.own_row
+                call_at(kernels.encode_guesses, (*known, *seen))
+            else:
+                call_at(kernels.encode, (state, *seen))
 
             outputs, action = made.outputs[turn], made.action[turn]
             for seat in range(seats):
@@ -184,8 +204,10 @@ def _unroll(
             for seat in range(seats):
                 row = rows[0, seat]
                 scratch.moves[0, seat] = moves[row, action[row]] if row >= 0 else 0
-            rewards = history.rewards[turn][one]
-            call_at(kernels.step, (state, own, scratch.moves, True, turn_limit, table, rewards))
+            pay = table, payoffs, history.rewards[turn][one]
+            call_at(kernels.step, (state, own, scratch.moves, True, turn_limit, *pay))
+            if kernels.remember:
+                call_at(kernels.remember, looking)
 
             playing[game], history.turn[turn, game] = False, age[game]
             for seat in range(seats):
@@ -200,17 +222,21 @@ def _kernels_for(
     batch: Simulator, encoder: CompiledEncoder, made: Decisions, scratch: _Scratch
 ) -> _Kernels:
     """Find the kernels for arguments of the types that `_unroll` gives them. That is slow."""
-    if (key := (encoder, batch.states.dtype)) not in _KNOWN:
+    if (key := (encoder, batch.states.dtype, type(batch))) not in _KNOWN:
         games, limit = (batch.states, batch.status), batch.turn_limit
-        seeds, rewards = np.zeros(1, np.uint64), np.zeros((1, 1), np.float32)
+        seeds, pay = np.zeros(1, np.uint64), (batch.table, batch.payoffs, np.zeros((1, 1), "f4"))
         seen = scratch.notes, scratch.rows, made.features[0], made.moves[0]
         given = made.outputs[0], made.moves[0], scratch.epsilon, scratch.noise
-        _KNOWN[key] = _Kernels(
+        kernels = _Kernels(
             reset=address_of(reset_games, (*games, scratch.first, seeds, limit)),
             encode=address_of(encoder.kernel, (batch.states, *seen)),
             pick=address_of(pick_actions, (*given, made.action[0], made.log_probability[0])),
-            step=address_of(step_games, (*games, scratch.moves, True, limit, batch.table, rewards)),
+            step=address_of(step_games, (*games, scratch.moves, True, limit, *pay)),
         )
+        if isinstance(batch, FoggedSimulator):
+            looking, guessing, _ = (address_of(*call) for call in batch.fog_calls())
+            kernels = kernels._replace(remember=looking, encode_guesses=guessing)
+        _KNOWN[key] = kernels
     return _KNOWN[key]
 
 
@@ -282,8 +308,11 @@ class CompiledUnroller:
             _Scratch.new(simulator, encoder, made, *each) for each in itertools.pairwise(bounds)
         ]
         kernels = _kernels_for(simulator, encoder, made, shares[0])
-        games = simulator.states, batch.status, simulator.turn_limit, simulator.table
-        terms = kernels, self._players, *games, seating, playing, chance, made, history
+        games = simulator.states, batch.status, simulator.turn_limit
+        fogged = isinstance(batch, FoggedSimulator)
+        fog = cast(FoggedSimulator, batch).fog if fogged else Fog.blank(simulator.rules, 0, 0)
+        rules = simulator.table, simulator.payoffs, fog
+        terms = kernels, self._players, *games, *rules, seating, playing, chance, made, history
         at_once([functools.partial(_unroll, *terms, share) for share in shares])
         for share in shares:
             _count_in(made, share.start * shape[2], share.ends)

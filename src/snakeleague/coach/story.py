@@ -52,7 +52,7 @@ def cast_of(boards: list[Board]) -> dict[str, Role]:
     entrants = {snake.id: snake for board in reversed(boards) for snake in board.entrants}
     order = dict.fromkeys(snake.id for board in boards for snake in board.entrants)
     looks = [entrants[snake].customizations for snake in order]
-    colors = [((look and look.color) or "").lower() for look in looks]
+    colors = [str(look and look.color).lower() for look in looks]
     own = len(set(colors)) == len(colors) and all(re.fullmatch("#[0-9a-f]{6}", c) for c in colors)
     names = [(entrants[snake].name or snake)[:MAX_TEXT] for snake in order]
     cast, copies = {}, Counter[str]()

@@ -57,8 +57,8 @@ class Boards:
         return moves
 
     def render(self, game: int) -> Any:
-        rules, states = self.batch.rules, self.batch.states[game : game + 1]
-        board = Board(rules, states, wire.game_info(rules, ""), blank_snakes(self.names))
+        info = wire.game_info(self.batch.rules, "")
+        board = Board.of(self.batch, game, info, blank_snakes(self.names))
         if self._render_mode == "ansi":
             return diagram(board, cast_of([board])).plain
         return np.array(picture(board, cast_of([board]))) if self._render_mode else None

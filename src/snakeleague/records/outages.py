@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from snakeleague.battlesnake.api import wire
+from snakeleague.battlesnake.api.coordinates import head_of, points_of
 from snakeleague.records.official import from_go_cli
 
 _CHANCE = 0.02
@@ -18,21 +19,16 @@ _STEPS = _UP, (0, -1), (-1, 0), (1, 0)
 
 def _free_steps(request: wire.Request, snake: wire.SnakeBody) -> set[tuple[int, int]]:
     """The steps that lead neither off the board nor into a body."""
-    board, head = request.board, snake.body[0]
-    taken = {(point.x, point.y) for each in board.snakes for point in each.body[:-1]}
-    return {
-        (dx, dy)
-        for dx, dy in _STEPS
-        if 0 <= head.x + dx < board.width
-        and 0 <= head.y + dy < board.height
-        and (head.x + dx, head.y + dy) not in taken
-    }
+    board, (x, y) = request.board, head_of(snake)
+    taken = {cell for each in board.snakes for cell in points_of(each.body[:-1])}
+    inside = [(a, b) for a, b in _STEPS if 0 <= x + a < board.width and 0 <= y + b < board.height]
+    return {(dx, dy) for dx, dy in inside if (x + dx, y + dy) not in taken}
 
 
 def _unanswered(states: Sequence[wire.SnakeBody], free: set[tuple[int, int]]) -> int:
     """How many of a dead snake's last visible moves were made for it. It could have gone `free`."""
-    heads = [state.body[0] for state in states]
-    steps = [_UP, *((b.x - a.x, b.y - a.y) for a, b in pairwise(heads))]
+    heads = map(head_of, states)
+    steps = [_UP, *((b[0] - a[0], b[1] - a[1]) for a, b in pairwise(heads))]
     turned = [index for index in range(1, len(steps)) if steps[index] != steps[index - 1]]
     if not turned or not free or steps[-1] in free:
         return 0

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import random
 import time
 import weakref
@@ -22,6 +23,7 @@ from snakeleague.battlesnake.compiling import compiling_searches
 from snakeleague.battlesnake.engine.batch import Simulator
 from snakeleague.battlesnake.engine.settings import MAX_SIZE, MAX_SNAKES
 from snakeleague.battlesnake.engine.state import ALIVE, MOVES
+from snakeleague.battlesnake.fog.requests import Pasts
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.battlesnake.players import home_game
 from snakeleague.battlesnake.search import new_tree
@@ -46,11 +48,6 @@ def key_of(request: wire.Request) -> int:
     return hash((request.game.id, request.you and request.you.id))
 
 
-def _position(request: wire.Request) -> Simulator:
-    rules = request.rules
-    return Simulator(rules, record_of(request, rules)).resumed()
-
-
 class BoardSizeError(SnakeleagueError):
     """A network on planes was asked about a board of another size than its own."""
 
@@ -67,15 +64,18 @@ class Decision:
         self._noise = random.random() if policy and not policy.greedy else turn * 0.6180339887 % 1
         self.tree: Tree | None = None
 
+    @functools.cached_property
+    def _known(self) -> Simulator:
+        return self._position.known_to(0, self._seat)
+
     def plan(self, effort: Effort, began: float, room: int, earlier: Tree | None) -> Job | None:
         """Return the search that would improve the answer, if there can be one."""
-        position, policy = self._position, self._policy
-        if not (policy and self._alive):
+        if not ((policy := self._policy) and self._alive):
             return None
         if not effort.simulations:  # A mixed strategy works only if its draw cannot be foreseen.
             self._noise = random.random()
         terms = room, self._noise, earlier, effort.goal, self._seat
-        self.tree = new_tree(policy.network, position.rules, position.states, *terms)
+        self.tree = new_tree(policy.network, self._known.rules, self._known.states, *terms)
         return Job(self.tree, effort, began)
 
     def evaluations(self, *, bare: bool) -> dict[str, Evaluation]:
@@ -91,8 +91,8 @@ class Decision:
         else:
             noise = np.array([self._noise])
             wanted = int(moves_by(lambda _: self._agent, 0, self._position, *slot, noise)[0])
-        safe = self._position.positions.safe(*slot)[0].tolist()
-        return MOVES[safe.index(True) if self._alive and any(safe) and not safe[wanted] else wanted]
+        safe = self._known.safe_moves(0, self._seat) if self._alive else []
+        return MOVES[safe[0] if safe and wanted not in safe else wanted]
 
 
 class Player:
@@ -120,6 +120,7 @@ class Player:
             raise SnakeleagueError(f"{entrant.identity.source} cannot search: only networks can")
         check_range("the number of processes", processes, 1, MAX_PROCESSES)
         self._home = home_game(entrant).for_matches(1)
+        self._pasts = Pasts(MAX_GAMES)
         self.profile: dict[str, str] = {}
         """The author, looks and version that the snake itself states."""
         stack = contextlib.ExitStack()
@@ -140,13 +141,20 @@ class Player:
                 f"{home.width}x{home.height}, and this board is {board.width}x{board.height}"
             )
 
+    def _position(self, request: wire.Request) -> tuple[Simulator, int]:
+        """Return a request's position as a batch of one game, and the seat of `you`."""
+        if (rules := request.rules).view_radius:
+            return self._pasts.see(key_of(request), request)
+        request = request.with_you()
+        seat = [snake.id for snake in request.board.snakes].index(request.asked().id)
+        return Simulator(rules, record_of(request, rules)).resumed(), seat
+
     def decision(self, request: wire.Request) -> Decision:
         """Begin the move of a batched player. Its search is ours to run, and so to cut short."""
-        request = request.with_you()
-        position, ids = _position(request), [snake.id for snake in request.board.snakes]
+        position, seat = self._position(request)
         if policy := self.entrant.policy_at(position, key_of(request) % 2**32 / 2**32):
             self._check_size(policy, request.board)
-        return Decision(position, ids.index(request.asked().id), policy or self._agent, policy)
+        return Decision(position, seat, policy or self._agent, policy)
 
     def pass_on(self, route: str, request: wire.Request, arrived: float = 0) -> Reply:
         """Send /start or /move to a player that is not batched, as `Relay.send` does."""
@@ -183,14 +191,15 @@ class Player:
         return decision.evaluations(bare=not self.effort)
 
     def end(self, request: wire.Request) -> None:
-        """Pass on /end, if the player is sent requests."""
+        """Forget a game. A player that is sent requests is passed the /end."""
+        self._pasts.forget(key_of(request))
         if not self.entrant.batched:
             self._relay.end(key_of(request), msgspec.json.encode(request))
 
     def _rehearse(self, width: int, height: int, snakes: int, search: bool) -> None:
         board = Board.new("standard", size=(width, height), snakes=snakes, seed=0)
         request = wire.parse_request(board.to_request(board.snakes[0].id))
-        decisions, position = [self.decision(request)], _position(request)
+        decisions, (position, _) = [self.decision(request)], self._position(request)
         kinds = {(each.encoding, bool(each.trunk)): each for each in self.entrant.networks}
         for policy in map(Policy, kinds.values() if len(kinds) > 1 else ()):  # as in a mixture
             self._check_size(policy, request.board)
@@ -201,6 +210,13 @@ class Player:
                 if decision.plan(self.effort, 0, 1, decision.tree) and decision.tree:
                     decision.tree.grow(1)
                     decision.move()
+        self._rehearse_fog(width, height, snakes)
+
+    def _rehearse_fog(self, width: int, height: int, snakes: int) -> None:
+        board = Board.new(size=(width, height), snakes=snakes, seed=0, view_radius=1)
+        request = wire.parse_request(board.to_request(board.snakes[0].id))
+        self.decision(request).move()
+        self.end(request)
 
     def warm_up(self, *, search: bool = False) -> None:
         """Compile all that any board will need, so that no move has to wait for it."""

@@ -130,7 +130,11 @@ class Responder:
         return ServedMove(move)
 
     async def end(self, request: wire.Request) -> None:
-        if (memory := self.memories.forget(request)) and not memory.player.entrant.batched:
+        if not (memory := self.memories.forget(request)):
+            return
+        if memory.player.entrant.batched:
+            memory.player.end(request)
+        else:
             await asyncio.wrap_future(self._waiters.submit(memory.player.end, request))
 
 

@@ -22,6 +22,7 @@ from snakeleague.battlesnake.engine.batch import Simulator, blank_states
 from snakeleague.battlesnake.engine.positions import copied
 from snakeleague.battlesnake.engine.settings import Rules, Settings
 from snakeleague.battlesnake.engine.state import CAUSES, MOVES, NO_MOVE, NOBODY
+from snakeleague.battlesnake.fog.batch import Fog, FoggedSimulator
 from snakeleague.errors import SnakeleagueError
 from snakeleague.jit.records import Array
 
@@ -49,24 +50,39 @@ class Board:
     """An immutable position. Make one with `Board.new` or `Board.from_request`."""
 
     def __init__(
-        self, rules: Rules, states: Array, game: wire.GameInfo, entrants: Sequence[wire.SnakeBody]
+        self,
+        rules: Rules,
+        states: Array,
+        game: wire.GameInfo,
+        entrants: Sequence[wire.SnakeBody],
+        fog: Fog | None = None,
     ) -> None:
         """`states` is an array of one record; `entrants` lend each snake its id, name and looks."""
         self.rules, self._states, self._game, self.entrants = rules, states, game, entrants
-        self.width, self.height = rules.width, rules.height
+        self.width, self.height, self._fog = rules.width, rules.height, fog
+
+    @classmethod
+    def of(
+        cls, batch: Simulator, index: int, game: wire.GameInfo, entrants: Sequence[wire.SnakeBody]
+    ) -> Self:
+        """Copy the position of one game of a batch."""
+        one = slice(index, index + 1)
+        fog = batch.fog.copy(one) if isinstance(batch, FoggedSimulator) else None
+        return cls(batch.rules, copied(batch.states[one]), game, entrants, fog)
 
     @classmethod
     def new(
         cls,
         mode: str = "standard",
         *,
-        size: int | tuple[int, int] = 11,
+        size: int | tuple[int, int] | None = None,
         snakes: int | Sequence[str] | None = None,
         seed: int | None = None,
         food_spawn_chance: int = 15,
         minimum_food: int = 1,
         hazard_damage: int = 14,
         shrink_every: int = 25,
+        view_radius: int | None = None,
     ) -> Self:
         """An official start. `size` may be (width, height), and `snakes` a number or their ids."""
         width, height = size if isinstance(size, tuple | list) else (size, size)
@@ -79,22 +95,25 @@ class Board:
             minimum_food=minimum_food,
             hazard_damage=hazard_damage,
             shrink_every=shrink_every,
+            view_radius=view_radius,
         )
         numbered = [f"snake-{seat}" for seat in range(settings.seats)]
         ids = snakes if isinstance(snakes, Sequence) else numbered
         if len(set(ids)) < len(ids):
             raise SnakeleagueError("two snakes have the same id")
         rules, seed = settings.rules, _stream(seed)
-        simulator = Simulator(rules, blank_states(rules, len(ids), 1))
+        kind = FoggedSimulator if rules.view_radius else Simulator
+        simulator = kind(rules, blank_states(rules, len(ids), 1))
         simulator.reset(np.arange(1), np.array([seed], np.uint64))
         game = wire.game_info(rules, f"game-{seed}")
-        return cls(rules, simulator.states, game, blank_snakes(ids))
+        return cls.of(simulator, 0, game, blank_snakes(ids))
 
     @classmethod
     def from_request(cls, body: dict[str, Any] | wire.Request, *, seed: int | None = None) -> Self:
         """The position in a /start, /move or /end body. `seed` fixes the chance events to come."""
         request = body if isinstance(body, wire.Request) else wire.parse_request(body)
-        rules = request.rules
+        if (rules := request.rules).view_radius:
+            raise SnakeleagueError("this needs the whole board, and fog hides part of it")
         states = record_of(request, rules)
         states["random"] = _stream(seed)
         game = wire.game_info(rules, request.game.id, request.game.timeout)
@@ -146,7 +165,10 @@ class Board:
 
     def simulator(self, *, spawn: bool = True) -> Simulator:
         """A batch of one game that holds a copy of this position."""
-        return Simulator(self.rules, copied(self._states), spawn=spawn).resumed()
+        states = copied(self._states)
+        if self._fog:
+            return FoggedSimulator(self.rules, states, fog=self._fog.copy(), spawn=spawn).resumed()
+        return Simulator(self.rules, states, spawn=spawn).resumed()
 
     def step(self, moves: Mapping[str, object], *, spawn: bool = True) -> Self:
         """The position one turn later. Without `spawn`, no random food is added.
@@ -158,12 +180,12 @@ class Board:
             numbers[0, self.seat(snake_id)] = MOVES.index(move) if move in MOVES else NO_MOVE
         simulator = self.simulator(spawn=bool(spawn))
         simulator.step(numbers)
-        return type(self)(self.rules, simulator.states, self._game, self.entrants)
+        return self.of(simulator, 0, self._game, self.entrants)
 
     def to_request(self, snake_id: str) -> dict[str, Any]:
         """The body that the official engine would send to a snake, which may be dead."""
         scene = Scene(self.rules, self._game, self.entrants)
-        scene.show(self._states[0])
+        scene.show(self.simulator())
         return dict(msgspec.to_builtins(scene.request(self.seat(snake_id))))
 
     def __repr__(self) -> str:

@@ -28,6 +28,8 @@ from snakeleague.jit.records import Array
 
 XY = tuple[int, int]
 
+HIDDEN = -1, -1
+"""Stands for a run of segments that fog hides. Its cell is 0, which is never in view."""
 MAX_COPIES = 10_000
 """The most copies of a hazard on one cell."""
 _XY = [(cell % ROW - 1, cell // ROW - 1) for cell in range(ROW * ROW)]
@@ -39,8 +41,12 @@ def _cell(point: XY) -> int:
     return (point[1] + 1) * ROW + point[0] + 1
 
 
-def points_of(points: Sequence[Point] | None) -> list[XY]:
-    return [(point.x, point.y) for point in points or ()]
+def points_of(points: Sequence[Point | None] | None) -> list[XY]:
+    return [HIDDEN if point is None else (point.x, point.y) for point in points or ()]
+
+
+def head_of(snake: SnakeBody) -> XY:
+    return points_of(snake.body[:1])[0]
 
 
 def _inside(rules: Rules, point: XY, margin: int = 0) -> bool:
@@ -75,15 +81,23 @@ def plain_death(rules: Rules, health: int, body: list[XY]) -> int:
     return OWN_BODY if body[0] in body[2:] and body[0] != body[1] else ALIVE
 
 
-def _put_snake(g: np.void, rules: Rules, index: int, snake: SnakeBody) -> None:
+def _put_snake(g: np.void, rules: Rules, index: int, snake: SnakeBody, fogged: bool) -> None:
+    """A `fogged` snake is a rival of which the request may hide any part, and its health."""
     body, label = points_of(snake.body), f"snake {snake.id!r}"
     check_range(f"the length of {label}", len(body), 1, rules.longest)
-    check_range(f"the health of {label}", max(snake.health, 0), 0, FULL_HEALTH)
+    if not fogged and (snake.health is None or HIDDEN in body):
+        only = "only a rival's may be, and only with `viewRadius` in the ruleset's settings"
+        raise SnakeleagueError(f"the health or body of {label} is hidden, and {only}")
+    if rules.view_radius and not fogged:  # A growing tail is not listed.
+        check_range(f"the length of {label}", snake.length or 1, 1, rules.longest)
+        body += body[-1:] * ((snake.length or 0) - len(body))
+    health = FULL_HEALTH if fogged else max(snake.health or 0, 0)
+    check_range(f"the health of {label}", health, 0, FULL_HEALTH)
     for position, point in enumerate(body):
-        if not _inside(rules, point, margin=position == 0):
+        if not (_inside(rules, point, margin=position == 0) or point == HIDDEN):
             raise SnakeleagueError(f"{label} has a segment off the board, at {point}")
-    g["cause"][index], g["killer"][index] = plain_death(rules, snake.health, body), NOBODY
-    g["health"][index], g["length"][index] = max(snake.health, 0), len(body)
+    g["cause"][index] = ALIVE if fogged else plain_death(rules, health, body)
+    g["killer"][index], g["health"][index], g["length"][index] = NOBODY, health, len(body)
     g["head"][index], g["heading"][index] = _cell(body[0]), _heading(rules, body)
     g["ring"][index, : len(body)] = [_cell(point) for point in body]
     _mark(g["trunk"][index], body[1:])
@@ -107,7 +121,7 @@ def _put_hazards(g: np.void, rules: Rules, hazards: list[XY]) -> None:
     g["hazards"][[_cell(point) for point in on_board]] = [
         min(stacks[point], MAX_COPIES) for point in on_board
     ]
-    if rules.snail:
+    if rules.snail and not rules.view_radius:
         _put_trails(g, rules, stacks)
     if rules.royale and on_board:
         copies = g["hazards"].reshape(-1, ROW)[1 : rules.height + 1, 1 : rules.width + 1]
@@ -133,7 +147,8 @@ def record_of(request: Request, rules: Rules) -> Array:
     g = states[0]
     g["turn"] = request.turn
     for index, snake in enumerate(snakes):
-        _put_snake(g, rules, index, snake)
+        fogged = bool(rules.view_radius) and snake.id != request.asked().id
+        _put_snake(g, rules, index, snake, fogged)
     food = points_of(request.board.food)
     for point in food:
         if not _inside(rules, point):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from snakeleague.battlesnake.api import wire
-from snakeleague.battlesnake.api.coordinates import XY, plain_death, points_of
+from snakeleague.battlesnake.api.coordinates import XY, head_of, plain_death, points_of
 from snakeleague.battlesnake.engine.state import ALIVE, OWN_BODY
 from snakeleague.errors import check_range
 
@@ -49,12 +49,11 @@ def unheard(request: wire.Request, snake: wire.SnakeBody) -> bool:
 
 def _out_of_step(request: wire.Request, snake: wire.SnakeBody) -> bool:
     """On the ladder's boards all start where x + y is even, and each move changes that."""
-    head = snake.body[0]
-    return unheard(request, snake) and (head.x + head.y + request.turn) % 2 == 1
+    return unheard(request, snake) and (sum(head_of(snake)) + request.turn) % 2 == 1
 
 
 def _shown_cause(request: wire.Request, snake: wire.SnakeBody) -> int:
-    return plain_death(request.rules, snake.health, points_of(snake.body))
+    return plain_death(request.rules, snake.health or 0, points_of(snake.body))
 
 
 def may_live(request: wire.Request, snake: wire.SnakeBody) -> bool:

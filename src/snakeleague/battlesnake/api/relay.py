@@ -159,7 +159,7 @@ class RelayAgent:
             game = wire.game_info(batch.rules, str(uuid.uuid4()), TIMEOUT)
             scene = Scene(batch.rules, game, snakes)
         self._games[index] = scene, turn
-        scene.show(batch.states[index])
+        scene.show(batch, index)
         return scene
 
     def _move(self, scene: Scene, game: int, seat: int) -> int:

@@ -26,8 +26,14 @@ class Point(msgspec.Struct, gc=False):
     y: int
 
 
+class Food(Point, gc=False):
+    spawn_turn: int | msgspec.UnsetType = msgspec.UNSET
+    """It is given only under fog."""
+
+
 class Customizations(msgspec.Struct):
-    color: str | None = "#888888"
+    color: str | tuple[int, int, int] | None = "#888888"
+    """Under fog it is red, green and blue."""
     head: str | None = "default"
     tail: str | None = "default"
 
@@ -36,8 +42,9 @@ class SnakeBody(msgspec.Struct, kw_only=True):
     id: str
     name: str | None = ""
     latency: str | float | None = "0"
-    health: int
-    body: list[Point]
+    health: int | None
+    body: list[Point | None]
+    """Under fog, a rival's health is 0 or null, and each hidden run is one null, or (-1, -1)."""
     head: Point | None = None
     length: int | None = None
     shout: str | None = ""
@@ -77,6 +84,7 @@ class RulesetSettings(msgspec.Struct, rename="camel"):
     hazard_map_author: str | None = ""
     royale: Royale | None = msgspec.field(default_factory=Royale)
     squad: Squad | None = msgspec.field(default_factory=Squad)
+    view_radius: int | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class Ruleset(msgspec.Struct):
@@ -103,7 +111,7 @@ class BoardBody(msgspec.Struct):
     height: int
     width: int
     snakes: _Snakes
-    food: list[Point] | None = None
+    food: list[Food] | None = None
     hazards: list[Point] | None = None
 
     def __post_init__(self) -> None:
@@ -150,6 +158,7 @@ class Request(msgspec.Struct, kw_only=True):
             minimum_food=settings.minimum_food,
             hazard_damage=settings.hazard_damage_per_turn,
             shrink_every=(settings.royale or Royale()).shrink_every_n_turns,
+            view_radius=settings.view_radius or 0,
         )
 
 
@@ -160,6 +169,7 @@ def game_info(rules: Rules, game_id: str, timeout: int = 500) -> GameInfo:
         rules.minimum_food,
         rules.hazard_damage,
         royale=Royale(rules.shrink_every),
+        view_radius=rules.view_radius or msgspec.UNSET,
     )
     return GameInfo(game_id, Ruleset(rules.ruleset, settings=settings), rules.map, timeout)
 

@@ -57,6 +57,7 @@ def champion_for(rules: Rules, snakes: int, hazards: bool = False) -> Champion:
             own.wrapped != rules.wrapped,
             own.snail != rules.snail,
             own.royale != royale,
+            bool(own.view_radius) != bool(rules.view_radius),
             champion.snakes < min(snakes, 4),
             abs(math.log(own.width * own.height / (rules.width * rules.height))),
             champion.snakes,

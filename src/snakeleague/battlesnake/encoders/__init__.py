@@ -20,7 +20,7 @@ from snakeleague.jit.records import Array
 from snakeleague.system import plugins
 
 FEATURES_2, FEATURES, PLANES = "features-2", "features-1", "planes-1"
-FEATURES_3, CHAMBERS = "features-3", "chambers-1"
+FEATURES_3, CHAMBERS, FOG = "features-3", "chambers-1", "fog-1"
 
 
 class Encoder(Protocol):
@@ -36,7 +36,7 @@ class Encoder(Protocol):
         """What these living snakes see, as [N, *shape], and the move for each of their actions."""
 
 
-def _rows(positions: Positions, games: Indices, seats: Indices) -> Array:
+def rows_of(positions: Positions, games: Indices, seats: Indices) -> Array:
     """[G, S] the row in which each seat is to be described, or -1."""
     rows = np.full((len(positions.states), positions.snakes), -1, np.int32)
     rows[games, seats] = np.arange(len(games))
@@ -60,12 +60,14 @@ class CompiledEncoder:
     def blank_notes(self, width: int, height: int) -> Array:
         return np.zeros(1, sized(self.notes, width, height)).view(np.uint8)
 
+    def blank_view(self, rows: int) -> View:
+        values = np.zeros((rows, self.features.itemsize), np.int8)
+        return View(values, np.empty((rows, ACTIONS), np.int8))
+
     def encode(self, positions: Positions, games: Indices, seats: Indices) -> View:
-        values = np.zeros((len(games), self.features.itemsize), np.int8)
-        moves, rows = np.empty((len(games), ACTIONS), np.int8), _rows(positions, games, seats)
-        notes = positions.notes(self.notes).view(np.uint8)
-        self.kernel(positions.states, notes, rows, values, moves)
-        return View(values, moves)
+        view, notes = self.blank_view(len(games)), positions.notes(self.notes).view(np.uint8)
+        self.kernel(positions.states, notes, rows_of(positions, games, seats), *view)
+        return view
 
 
 class _Planes:
@@ -76,7 +78,7 @@ class _Planes:
 
     def encode(self, positions: Positions, games: Indices, seats: Indices) -> View:
         values = np.zeros((len(games), planes.PLANES, positions.height, positions.width), np.int8)
-        planes.encode(positions.states, _rows(positions, games, seats), values)
+        planes.encode(positions.states, rows_of(positions, games, seats), values)
         return View(values, np.maximum(positions.moves(games, seats), -1))
 
 
@@ -112,6 +114,7 @@ class _OwnEncoder:
 COMPILED = {
     FEATURES_2: CompiledEncoder(layout.FEATURES, hunger.Notes3, kernel.encode),
     FEATURES_3: CompiledEncoder(layout.FEATURES_3, hunger.Notes3, kernel.encode),
+    FOG: CompiledEncoder(layout.FOG_FEATURES, hunger.Notes3, kernel.encode),
     FEATURES: CompiledEncoder(features.FEATURES, features.Notes, features.encode),
     CHAMBERS: CompiledEncoder(chambers_layout.FEATURES, chambers.ChamberNotes, chambers.encode),
 }

@@ -1,7 +1,7 @@
 """Many games of Battlesnake stepped together."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -16,11 +16,17 @@ from snakeleague.battlesnake.engine.rewards import RewardTable, extra_rewards, t
 from snakeleague.battlesnake.engine.rules import decided, play_turn
 from snakeleague.battlesnake.engine.settings import Rewards, Rules
 from snakeleague.battlesnake.engine.state import State, alive, sized, survivors
+from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Batch, Indices, Moves, Status, View
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.ahead import Call
 from snakeleague.jit.records import Array
 from snakeleague.system.plugins import Plugin
+
+
+@inline
+def _last_turn(g: State, snake: int) -> int:
+    return int(g.turn + 1 if alive(g, snake) else g.died[snake])
 
 
 @inline
@@ -30,7 +36,20 @@ def _report(g: State, status: Status, game: int, turn_limit: int) -> None:
     for snake in range(g.snakes):
         status.live[game, snake] = alive(g, snake) and not ended
         status.acting[game, snake] = alive(g, snake) and not status.over[game]
-        status.score[game, snake] = g.turn + 1 if alive(g, snake) else g.died[snake]
+        status.score[game, snake] = _last_turn(g, snake)
+
+
+@inline
+def _pay_places(g: State, scores: Array, payoffs: Array) -> None:
+    """Snakes that are level, the living among them, share the mean payoff of their places."""
+    for snake in range(g.snakes):
+        ahead = level = 0
+        for other in range(g.snakes):
+            ahead += _last_turn(g, other) > _last_turn(g, snake)
+            level += _last_turn(g, other) == _last_turn(g, snake)
+        scores[snake] = 0
+        for place in range(ahead, ahead + level):
+            scores[snake] += payoffs[place] / level
 
 
 @kernel
@@ -48,6 +67,7 @@ def step_games(
     spawn: bool,
     turn_limit: int,
     table: RewardTable,
+    payoffs: Array,
     rewards: Array,
 ) -> None:
     for game in range(len(states)):
@@ -63,6 +83,8 @@ def step_games(
             grew = g.length[snake] > rewards[game, snake]
             rewards[game, snake] = turn_reward(table, g, snake, before, after, grew)
         _report(g, status, game, turn_limit)
+        if len(payoffs):
+            _pay_places(g, status.score[game], payoffs)
 
 
 def blank_states(rules: Rules, snakes: int, games: int) -> Array:
@@ -92,13 +114,19 @@ class Simulator(Batch):
         rewards: RewardTable | None = None,
         extra: Plugin | None = None,
         spawn: bool = True,
+        payoffs: Sequence[float] = (),
     ) -> None:
-        """`extra` is the user's `Reward`. Without `spawn`, no random food is added."""
+        """`extra` is the user's `Reward`. Without `spawn`, no random food is added.
+
+        With `payoffs`, a seat's score is that of its place, and not how long it lived.
+        """
+        if rules.view_radius and type(self) is Simulator:
+            raise SnakeleagueError("this cannot be done under fog, as it needs the whole board")
         self.rules, self.states, self.turn_limit = rules, states, turn_limit
         self.positions = Positions(rules, states)
         self.status = Status.blank(len(states), self.positions.snakes)
         self.table = rewards or RewardTable.of(Rewards(), self.positions.snakes)
-        self._extra, self._spawn = extra, spawn
+        self._extra, self._spawn, self.payoffs = extra, spawn, np.array(payoffs, np.float64)
 
     def resumed(self) -> Self:
         """Set every game going from the position in its record, and return the batch."""
@@ -121,6 +149,12 @@ class Simulator(Batch):
         BOTS[bot](self.states, notes, plain(games), plain(seats), noise, moves)
         return moves
 
+    def known_to(self, game: int, seat: int) -> "Simulator":
+        """Return a batch of one game: this one, as far as the seat knows it. Do not step it."""
+        if len(self.states) == 1:
+            return self
+        return Simulator(self.rules, self.states[game : game + 1]).resumed()
+
     def safe_moves(self, game: int, seat: int) -> list[int]:
         """List the moves that lead neither into a wall or a body nor to starvation."""
         safe = self.positions.safe(np.array([game]), np.array([seat]))[0]
@@ -129,7 +163,7 @@ class Simulator(Batch):
     def step(self, moves: Moves) -> NDArray[np.float32]:
         rewards, moved = np.zeros(self.status.live.shape, np.float32), self.status.acting.copy()
         before = Positions(self.rules, copied(self.states)) if self._extra else self.positions
-        rules = self._spawn, self.turn_limit, self.table
+        rules = self._spawn, self.turn_limit, self.table, self.payoffs
         step_games(self.states, self.status, moves.astype(np.int8), *rules, rewards)
         if self._extra:
             rewards += extra_rewards(self._extra, before, self.positions, moved)
@@ -139,9 +173,10 @@ class Simulator(Batch):
         """Give a call of each kernel that resets, steps or moves a bot, to compile it ahead."""
         games, moves, rows = (self.states, self.status), np.zeros((1, 1), np.int8), np.zeros(1, int)
         asked = self.states, self.positions.notes(Notes), rows, rows, np.zeros(1), moves[0]
+        pay = self.table, self.payoffs
         return {
             "reset": (reset_games, (*games, rows, np.zeros(1, np.uint64), 1)),
-            "step": (step_games, (*games, moves, True, 1, self.table, moves.astype(np.float32))),
+            "step": (step_games, (*games, moves, True, 1, *pay, moves.astype(np.float32))),
             **{name: (bot, asked) for name, bot in BOTS.items()},
         }
 

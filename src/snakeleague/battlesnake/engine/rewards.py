@@ -1,7 +1,9 @@
 """What a turn pays a snake, in training and in search alike."""
 
+import math
 from typing import Any, NamedTuple, Protocol, Self
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,9 @@ from snakeleague.battlesnake.engine.state import State, alive
 from snakeleague.jit import inline
 from snakeleague.system import plugins
 from snakeleague.system.plugins import Plugin
+
+INTERPOLATED = math.inf
+"""Stands for the reward of a place that has none of its own."""
 
 
 class Reward(Protocol):
@@ -49,17 +54,19 @@ class RewardTable(NamedTuple):
     """Snakes that die together get the mean of their places, and not the worst."""
     mean_draws: bool = False
     """So do the last snakes when they die together, instead of `draw`."""
+    third: float = INTERPOLATED
 
     @classmethod
     def of(cls, rewards: Rewards, snakes: int) -> Self:
         draw = rewards.loss if rewards.draw == "mean" else rewards.draw
         amounts = rewards.win, rewards.loss, rewards.second, draw, rewards.food, rewards.survival
-        table = cls._make([*map(float, amounts), snakes, False, False])
+        third = INTERPOLATED if rewards.third is msgspec.UNSET or snakes < 4 else rewards.third
+        table = cls._make([*map(float, amounts), snakes, False, False, float(third)])
         return table.with_mean_ties() if rewards.draw == "mean" and snakes > 1 else table
 
     def with_mean_ties(self) -> Self:
         """Return the same rewards, but that all who die together get the mean of their places."""
-        second = self.second if self.snakes > 2 else self.loss
+        second = place_reward.py_func(self, 2)  # type: ignore[attr-defined]
         return self._replace(draw=(self.win + second) / 2, mean_ties=True, mean_draws=True)
 
 
@@ -68,7 +75,18 @@ def place_reward(table: RewardTable, place: float) -> float:
     """Return the reward for a place from the second to the last."""
     if table.snakes <= 2:
         return table.loss
+    if table.third != INTERPOLATED and place > 2:
+        return table.third + (table.loss - table.third) * (place - 3) / (table.snakes - 3)
     return table.second + (table.loss - table.second) * (place - 2) / (table.snakes - 2)
+
+
+@inline
+def _shared_reward(table: RewardTable, first: int, last: int) -> float:
+    """Return the mean reward of these places."""
+    total = 0.0
+    for place in range(first, last + 1):
+        total += table.win if place == 1 else place_reward(table, place)
+    return total / (last - first + 1)
 
 
 @inline
@@ -81,9 +99,7 @@ def turn_reward(
         return table.survival + table.food * (grew and not g.constrictor) + table.win * won
     if g.died[snake] != g.turn:
         return 0.0
-    if after > 0 and table.mean_ties:
-        return place_reward(table, (after + 1 + before) / 2)
-    if after == 0 and table.mean_draws:
-        return (table.win + (before - 1) * place_reward(table, (2 + before) / 2)) / before
+    if table.mean_ties if after else table.mean_draws:
+        return _shared_reward(table, after + 1, before)
     reward = place_reward(table, before)
     return max(reward, table.draw) if after == 0 and table.snakes > 1 else reward

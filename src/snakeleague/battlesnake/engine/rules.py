@@ -18,6 +18,7 @@ from snakeleague.battlesnake.engine.state import (
     add,
     alive,
     bits,
+    body,
     has,
     just,
     neighbour,
@@ -174,9 +175,8 @@ def enterable(g: State) -> Vector:
     """The cells of the board that no body will occupy after the next move."""
     taken = nothing(g)
     for snake in range(g.snakes):
-        body = bits(g.trunk[snake]) | just(g, g.head[snake])
-        body &= ~just(g, tail(g, snake) * (not tail_is_stacked(g, snake)))
-        taken |= body & splat(body, -1 * alive(g, snake))
+        staying = body(g, snake) & ~just(g, tail(g, snake) * (not tail_is_stacked(g, snake)))
+        taken |= staying & splat(staying, -1 * alive(g, snake))
     return bits(g.inside) & ~taken
 
 

@@ -12,6 +12,10 @@ class Mode(NamedTuple):
     ruleset: str
     map: str
     snakes: int
+    size: int = 11
+    view_radius: int = 0
+    points: tuple[int, ...] = ()
+    """What the first places earn, where the others earn nothing. Without it, every place counts."""
 
 
 MODES = {
@@ -23,6 +27,7 @@ MODES = {
     "wrapped-constrictor": Mode("wrapped_constrictor", "standard", 4),
     "snail": Mode("standard", "snail_mode", 4),
     "solo": Mode("solo", "standard", 1),
+    "blackout": Mode("standard", "standard", 4, size=15, view_radius=5, points=(2, 1)),
 }
 _OFFICIAL_SPELLINGS = {"wrapped_constrictor": "wrapped-constrictor", "snail_mode": "snail"}
 
@@ -50,12 +55,14 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     minimum_food: int = 1
     hazard_damage: int = 14
     shrink_every: int = 25
+    view_radius: int = 0
+    """A snake sees only the cells within so many moves of its head. With 0 there is no fog."""
 
     def __post_init__(self) -> None:
         check_range("the board's width", self.width, MIN_SIZE, MAX_SIZE)
         check_range("the board's height", self.height, MIN_SIZE, MAX_SIZE)
         check_range("hazard_damage", self.hazard_damage, -MAX_SETTING, MAX_SETTING)
-        for name in ("food_spawn_chance", "minimum_food", "shrink_every"):
+        for name in ("food_spawn_chance", "minimum_food", "shrink_every", "view_radius"):
             check_range(name, getattr(self, name), 0, MAX_SETTING)
 
     @property
@@ -88,6 +95,8 @@ class Rewards(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     """For dying first, and for any death in a duel or alone."""
     second: _Amount = -0.5
     """For dying last but one among three or more. Places between are interpolated."""
+    third: _Amount | msgspec.UnsetType = msgspec.UNSET
+    """For third place among four or more, if that is not to be interpolated."""
     draw: _Amount | Literal["mean"] = -0.7
     """For dying together with all that were left, unless that place is worth more.
 
@@ -109,11 +118,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """A game as users choose it: the `[game]` table of a config."""
 
     mode: str = "standard"
-    size: int = 11
+    size: int | None = None
+    """By default the mode's own, as for `snakes` and `view_radius`."""
     height: int | None = None
     """For a board that is not square; `size` is then its width."""
     snakes: int | None = None
-    """By default the mode's own number."""
+    view_radius: int | None = None
     food_spawn_chance: int = 15
     minimum_food: int = 1
     hazard_damage: int = 14
@@ -141,38 +151,56 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     @property
     def rules(self) -> Rules:
         mode = MODES[mode_name(self.mode)]
+        size = mode.size if self.size is None else self.size
         return Rules(
             ruleset=mode.ruleset,
             map=mode.map,
-            width=self.size,
-            height=self.size if self.height is None else self.height,
+            width=size,
+            height=size if self.height is None else self.height,
             food_spawn_chance=self.food_spawn_chance,
             minimum_food=self.minimum_food,
             hazard_damage=self.hazard_damage,
             shrink_every=self.shrink_every,
+            view_radius=mode.view_radius if self.view_radius is None else self.view_radius,
         )
 
     @property
+    def payoffs(self) -> tuple[float, ...]:
+        """What each place earns above the mean, or nothing if that falls evenly with the place."""
+        points = MODES[mode_name(self.mode)].points
+        if not points or self.seats <= len(points) + 1:
+            return ()
+        unpaid = [0] * (self.seats - len(points))
+        return tuple(each - sum(points) / self.seats for each in (*points, *unpaid))
+
+    @property
+    def stake(self) -> float | None:
+        """As in `Game`."""
+        return max(self.payoffs, default=None)
+
+    @property
     def caption(self) -> str:
-        snakes = plural(self.seats, "snake")
-        return f"{mode_name(self.mode)}, {self.size}x{self.rules.height}, {snakes}"
+        rules, snakes = self.rules, plural(self.seats, "snake")
+        fog = f", view radius {rules.view_radius}" if rules.view_radius else ""
+        return f"{mode_name(self.mode)}, {rules.width}x{rules.height}, {snakes}{fog}"
 
     def resolved(self) -> Self:
         """The same game with nothing left to a default or an alternative spelling."""
-        return msgspec.structs.replace(
-            self, mode=mode_name(self.mode), snakes=self.seats, height=self.rules.height
-        )
+        rules = self.rules
+        board = {"size": rules.width, "height": rules.height, "view_radius": rules.view_radius}
+        return msgspec.structs.replace(self, mode=mode_name(self.mode), snakes=self.seats, **board)
 
     def for_matches(self, turn_limit: int) -> Self:
         """The same game where only places count, so that no reward of the user's is needed."""
         return msgspec.structs.replace(self, turn_limit=turn_limit, rewards=Rewards())
 
     def shortest(self) -> Self:
-        """The same game, with `snakes` and `height` left out if the mode and size imply them."""
+        """The same game, without the `snakes`, `height` and `view_radius` that the rest implies."""
         game = self.resolved()
-        snakes = None if game.snakes == MODES[game.mode].snakes else game.snakes
-        height = None if game.height == game.size else game.height
-        return msgspec.structs.replace(game, snakes=snakes, height=height)
+        mode = MODES[game.mode]
+        implied = {"snakes": mode.snakes, "height": game.size, "view_radius": mode.view_radius}
+        needless = [name for name, value in implied.items() if getattr(game, name) == value]
+        return msgspec.structs.replace(game, **dict.fromkeys(needless))
 
     @classmethod
     def of_checkpoint(cls, game: dict[str, Any]) -> Self:

@@ -19,7 +19,16 @@ from snakeleague.battlesnake.engine.settings import MAX_SNAKES as MAX_SNAKES
 from snakeleague.jit import inline
 from snakeleague.jit.random import STRIDE, below
 from snakeleague.jit.records import Array, Flag, Int, reader, record_type
-from snakeleague.jit.simd import Vector, lane, load, only_lane, slide_down, slide_up, splat
+from snakeleague.jit.simd import (
+    Vector,
+    lane,
+    load,
+    lowest_bit,
+    only_lane,
+    slide_down,
+    slide_up,
+    splat,
+)
 
 FULL_HEALTH = 100
 
@@ -140,6 +149,17 @@ def remove(cells: Array, cell: int) -> None:
 
 
 @inline
+def next_cell(g: State, cells: Array, after: int) -> int:
+    """Return the first of these cells with a higher number than `after`, or 0 if there is none."""
+    row = after >> 5
+    left = np.int64(cells[row]) & (-2 << (after & 31))
+    while not left and row < g.height:
+        row += 1
+        left = np.int64(cells[row])
+    return row * ROW + lowest_bit(int(left)) if left else 0
+
+
+@inline
 def bits(cells: Array) -> Vector:
     """A stored bitboard as a value."""
     return load(cells, 0)
@@ -154,6 +174,12 @@ def nothing(g: State) -> Vector:
 def just(g: State, cell: int) -> Vector:
     """The bitboard of one cell."""
     return only_lane(splat(bits(g.inside), 1 << (cell & 31)), cell >> 5)
+
+
+@inline
+def body(g: State, snake: int) -> Vector:
+    """The cells of a snake, with its head."""
+    return bits(g.trunk[snake]) | just(g, g.head[snake])
 
 
 @inline

@@ -14,6 +14,7 @@ from snakeleague.battlesnake.engine.state import (
     State,
     alive,
     bits,
+    body,
     just,
     neighbour,
     nothing,
@@ -78,7 +79,7 @@ def survey_board(g: State, w: Survey) -> None:
     bodies = nothing(g)
     for rank in range(w.living):
         snake = w.by_length[rank]
-        bodies |= bits(g.trunk[snake]) | just(g, g.head[snake])
+        bodies |= body(g, snake)
     store(w.bodies, 0, bodies)
     passable = bits(g.inside)
     if g.hazard_damage >= FULL_HEALTH:

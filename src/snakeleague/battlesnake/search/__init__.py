@@ -59,7 +59,7 @@ def new_tree(
 class Search:
     """The `Planner` of Battlesnake. It keeps each game's tree for as long as its batch lives.
 
-    The seats that it plays in one game share a tree.
+    The seats that it plays in one game share a tree. Under fog, each searches its own guess.
     """
 
     def __init__(self, effort: Effort) -> None:
@@ -79,12 +79,13 @@ class Search:
     ) -> SearchResult:
         simulator, trees = cast(Simulator, batch), self._trees.setdefault(batch, {})
         effort, choices, seated = self.effort, [], np.bincount(games)
+        fog = simulator.rules.view_radius
         for row, (game, seat) in enumerate(zip(games.tolist(), seats.tolist(), strict=True)):
-            if not row or game != games[row - 1]:
-                began, position = time.perf_counter(), simulator.states[game : game + 1]
-                terms = effort.room, noise[row], trees.get(game), effort.goal
-                searcher = seat if seated[game] == 1 else EVERYBODY
-                trees[game] = new_tree(network, simulator.rules, position, *terms, searcher)
+            if fog or not row or game != games[row - 1]:
+                began, known = time.perf_counter(), simulator.known_to(game, seat)
+                terms = effort.room, noise[row], None if fog else trees.get(game), effort.goal
+                searcher = seat if fog or seated[game] == 1 else EVERYBODY
+                trees[game] = new_tree(network, known.rules, known.states, *terms, searcher)
                 Job(trees[game], effort, began).run()
             choices.append(trees[game].choice(seat, noise[row]))
         return SearchResult.of(choices)

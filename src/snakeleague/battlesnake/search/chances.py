@@ -35,10 +35,10 @@ def _last_reach(g: State, snake: int, free: Vector) -> Vector:
 @inline
 def saving_food(g: State) -> tuple[Vector, float]:
     """Return where new food could save a snake, and the chance that some has just come there."""
-    wanted = nothing(g)
+    wanted, free = nothing(g), enterable(g)
     for snake in range(g.snakes):
         if alive(g, snake) and (g.health[snake] <= _HUNGRY_MOVES or any_bit(bits(g.hazardous))):
-            wanted |= _last_reach(g, snake, enterable(g))
+            wanted |= _last_reach(g, snake, free)
     if not any_bit(wanted):
         return wanted, 0.0
     spots = food_spots(g)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from snakeleague.battlesnake.engine.rewards import RewardTable, place_reward
+from snakeleague.battlesnake.engine.rewards import INTERPOLATED, RewardTable, place_reward
 from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.battlesnake.search.rivals import EVERYBODY
 from snakeleague.model import Network
@@ -19,7 +19,8 @@ _place_reward = place_reward.py_func  # type: ignore[attr-defined]
 
 def _by_place(trained: RewardTable, second: float) -> RewardTable:
     """Return rewards from 1 down to -1 that pay for nothing but the place."""
-    return trained._replace(win=1.0, loss=-1.0, second=second, food=0.0, survival=0.0)
+    places = trained._replace(win=1.0, second=second, third=INTERPOLATED, loss=-1.0)
+    return places._replace(food=0.0, survival=0.0)
 
 
 def _table_for(objective: Objective, trained: RewardTable, outcomes: bool) -> RewardTable:

@@ -91,7 +91,7 @@ class Plan(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def stake(self) -> float | None:
-        return self.other.stake if self.other else None
+        return self.played.stake
 
     def playable(self) -> Game:
         return load_game(self.other.factory) if self.other else Battlesnake(self.game)

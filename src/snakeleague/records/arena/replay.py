@@ -9,7 +9,6 @@ import numpy as np
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.battlesnake.api.bodies import Scene
 from snakeleague.battlesnake.engine.batch import Simulator
-from snakeleague.battlesnake.engine.positions import copied
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.engine.state import CAUSES, MOVES
 from snakeleague.battlesnake.game import Battlesnake
@@ -73,24 +72,26 @@ class ArenaGame:
             raise damaged
 
     def turns(self) -> Iterator[Turn]:
-        scene, rules = self._scene(), self.rules
+        scene = self._scene()
         for turn, batch in enumerate(self._replay()):
             moves = {
                 snake.id: _WORDS[letter]
                 for snake, seat in zip(scene.snakes, self.record.seats, strict=True)
                 if (letter := seat.moves[turn : turn + 1]) in _WORDS
             }
-            yield Turn(Board(rules, copied(batch.states), scene.game, scene.snakes), moves)
+            yield Turn(Board.of(batch, 0, scene.game, scene.snakes), moves)
 
     def official(self) -> bytes:
         """Return the game as `battlesnake play --output` writes it."""
+        if self.rules.view_radius:
+            raise SnakeleagueError("the official engine has no fog, so its files cannot hold it")
         scene, seats = self._scene(), self.record.seats
         lines = [msgspec.json.encode(scene.game)]
         for turn, batch in enumerate(self._replay()):
             for index, seat in enumerate(seats):
                 if 0 < turn <= len(seat.latency):
                     scene.set_latency(index, seat.latency[turn - 1])
-            scene.show(batch.states[0])
+            scene.show(batch)
             lines.append(scene.body(0))
         living = [snake for snake, seat in zip(scene.snakes, seats, strict=True) if not seat.cause]
         winner = living[0] if len(living) == 1 and len(seats) > 1 else None

@@ -45,7 +45,7 @@ class FrameSnake(msgspec.Struct, rename="pascal", kw_only=True):
             name=self.name,
             latency=str(timeout if self.latency == "timeout" else self.latency or 0),
             health=self.health,
-            body=wire_points(self.body),
+            body=[*wire_points(self.body)],
             shout=self.shout,
             customizations=wire.Customizations(self.color or wire.Customizations().color),
         )

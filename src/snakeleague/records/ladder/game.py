@@ -43,7 +43,8 @@ class LadderGame(SeenGame):
                 if frame.turn:
                     self._note_moves(frame, timeout)
                 snakes = [snake.on_wire(timeout) for snake in frame.living]
-                food, hazards = wire_points(frame.food), wire_points(frame.hazards)
+                food = [wire.Food(point.x, point.y) for point in frame.food or ()]
+                hazards = wire_points(frame.hazards)
                 board = wire.BoardBody(rules.height, rules.width, snakes, food, hazards)
                 self._add(wire.Request(game=game, turn=frame.turn, board=board))
 

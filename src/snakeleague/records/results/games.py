@@ -6,6 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from snakeleague.battlesnake.api.coordinates import points_of
 from snakeleague.errors import located
 from snakeleague.records.game_files import kind_of
 from snakeleague.records.ladder.files import read_logs
@@ -56,10 +57,10 @@ def official_result(source: str, log: OfficialLog) -> GameResult:
         players=players,
         places=list(places_by(log.last_seen).values()),
         course=_course(
-            (request.turn, snake.name, head.x, head.y)
+            (request.turn, snake.name, *head)
             for request in requests
             for snake in request.board.snakes
-            for head in snake.body[:1]
+            for head in points_of(snake.body[:1])
         ),
         down=bool(outages(requests)),
     )

@@ -7,7 +7,6 @@ import numpy as np
 from snakeleague.battlesnake.encoders.chambers.forecast import (
     UNDECIDED,
     Forecasts,
-    body,
     forecast_of,
     note_forecasts,
 )
@@ -36,6 +35,7 @@ from snakeleague.battlesnake.engine.state import (
     PerSnake,
     State,
     bits,
+    body,
     cell_at,
     has,
     just,

@@ -13,6 +13,7 @@ from snakeleague.battlesnake.engine.state import (
     State,
     alive,
     bits,
+    body,
     has,
     just,
     nothing,
@@ -46,11 +47,6 @@ class Forecasts(Oriented):
 @inline
 def forecast_of(snake: int, action: int) -> int:
     return snake * ACTIONS + action
-
-
-@inline
-def body(g: State, snake: int) -> Vector:
-    return bits(g.trunk[snake]) | just(g, g.head[snake])
 
 
 @inline

@@ -1,4 +1,4 @@
-"""What each of the inputs of `features-2` and `features-3` means."""
+"""What each of the inputs of `features-2`, `features-3` and `fog-1` means."""
 
 from typing import Annotated
 
@@ -136,4 +136,35 @@ class Features3(Features2):
     """How far the observer is inside each edge of a royale zone."""
 
 
-FEATURES, FEATURES_3 = record_type(Features2), record_type(Features3)
+class FogFeatures(Features3):
+    """The same of a seat's guess, and then what `fog/doubts.py` adds. That is 0 without fog."""
+
+    head_hidden: PerRival
+    head_age: PerRival
+    """Grows with the turns since the head was seen."""
+    tail_hidden: PerRival
+    tail_may_stay: PerRival
+    """The tail is in view and the head is not, so the rival may just have eaten."""
+    in_view: PerRival
+    """How many of its segments are."""
+    placed: PerRival
+    """The share of its segments that the guess could place."""
+    length_age: PerRival
+    """Grows with the turns since its length was counted."""
+    length_doubt: PerRival
+    """How much longer it is likely to be than it must be."""
+    at_most_longer_by: Annotated[Array, "i1", RIVALS, 5]
+    """The most that the observer can be longer, one-hot from -1 or less to 3 or more."""
+    likely_longer_by: PerRival
+    """Finer than `longer_by`, for rivals of nearly the observer's length."""
+
+    food_pull: PerAction
+    """The nearness of all remembered food, each weighted by the chance that it is still there."""
+    best_food: PerAction
+    """The same, of the best one alone."""
+    likely_food: Value
+    early: Value
+    """Falls over the first turns, in which all are still of one length."""
+
+
+FEATURES, FEATURES_3, FOG_FEATURES = map(record_type, (Features2, Features3, FogFeatures))

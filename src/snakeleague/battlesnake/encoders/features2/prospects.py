@@ -15,6 +15,7 @@ from snakeleague.battlesnake.engine.state import (
     PerSnake,
     State,
     bits,
+    body,
     has,
     just,
     nothing,
@@ -111,7 +112,7 @@ def _assess(
 
 @inline
 def _body_if_eating(g: State, snake: int, target: int) -> Vector:
-    return _only_if(bits(g.trunk[snake]) | just(g, g.head[snake]), has(g.food, target))
+    return _only_if(body(g, snake), has(g.food, target))
 
 
 @inline
