@@ -59,7 +59,7 @@ BOLD = Script(lambda cell, me, rival, food: -apart(cell, rival[0]))
 @pytest.fixture(scope="module")
 def quiz():
     played = self_play(DUEL, {"heuristic": Bot("heuristic")})
-    return Quiz(DUEL.rules, played.positions, played.origins)
+    return Quiz(played.positions, played.origins)
 
 
 def test_tracking(quiz):

@@ -98,7 +98,7 @@ class Referee:
                 raise line.down
         for player in {players[seat] for seat, line in lines.items() if line.faults}:
             self.remotes[player].check(self.stop)
-        return records_of(fixture, batch, np.stack(history))[0]
+        return records_of(fixture, batch, np.stack(history), self.plan.stake)[0]
 
     def play(self, number: int) -> Record:
         """Play the game with this number. If a snake was down, that is a `DownError`."""

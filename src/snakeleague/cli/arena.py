@@ -13,8 +13,8 @@ from snakeleague.views.progress import showing_games
 from snakeleague.views.standings import Json, print_standings
 
 _MODE = (
-    "standard, duel, royale, constrictor, wrapped, wrapped-constrictor, snail or solo. Default: "
-    "the first network's own game, or else standard with no more snakes than players."
+    "standard, duel, royale, constrictor, wrapped, wrapped-constrictor, snail, solo or blackout. "
+    "Default: the first network's own game, or else standard with no more snakes than players."
 )
 _BY = "What counts: the game's payoff, which in Battlesnake is the finishing place, or only wins."
 _JOBS = "Default: all cores for bots and networks, one game at a time for URLs and functions."
@@ -64,7 +64,7 @@ def arena(
     plugins: options.Plugins = None,
     other: options.OtherGame = None,
     mode: Annotated[str | None, typer.Option(help=_MODE, rich_help_panel="The game")] = None,
-    size: Annotated[int | None, _rule("The board's side (default 11).")] = None,
+    size: Annotated[int | None, _rule("The board's side (default: the mode's).")] = None,
     height: Annotated[int | None, _rule("For a board that is not square.")] = None,
     snakes: Annotated[int | None, _rule("In each game (default: the mode's).")] = None,
     turn_limit: Annotated[int | None, _rule("Survivors draw after it (default 2000).")] = None,
@@ -72,6 +72,7 @@ def arena(
     minimum_food: Annotated[int | None, _rule("Always on the board (default 1).")] = None,
     hazard_damage: Annotated[int | None, _rule("For each turn in one (default 14).")] = None,
     shrink_every: Annotated[int | None, _rule("Turns, in royale (default 25).")] = None,
+    view_radius: Annotated[int | None, _rule("Fog beyond so many cells; 0 for none.")] = None,
 ) -> None:
     """Find out which player is better: bots, checkpoints, servers or Python functions."""
     from snakeleague.arena.tournament import Tournament, game_for, plan_for
@@ -98,6 +99,7 @@ def arena(
         "minimum_food": minimum_food,
         "hazard_damage": hazard_damage,
         "shrink_every": shrink_every,
+        "view_radius": view_radius,
     }
     game = game_for(entrants, other, mode, {k: v for k, v in chosen.items() if v is not None})
     homes = {} if other or mode else trained_games(entrants)

@@ -12,6 +12,9 @@ def play(
     mode: options.Mode = None,
     size: options.Size = None,
     snakes: options.Snakes = None,
+    view_radius: Annotated[
+        int | None, typer.Option(metavar="N", help="Fog beyond so many cells; 0 for none.")
+    ] = None,
     think_ms: options.ThinkMs = 0,
     plugins: options.Plugins = None,
     port: browse.Port = 0,
@@ -27,7 +30,7 @@ def play(
     from snakeleague.views.pages import page
 
     mode = mode or ("duel" if snakes in (None, 2) else "standard")
-    game = Battlesnake(Settings(mode=mode, size=11 if size is None else size, snakes=snakes))
+    game = Battlesnake(Settings(mode=mode, size=size, snakes=snakes, view_radius=view_radius))
     (opponent,) = resolve_players([player], game, effort=Effort(think_ms))
     faults: list[str] = []
     with opponent.seated(game, faults.append) as agent:

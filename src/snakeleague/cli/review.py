@@ -1,5 +1,6 @@
 """`snakeleague replay` and `snakeleague analyse`."""
 
+import dataclasses
 import itertools
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
@@ -33,6 +34,7 @@ def _compiling(board: "Board") -> AbstractContextManager[None]:
     from snakeleague.battlesnake.compiling import compiling_game
 
     rules, snakes = board.rules, len(board.snakes)
+    rules.refuse_fog("an analysis")
     encoder = champion_for(rules, snakes).network.encoding.name
     return compiling_game(rules, snakes, [encoder], ["step"], search=True)
 
@@ -57,6 +59,19 @@ def _read(
     return story.between(*turns) if turns else story, name, f"game {number} in {path.resolve()}"
 
 
+def _viewer(story: "Story", wanted: str | None) -> str | None:
+    """Return the id of the snake whose view of a fogged game is wanted."""
+    if not story.positions[0].board.rules.view_radius:
+        if wanted is not None:
+            raise SnakeleagueError("--snake picks whose view to show, and this game has no fog")
+        return None
+    names = {snake: role.name for snake, role in story.cast.items() if story.ours in (None, snake)}
+    for snake, name in names.items():
+        if wanted in (None, snake, name):
+            return snake
+    raise SnakeleagueError(f"the record has the view of {', '.join(map(repr, names.values()))}")
+
+
 def replay(
     source: Source,
     out: Annotated[
@@ -67,6 +82,9 @@ def replay(
     turns: Turns = None,
     mode: options.LadderMode = None,
     speed: Annotated[float, typer.Option(help="Turns a second, from 0.1 to 50.")] = 8,
+    snake: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Under fog, whose view. Default: the first.")
+    ] = None,
     force: options.Force = False,
 ) -> None:
     """Watch a recorded game: as a page, as a GIF, or in the terminal."""
@@ -79,6 +97,7 @@ def replay(
     from snakeleague.views.terminal import print_summary, show_game
 
     story, name, game = _read(source, number, turns, mode)
+    story = dataclasses.replace(story, viewer=_viewer(story, snake))
     if terminal:
         show_game(story, speed)
         return

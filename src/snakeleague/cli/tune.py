@@ -64,7 +64,7 @@ def tune(
     check_between("the minutes", minutes, 0, 100_000)
     check_between("the gain in Elo", gain, 1, 1000)
     check_range("the number of generations", 1 if generations is None else generations, 1, 100_000)
-    game = Settings(mode=mode or "duel", size=11 if size is None else size, snakes=snakes)
+    game = Settings(mode=mode or "duel", size=size, snakes=snakes)
     (entrant,) = resolve_players([player], Battlesnake())
     terms = terms_for(entrant, ranges, game, games, seed, timeout)
 

@@ -117,7 +117,7 @@ def completed(
         ):
             moves[snake.id] = move
     dead = before.keys() - alive(real).keys() if real else set(doomed)
-    if not (dead and (fits := _fits(board, moves, dead, real))):
+    if board.sent or not (dead and (fits := _fits(board, moves, dead, real))):
         return Position(board, moves, lapses=lapses, fates=dict.fromkeys(dead, Fate([], True)))
     stuck = dead.intersection(lagging) - moves.keys()
     again = [fit for fit in fits if all(fit.guess[snake] == ahead[snake] for snake in stuck)]

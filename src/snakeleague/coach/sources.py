@@ -45,6 +45,7 @@ def _whose(games: Iterator[Sourced], name: str | None) -> tuple[str | None, int,
     """
     names, total, found, own = Counter[str](), 0, 0, set[str]()
     for game, _, _ in games:
+        game.rules.refuse_fog("the coach")
         names.update(dict.fromkeys(game.names.values(), 1))
         total, found = total + 1, found + bool(snakes := snakes_of(game, name))
         own.update(game.names[snake] for snake in snakes)
@@ -113,6 +114,7 @@ def gathered(
         raise SnakeleagueError("--snake picks a snake in recorded games, and none were given")
     settings = Settings(mode=mode) if mode else home_game(entrants[0])
     settings, games = settings.for_matches(Settings().turn_limit), games or _PLAYED
+    settings.rules.refuse_fog("the coach")
     if settings.seats == 1 and not against:
         del entrants[1:]
     play_match(

@@ -92,6 +92,8 @@ class Story:
     """What to say of the last turn, if it does not decide the game."""
     ours: str | None = None
     """The snake whose server kept the record."""
+    viewer: str | None = None
+    """Under fog, the snake through whose eyes the game is shown."""
 
     @classmethod
     def of(cls, game: RecordedGame) -> Self:

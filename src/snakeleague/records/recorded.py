@@ -118,6 +118,9 @@ class SeenGame:
             ):
                 self._note_timeout(snake)
 
+    def _board_of(self, request: wire.Request) -> Board:
+        return Board.from_request(request, seed=0)
+
     def _add(self, request: wire.Request) -> None:
         """The next position. All snakes that it lists are alive."""
         if len(self._turns) > MAX_TURNS:
@@ -126,7 +129,7 @@ class SeenGame:
             if request.rules != self.rules:
                 raise SnakeleagueError("the rules or the board change in mid-game")
             self._note_latencies(request)
-        self._turns.append(Turn(Board.from_request(request, seed=0), {}))
+        self._turns.append(Turn(self._board_of(request), {}))
         self.rules = request.rules
         for snake in request.board.snakes:
             self.names.setdefault(snake.id, snake.name or "")

@@ -17,6 +17,7 @@ import msgspec
 from msgspec.structs import replace
 
 from snakeleague.battlesnake.api import corpses, wire
+from snakeleague.battlesnake.api.board import Board
 from snakeleague.battlesnake.api.coordinates import points_of
 from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.records.game_files import SERVED
@@ -24,7 +25,7 @@ from snakeleague.records.lines import decode, lines_of
 from snakeleague.records.official import from_go_cli
 from snakeleague.records.recorded import NO_END, Lapse, SeenGame, can_be_won, move_between
 
-FORMAT, VERSION = SERVED, 1
+FORMAT, VERSION = SERVED, 2
 MAX_BYTES = 2**26
 """A record that has reached this size gains no more lines."""
 _CUT = "The rest of the record is cut off after turn {}."
@@ -184,6 +185,32 @@ class ServedGame(SeenGame):
         self.remarks.stop, self.ended = "Stopped undecided on turn {}.", True
 
 
+class FoggedGame(ServedGame):
+    """It holds only what our snake saw, which is enough to watch it and for nothing else."""
+
+    @property
+    def places(self) -> dict[str, int]:
+        self.rules.refuse_fog("telling the places from a server's record")
+        return super().places
+
+    def _board_of(self, request: wire.Request) -> Board:
+        return Board.as_sent(request)
+
+    def see(self, line: _Line, later: wire.Request | None) -> None:
+        request, you = line.request.with_you(), line.request.asked().id
+        self.id, self.remarks.ours = request.game.id, you
+        self._add(request)
+        if line.lapse:
+            self.remarks.lapses[request.turn] = {you: line.lapse}
+        else:
+            self._turns[-1].moves[you] = line.move or ""
+
+    def end(self, request: wire.Request) -> None:
+        if request.turn > self._turns[-1].board.turn:
+            self._add(request)
+            self.remarks.stop, self.ended = "Stopped undecided on turn {}.", True
+
+
 def _is_cut(text: bytes) -> bool:
     """It begins as our lines do, and does not reach their last key and line break."""
     begun = _LINE_START.startswith(text[: len(_LINE_START)].rstrip(b"\0\r\n"))
@@ -214,14 +241,16 @@ def _entries(path: Path) -> Iterator[tuple[int, _Header | _Line | None]]:
 
 def _game_of(path: Path, lines: dict[int | None, tuple[int, _Line]], cut: bool) -> ServedGame:
     """`lines` are by turn, with /end under None. A slow answer may have been written late."""
-    game = ServedGame()
-    game.remarks.stop = _CUT if cut else NO_END
     asked = [lines[turn] for turn in sorted(turn for turn in lines if turn is not None)]
+    with located(f"{path}: line {asked[0][0]}"):
+        game = FoggedGame() if asked[0][1].request.rules.view_radius else ServedGame()
+    game.remarks.stop = _CUT if cut else NO_END
     for index, (line, entry) in enumerate(asked, 1):
         later = asked[index][1].request if index < len(asked) else None
         with located(f"{path}: line {line}"):
             game.see(entry, later)
-    game.note_outages([entry.request for _, entry in asked])
+    if not game.rules.view_radius:
+        game.note_outages([entry.request for _, entry in asked])
     if None in lines:
         with located(f"{path}: line {lines[None][0]}"):
             game.end(lines[None][1].request)

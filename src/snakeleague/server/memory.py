@@ -7,7 +7,7 @@ from collections.abc import Callable
 from snakeleague.battlesnake.api import wire
 from snakeleague.search.tree import Tree
 from snakeleague.server.clock import Clock
-from snakeleague.server.player import MAX_GAMES, Player, key_of
+from snakeleague.server.player import MAX_GAMES, Player
 from snakeleague.workers.threads import stall_ms
 
 TREE_SECONDS = 2.0
@@ -41,7 +41,7 @@ class Memories:
         self._games: OrderedDict[int, Memory] = OrderedDict()
 
     def recall(self, request: wire.Request) -> Memory:
-        key = key_of(request)
+        key = request.key
         memory = self._games.pop(key, None) or Memory(self._newest(), request.game.timeout)
         self._games[key] = memory
         if len(self._games) > MAX_GAMES:
@@ -49,6 +49,6 @@ class Memories:
         return memory
 
     def forget(self, request: wire.Request) -> Memory | None:
-        if memory := self._games.pop(key_of(request), None):
+        if memory := self._games.pop(request.key, None):
             memory.drop_tree()
         return memory

@@ -15,7 +15,6 @@ import numpy as np
 from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.battlesnake.api.coordinates import record_of
 from snakeleague.battlesnake.api.relay import Relay
 from snakeleague.battlesnake.api.replies import TIMEOUT, Reply, profile_in
 from snakeleague.battlesnake.champions import CHAMPION
@@ -41,11 +40,6 @@ MAX_GAMES = 2048
 """Past this, the game that has been silent for longest is forgotten."""
 _LAYOUTS = (3, 3, 2), (11, 11, MAX_SNAKES), (MAX_SIZE, MAX_SIZE, 2)
 """A width, a height and a number of snakes for each variant that the kernels are compiled in."""
-
-
-def key_of(request: wire.Request) -> int:
-    """Return the key of one of our snakes in one game: a hash, so that ids take no memory."""
-    return hash((request.game.id, request.you and request.you.id))
 
 
 class BoardSizeError(SnakeleagueError):
@@ -141,25 +135,17 @@ class Player:
                 f"{home.width}x{home.height}, and this board is {board.width}x{board.height}"
             )
 
-    def _position(self, request: wire.Request) -> tuple[Simulator, int]:
-        """Return a request's position as a batch of one game, and the seat of `you`."""
-        if (rules := request.rules).view_radius:
-            return self._pasts.see(key_of(request), request)
-        request = request.with_you()
-        seat = [snake.id for snake in request.board.snakes].index(request.asked().id)
-        return Simulator(rules, record_of(request, rules)).resumed(), seat
-
     def decision(self, request: wire.Request) -> Decision:
         """Begin the move of a batched player. Its search is ours to run, and so to cut short."""
-        position, seat = self._position(request)
-        if policy := self.entrant.policy_at(position, key_of(request) % 2**32 / 2**32):
+        position, seat = self._pasts.position_of(request)
+        if policy := self.entrant.policy_at(position, request.key % 2**32 / 2**32):
             self._check_size(policy, request.board)
         return Decision(position, seat, policy or self._agent, policy)
 
     def pass_on(self, route: str, request: wire.Request, arrived: float = 0) -> Reply:
         """Send /start or /move to a player that is not batched, as `Relay.send` does."""
         body, timeout = msgspec.json.encode(request), request.game.timeout or TIMEOUT
-        return self._relay.send(route, key_of(request), body, timeout, arrived)
+        return self._relay.send(route, request.key, body, timeout, arrived)
 
     def move(self, body: dict[str, Any] | wire.Request) -> str:
         """Return the move of the snake `you`: "up", "down", "left" or "right"."""
@@ -192,14 +178,14 @@ class Player:
 
     def end(self, request: wire.Request) -> None:
         """Forget a game. A player that is sent requests is passed the /end."""
-        self._pasts.forget(key_of(request))
+        self._pasts.forget(request)
         if not self.entrant.batched:
-            self._relay.end(key_of(request), msgspec.json.encode(request))
+            self._relay.end(request.key, msgspec.json.encode(request))
 
     def _rehearse(self, width: int, height: int, snakes: int, search: bool) -> None:
         board = Board.new("standard", size=(width, height), snakes=snakes, seed=0)
         request = wire.parse_request(board.to_request(board.snakes[0].id))
-        decisions, (position, _) = [self.decision(request)], self._position(request)
+        decisions, (position, _) = [self.decision(request)], self._pasts.position_of(request)
         kinds = {(each.encoding, bool(each.trunk)): each for each in self.entrant.networks}
         for policy in map(Policy, kinds.values() if len(kinds) > 1 else ()):  # as in a mixture
             self._check_size(policy, request.board)

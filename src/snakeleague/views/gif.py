@@ -1,6 +1,7 @@
 """A game as an animated picture."""
 
 import io
+import math
 from collections import Counter
 from itertools import pairwise
 
@@ -8,11 +9,11 @@ from PIL import Image, ImageDraw
 
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.battlesnake.api.coordinates import XY
-from snakeleague.coach.position import alive
 from snakeleague.coach.story import Role, Story
 from snakeleague.errors import SnakeleagueError
 from snakeleague.views.colors import legible
 from snakeleague.views.pages import mark
+from snakeleague.views.shown import Shown
 
 MAX_FRAMES = 2_000
 _SIDE, _BAR, _FINE = 330, 8, 2
@@ -22,7 +23,7 @@ _CELLS = "#232a32", "#4a3a52", "#5d4070", "#71468e", "#854cac"
 """By the number of hazards on a cell. The last is for any higher stack too."""
 
 
-def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
+def picture(board: Board, cast: dict[str, Role], viewer: str | None = None) -> Image.Image:
     unit, bar = _FINE * (_SIDE // max(board.width, board.height)), _FINE * _BAR
     width, height = unit * board.width, unit * board.height
     image = Image.new("RGB", (width, height + 2 * bar), _PAPER)
@@ -34,20 +35,26 @@ def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
         reach = size * unit / 2
         return left - reach, top - reach, right + reach, bottom + reach
 
-    hazards = Counter(board.hazards)
+    shown = Shown.of(board, viewer)
+    hazards, fog = Counter(shown.hazards), set(shown.fog)
     for cell in ((x, y) for x in range(board.width) for y in range(board.height)):
-        pen.rectangle(box(cell, cell, 0.9), _CELLS[min(hazards[cell], len(_CELLS) - 1)])
-    for cell in board.food:
+        if hazards[cell] or cell not in fog:
+            pen.rectangle(box(cell, cell, 0.9), _CELLS[min(hazards[cell], len(_CELLS) - 1)])
+    for cell in shown.food:
         pen.ellipse(box(cell, cell, 0.42), _FOOD)
-    for snake in alive(board).values():
-        color, head = legible(cast[snake.id].color), snake.body[0]
-        for one, other in pairwise([*snake.body, snake.body[-1]]):
-            joined = abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
-            pen.rounded_rectangle(box(one, other if joined else one, 0.66), unit * 0.3, color)
-        pen.ellipse(box(head, head, 0.88), color)
-        pen.ellipse(box(head, head, 0.3), _EYE)
+    for id_, snake in shown.snakes.items():
+        color = legible(cast[id_].color)
+        for one, other in pairwise([*snake.body, None]):
+            if one:
+                end = other if other and math.dist(one, other) == 1 else one
+                pen.rounded_rectangle(box(one, end, 0.66), unit * 0.3, color)
+        if head := snake.body[0]:
+            pen.ellipse(box(head, head, 0.88), color)
+            pen.ellipse(box(head, head, 0.3), _EYE)
+        if snake.health is None:
+            continue
         room = width / len(cast)
-        left = room * list(cast).index(snake.id) + bar / 2
+        left = room * list(cast).index(id_) + bar / 2
         right = left + (room - bar) * snake.health / 100
         pen.rounded_rectangle((left, height + bar / 2, right, height + bar * 1.5), bar / 2, color)
     return image.reduce(_FINE)
@@ -56,17 +63,15 @@ def picture(board: Board, cast: dict[str, Role]) -> Image.Image:
 def gif(story: Story, turns_per_second: float, subject: str = "") -> bytes:
     if len(story.positions) > MAX_FRAMES:
         raise SnakeleagueError(f"a GIF holds up to {MAX_FRAMES:,} turns; choose some with --turns")
-    first = picture(story.positions[0].board, story.cast)
+    first = picture(story.positions[0].board, story.cast, story.viewer)
     # One palette for all frames, or colours would flicker. Hazards may not show in the first.
     swatch = first.copy()
     colors = *_CELLS, _FOOD, *(legible(role.color) for role in story.cast.values())
     for index, color in enumerate(colors):
         swatch.paste(color, (10 * index, 0, 10 * index + 10, 40))
     palette = swatch.quantize(64, Image.Quantize.MAXCOVERAGE)
-    frames = (
-        picture(position.board, story.cast).quantize(palette=palette, dither=Image.Dither.NONE)
-        for position in story.positions
-    )
+    pictures = (picture(each.board, story.cast, story.viewer) for each in story.positions)
+    frames = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     durations = [max(1000 / turns_per_second, 20)] * (len(story.positions) - 1) + [1500]
     file = io.BytesIO()
     next(frames).save(

@@ -101,9 +101,10 @@ class HumanMatch:
         if name != self._name:
             self._name, self._results, self._faults, self._faulty = name, [], Counter(), set()
         ids = [YOU, *(f"{name} {seat}" for seat in range(1, self._game.seats))]
-        size = self._game.rules.width, self._game.rules.height
-        board = Board.new(self._game.mode, size=size, snakes=ids)
-        self._story = Story(cast_of([board]), [Position(board, {})], [])
+        rules = self._game.rules
+        size = rules.width, rules.height
+        board = Board.new(self._game.mode, size=size, snakes=ids, view_radius=rules.view_radius)
+        self._story = Story(cast_of([board]), [Position(board, {})], [], viewer=YOU)
         self._number += 1
         return self._shown(self._story)
 
@@ -121,7 +122,7 @@ class HumanMatch:
         after, cast = board.step(moves), self._story.cast
         before = completed(Position(board, moves), after)
         deaths = [*self._story.deaths, *map(_addressed, deaths_in(before, cast))]
-        self._story = Story(cast, [before, Position(after, {})], deaths)
+        self._story = Story(cast, [before, Position(after, {})], deaths, viewer=YOU)
         self._number += 1
         if failed := bool(self._new_faults):
             self._faults.update(self._new_faults)

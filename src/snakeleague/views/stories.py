@@ -1,30 +1,33 @@
 """A game as the pages' scripts take it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from snakeleague.battlesnake.api.board import Board
 from snakeleague.battlesnake.api.coordinates import XY
 from snakeleague.coach.story import MAX_TEXT, Death, Role, Story
+from snakeleague.views.shown import Shown
 
 
-def frame_of(board: Board, cast: dict[str, Role]) -> dict[str, Any]:
-    """A position as the pages draw it. A cell is y * width + x."""
+def frame_of(board: Board, cast: dict[str, Role], viewer: str | None = None) -> dict[str, Any]:
+    """A position as the pages draw it. A cell is y * width + x, or null for a hidden run."""
 
-    def cells(points: list[XY]) -> list[int]:
-        return [y * board.width + x for x, y in points if y < board.height]
+    def cells(points: Sequence[XY | None]) -> list[int | None]:
+        on_board = [point for point in points if not point or point[1] < board.height]
+        return [point[1] * board.width + point[0] if point else None for point in on_board]
 
+    shown = Shown.of(board, viewer)
     snakes = {
-        snake.id: {"health": snake.health, "body": cells(snake.body)}
-        | ({"shout": entrant.shout[:MAX_TEXT]} if entrant.shout else {})
-        for snake, entrant in zip(board.snakes, board.entrants, strict=True)
-        if not snake.cause
+        id_: {"health": snake.health, "body": cells(snake.body)}
+        | ({"shout": snake.shout[:MAX_TEXT]} if snake.shout else {})
+        for id_, snake in shown.snakes.items()
     }
     return {
         "turn": board.turn,
         "snakes": [snakes.get(snake) for snake in cast],
-        "food": cells(board.food),
-        "hazards": cells(board.hazards),
-    }
+        "food": cells(shown.food),
+        "hazards": cells(shown.hazards),
+    } | ({"fog": cells(shown.fog)} if shown.fog else {})
 
 
 def _fatal_move(story: Story, death: Death) -> str | None:
@@ -44,7 +47,7 @@ def story_data(story: Story) -> dict[str, Any]:
         "wrapped": rules.wrapped,
         "growing": rules.constrictor,
         "cast": [role._asdict() for role in story.cast.values()],
-        "frames": [frame_of(position.board, story.cast) for position in story.positions],
+        "frames": [frame_of(each.board, story.cast, story.viewer) for each in story.positions],
         "deaths": [
             death._asdict() | {"snake": seats.index(death.snake), "move": _fatal_move(story, death)}
             for death in story.deaths

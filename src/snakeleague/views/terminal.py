@@ -10,18 +10,18 @@ from snakeleague.coach.story import Story
 from snakeleague.views.colors import legible
 from snakeleague.views.console import console, printable
 from snakeleague.views.diagram import diagram, letter
+from snakeleague.views.shown import Shown
 
 
 def _picture(story: Story, board: Board) -> Text:
-    text = diagram(board, story.cast)
+    text = diagram(board, story.cast, story.viewer)
     news = {
         death.snake: f"{death.text} on turn {death.turn}"
         for death in story.deaths
         if death.turn <= board.turn
     }
-    for snake, entrant in zip(board.snakes, board.entrants, strict=True):
-        shout = f', shouts "{entrant.shout[:80]}"' if entrant.shout else ""
-        news.setdefault(snake.id, f"health {snake.health}, length {len(snake.body)}{shout}")
+    for id_, snake in Shown.of(board, story.viewer).snakes.items():
+        news[id_] = snake.news + (f', shouts "{snake.shout[:80]}"' if snake.shout else "")
     for index, (id_, (name, color)) in enumerate(story.cast.items()):
         text.append(letter(index).upper(), legible(color)).append(
             printable(f" {name}: {news.get(id_, '')}") + "\n"

@@ -49,6 +49,9 @@ def _stream(seed: int | None) -> int:
 class Board:
     """An immutable position. Make one with `Board.new` or `Board.from_request`."""
 
+    sent: wire.Request | None = None
+    """The fogged request that is all that is known of the position, if that is so."""
+
     def __init__(
         self,
         rules: Rules,
@@ -112,13 +115,21 @@ class Board:
     def from_request(cls, body: dict[str, Any] | wire.Request, *, seed: int | None = None) -> Self:
         """The position in a /start, /move or /end body. `seed` fixes the chance events to come."""
         request = body if isinstance(body, wire.Request) else wire.parse_request(body)
-        if (rules := request.rules).view_radius:
-            raise SnakeleagueError("this needs the whole board, and fog hides part of it")
+        rules = request.rules
+        rules.refuse_fog("rebuilding a position from a request")
         states = record_of(request, rules)
         states["random"] = _stream(seed)
         game = wire.game_info(rules, request.game.id, request.game.timeout)
         game.ruleset.version, game.source = request.game.ruleset.version, request.game.source
         return cls(rules, states, game, request.board.snakes)
+
+    @classmethod
+    def as_sent(cls, request: wire.Request) -> Self:
+        """Return as much of a position as a fogged request shows. It cannot be stepped."""
+        rules = request.rules
+        board = cls(rules, record_of(request, rules), request.game, request.board.snakes)
+        board.sent = request
+        return board
 
     @property
     def turn(self) -> int:
@@ -165,6 +176,8 @@ class Board:
 
     def simulator(self, *, spawn: bool = True) -> Simulator:
         """A batch of one game that holds a copy of this position."""
+        if self.sent:
+            self.rules.refuse_fog("playing on from a recorded request")
         states = copied(self._states)
         if self._fog:
             return FoggedSimulator(self.rules, states, fog=self._fog.copy(), spawn=spawn).resumed()

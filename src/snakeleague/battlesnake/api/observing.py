@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from snakeleague.battlesnake import encoders
 from snakeleague.battlesnake.api import wire
-from snakeleague.battlesnake.api.board import Board
 from snakeleague.battlesnake.encoders import Encoder
 from snakeleague.battlesnake.engine.batch import Simulator
 from snakeleague.battlesnake.engine.state import MOVES
+from snakeleague.battlesnake.fog.requests import Pasts
 from snakeleague.games import Encoding, Indices
 from snakeleague.system import plugins
+
+_PASTS = Pasts()
 
 
 class Sight(NamedTuple):
@@ -46,10 +48,11 @@ def look(batch: Simulator, encoding: Encoding, games: Indices, seats: Indices) -
 def observe(
     body: dict[str, Any], encoder: str | Encoder = encoders.FEATURES
 ) -> tuple[NDArray[np.float32], NDArray[np.int8], list[str]]:
-    """Return a /move body's observation, its action mask, and the move of each action."""
-    request = wire.parse_request(body).with_you()
-    board = Board.from_request(request, seed=0)
-    encoding = encoders.encoding(plugins.load(encoder), board.width, board.height)
-    batch, seat = board.simulator(), board.seat(request.asked().id)
+    """Return a /move body's observation, its action mask, and the move of each action.
+
+    Under fog, the observation includes what the same snake's earlier bodies of that game showed.
+    """
+    batch, seat = _PASTS.position_of(wire.parse_request(body))
+    encoding = encoders.encoding(plugins.load(encoder), batch.rules.width, batch.rules.height)
     seen, masks, moves = look(batch, encoding, np.arange(1), np.array([seat]))
     return seen[0], masks[0], [MOVES[move] for move in moves[0]]

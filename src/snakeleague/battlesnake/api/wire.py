@@ -134,6 +134,11 @@ class Request(msgspec.Struct, kw_only=True):
             raise SnakeleagueError("not a Battlesnake request: `you` is missing")
         return self.you
 
+    @property
+    def key(self) -> int:
+        """What tells one snake in one game from all others: a hash, so that ids take no memory."""
+        return hash((self.game.id, self.you and self.you.id))
+
     def with_snakes(self, snakes: Iterable[SnakeBody]) -> Self:
         board = msgspec.structs.replace(self.board, snakes=list(snakes))
         return msgspec.structs.replace(self, board=board)

@@ -16,7 +16,6 @@ from snakeleague.battlesnake.engine.rewards import RewardTable, extra_rewards, t
 from snakeleague.battlesnake.engine.rules import decided, play_turn
 from snakeleague.battlesnake.engine.settings import Rewards, Rules
 from snakeleague.battlesnake.engine.state import State, alive, sized, survivors
-from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Batch, Indices, Moves, Status, View
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.ahead import Call
@@ -120,8 +119,8 @@ class Simulator(Batch):
 
         With `payoffs`, a seat's score is that of its place, and not how long it lived.
         """
-        if rules.view_radius and type(self) is Simulator:
-            raise SnakeleagueError("this cannot be done under fog, as it needs the whole board")
+        if type(self) is Simulator:  # It would show each seat everything.
+            rules.refuse_fog("this")
         self.rules, self.states, self.turn_limit = rules, states, turn_limit
         self.positions = Positions(rules, states)
         self.status = Status.blank(len(states), self.positions.snakes)

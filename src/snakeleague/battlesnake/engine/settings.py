@@ -65,6 +65,11 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
         for name in ("food_spawn_chance", "minimum_food", "shrink_every", "view_radius"):
             check_range(name, getattr(self, name), 0, MAX_SETTING)
 
+    def refuse_fog(self, what: str) -> None:
+        """Fail if there is fog, because `what` needs the whole board."""
+        if self.view_radius:
+            raise SnakeleagueError(f"{what} needs the whole board, and this game has fog")
+
     @property
     def longest(self) -> int:
         """No snake can have more segments."""
@@ -145,12 +150,16 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             )
 
     @property
+    def _mode(self) -> Mode:
+        return MODES[mode_name(self.mode)]
+
+    @property
     def seats(self) -> int:
-        return MODES[mode_name(self.mode)].snakes if self.snakes is None else self.snakes
+        return self._mode.snakes if self.snakes is None else self.snakes
 
     @property
     def rules(self) -> Rules:
-        mode = MODES[mode_name(self.mode)]
+        mode = self._mode
         size = mode.size if self.size is None else self.size
         return Rules(
             ruleset=mode.ruleset,
@@ -167,7 +176,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     @property
     def payoffs(self) -> tuple[float, ...]:
         """What each place earns above the mean, or nothing if that falls evenly with the place."""
-        points = MODES[mode_name(self.mode)].points
+        points = self._mode.points
         if not points or self.seats <= len(points) + 1:
             return ()
         unpaid = [0] * (self.seats - len(points))
@@ -187,7 +196,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     def resolved(self) -> Self:
         """The same game with nothing left to a default or an alternative spelling."""
         rules = self.rules
-        board = {"size": rules.width, "height": rules.height, "view_radius": rules.view_radius}
+        radius = rules.view_radius if rules.view_radius or self._mode.view_radius else None
+        board = {"size": rules.width, "height": rules.height, "view_radius": radius}
         return msgspec.structs.replace(self, mode=mode_name(self.mode), snakes=self.seats, **board)
 
     def for_matches(self, turn_limit: int) -> Self:
@@ -196,8 +206,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     def shortest(self) -> Self:
         """The same game, without the `snakes`, `height` and `view_radius` that the rest implies."""
-        game = self.resolved()
-        mode = MODES[game.mode]
+        game, mode = self.resolved(), self._mode
         implied = {"snakes": mode.snakes, "height": game.size, "view_radius": mode.view_radius}
         needless = [name for name, value in implied.items() if getattr(game, name) == value]
         return msgspec.structs.replace(game, **dict.fromkeys(needless))

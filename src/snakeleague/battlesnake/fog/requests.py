@@ -9,6 +9,7 @@ import numpy as np
 
 from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.api.coordinates import points_of, record_of
+from snakeleague.battlesnake.engine.batch import Simulator
 from snakeleague.battlesnake.engine.positions import copied
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.engine.state import STARVED
@@ -26,7 +27,7 @@ class Past(NamedTuple):
     """An array of one `Recollection`."""
 
 
-def position_of(request: wire.Request, past: Past | None) -> tuple[FoggedSimulator, int, Past]:
+def _looked_at(request: wire.Request, past: Past | None) -> tuple[FoggedSimulator, int, Past]:
     """Return a batch of one game in which `you` has had its look, its seat, and its new past.
 
     Without a past that fits, as after a restart, the snake knows only what this request shows.
@@ -51,7 +52,7 @@ def position_of(request: wire.Request, past: Past | None) -> tuple[FoggedSimulat
     return position, seat, Past(rules, ids, copied(own))
 
 
-def _key(request: wire.Request, turns_ago: int = 0) -> Hashable:
+def _head_key(request: wire.Request, turns_ago: int = 0) -> Hashable:
     """hisss draws a new game id for each request. Its snakes are told by where their heads were."""
     you = request.asked()
     return hash((you.id, request.turn - turns_ago, *points_of(you.body[turns_ago:][:1])))
@@ -60,22 +61,29 @@ def _key(request: wire.Request, turns_ago: int = 0) -> Hashable:
 class Pasts:
     """The pasts of many snakes. Beyond the `most`, it forgets the one silent for longest."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int = 2048) -> None:
         self._most, self._lock = most, threading.Lock()
         self._by_game = OrderedDict[Hashable, Past]()
         self._by_head = OrderedDict[Hashable, Past]()
 
-    def see(self, game: Hashable, request: wire.Request) -> tuple[FoggedSimulator, int]:
-        """Add a request to the past that has this key, and return its position and seat."""
+    def position_of(self, request: wire.Request) -> tuple[Simulator, int]:
+        """Return any request's position as a batch of one game, and the seat of `you`.
+
+        A fogged one is added to its snake's past.
+        """
+        if not (rules := request.rules).view_radius:
+            request = request.with_you()
+            seat = [snake.id for snake in request.board.snakes].index(request.asked().id)
+            return Simulator(rules, record_of(request, rules)).resumed(), seat
         from_hisss = request.game.source == "hisss"
         with self._lock:
-            past = self._by_game.get(game)
+            past = self._by_game.get(request.key)
             if from_hisss and not past:
-                past = self._by_head.get(_key(request, 1))
-            position, seat, past = position_of(request, past)
-            self._keep(self._by_game, game, past)
+                past = self._by_head.get(_head_key(request, 1))
+            position, seat, past = _looked_at(request, past)
+            self._keep(self._by_game, request.key, past)
             if from_hisss:
-                self._keep(self._by_head, _key(request), past)
+                self._keep(self._by_head, _head_key(request), past)
         return position, seat
 
     def _keep(self, pasts: OrderedDict[Hashable, Past], key: Hashable, past: Past) -> None:
@@ -84,6 +92,6 @@ class Pasts:
         if len(pasts) > self._most:
             pasts.popitem(last=False)
 
-    def forget(self, game: Hashable) -> None:
+    def forget(self, request: wire.Request) -> None:
         with self._lock:
-            self._by_game.pop(game, None)
+            self._by_game.pop(request.key, None)

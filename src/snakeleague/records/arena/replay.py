@@ -83,8 +83,7 @@ class ArenaGame:
 
     def official(self) -> bytes:
         """Return the game as `battlesnake play --output` writes it."""
-        if self.rules.view_radius:
-            raise SnakeleagueError("the official engine has no fog, so its files cannot hold it")
+        self.rules.refuse_fog("the official engine's format")
         scene, seats = self._scene(), self.record.seats
         lines = [msgspec.json.encode(scene.game)]
         for turn, batch in enumerate(self._replay()):

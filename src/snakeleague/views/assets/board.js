@@ -1,4 +1,4 @@
-// Drawing one position. A cell is y * width + x, with y upwards.
+// Drawing one position. A cell is y * width + x, with y upwards. Under fog, a body has null for each hidden run.
 
 const STEPS = { up: [0, 1], right: [1, 0], down: [0, -1], left: [-1, 0] };
 
@@ -44,12 +44,14 @@ function drawSnake(pen, story, body, color, place) {
   pen.lineWidth = 0.66;
   let heading = null;
   body.forEach((cell, index) => {
+    if (cell === null) return;
     const next = body[index + 1] ?? cell, [x, y] = place(cell), [nextX, nextY] = place(next);
     const [dx, dy] = STEPS[Object.keys(STEPS).find((move) => neighbour(story, cell, move) === next)] ?? [0, 0];
     heading ??= [-dx, dy];
     // Two halves, which meet unless the body wraps round the board.
     pen.stroke(new Path2D(`M${x} ${y}l${dx / 2} ${-dy / 2}M${nextX} ${nextY}l${-dx / 2} ${dy / 2}`));
   });
+  if (body[0] === null) return;
   const [x, y] = place(body[0]), [dx, dy] = heading.some(Boolean) ? heading : [0, -1];
   disc(pen, x, y, 0.43, color);
   for (const side of [-0.19, 0.19]) {
@@ -71,7 +73,7 @@ function drawDying(pen, story, frame, place) {
   const before = dying.length ? story.frames.find(({ turn }) => turn === frame.turn - 1) : null;
   return dying.flatMap(({ snake, move }) => {
     const body = before?.snakes[snake]?.body, { color } = story.cast[snake];
-    if (!body) return [];
+    if (!body || body[0] === null) return [];
     const target = move ? neighbour(story, body[0], move) : null;
     const faint = `color-mix(in srgb, ${painted(color)} 40%, ${themed("cell")})`;
     drawSnake(pen, story, target === null ? body : [target, ...body.slice(0, -1)], faint, place);
@@ -148,7 +150,8 @@ function drawBoard(canvas, story, frame, { shaded = false, labels = [], tints = 
   };
   const plain = themed("cell"), colors = story.cast.map(({ color }) => painted(color)), rims = new Map();
   for (let cell = 0; cell < story.width * story.height; cell++) tile(cell, plain);
-  for (const [cell, seat] of shaded ? territory(story, frame) : []) {
+  for (const cell of frame.fog ?? []) tile(cell, themed("fog"));
+  for (const [cell, seat] of shaded && !frame.fog ? territory(story, frame) : []) {
     if (seat !== null) tile(cell, colors[seat], 0.24);
   }
   for (const { cells, color } of tints) {
@@ -181,7 +184,8 @@ function roster(story, extras = []) {
       const death = story.deaths.find((each) => each.snake === seat && each.turn <= frame.turn);
       const fate = death ? `${death.text} on turn ${death.turn}${death.move ? `, going ${death.move}` : ""}` : "";
       row.classList.toggle("dead", !snake);
-      news.textContent = snake ? `length ${snake.body.length}, health ${snake.health}` : fate;
+      if (snake?.health === null) news.textContent = snake.body.some((cell) => cell !== null) ? "in view" : "hidden";
+      else news.textContent = snake ? `length ${snake.body.length}, health ${snake.health}` : fate;
       health.style.width = `${snake?.health ?? 0}%`;
       shout.textContent = snake?.shout ?? "";
       [shout.hidden, more.hidden] = [!snake?.shout, !snake];

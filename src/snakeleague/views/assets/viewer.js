@@ -56,7 +56,7 @@ function viewer(story, { speed = 8, opening = 0, shaded = false, labels, tints, 
         button("‹", () => jump(index - 1), { ariaLabel: "Back" }), toggle,
         button("›", () => jump(index + 1), { ariaLabel: "Forward" }),
         choice("Speed", speeds, speed, (value) => { speed = +value; if (timer) play(); }),
-        el("label", el("input", { type: "checkbox", checked: shaded, onchange: () => { shaded = !shaded; show(); } }), "Territory"),
+        el("label", { hidden: Boolean(story.frames[0].fog) }, el("input", { type: "checkbox", checked: shaded, onchange: () => { shaded = !shaded; show(); } }), "Territory"),
         turn),
       el("p.note.keys", "← and → step, ten turns with Shift. Space plays, and Home and End jump."))),
     el(".column", caption, side));

@@ -38,7 +38,7 @@ def how_they_play(settings: Settings, snapshots: Mapping[str, Network]) -> dict[
     played = self_play(
         settings, {name: Policy(net, greedy=False) for name, net in snapshots.items()}
     )
-    quiz = Quiz(settings.rules, played.positions, played.origins)
+    quiz = Quiz(played.positions, played.origins)
     agents: list[Agent] = [*map(Policy, snapshots.values()), Bot("heuristic")]
     *measured, heuristic = (
         in_games | quiz.put_to(agent)

@@ -43,8 +43,8 @@ def _distance(rules: Rules, dx: Array, dy: Array) -> Array:
 class Quiz:
     """Positions in which a snake's safe moves differ in some way that a habit would decide."""
 
-    def __init__(self, rules: Rules, positions: Array, origins: Indices) -> None:
-        self._batch = batch = Simulator(rules, positions).resumed()
+    def __init__(self, batch: Simulator, origins: Indices) -> None:
+        self._batch = batch
         self._slots = games, seats = batch.status.live.nonzero()
         self._origins = origins[games]
         seen, self._moves = _seen(batch, games, seats)
@@ -52,7 +52,7 @@ class Quiz:
         self._threatened: Flags = seen["meets"][:, :, 1:].max(2) > 0
         self._prey = (seen["meets"][:, :, 0] > 0) & ~self._threatened
         self._crowding = seen["crowding"]
-        self._toward, self._lost = self._food(rules, positions, games, seats)
+        self._toward, self._lost = self._food(batch.rules, batch.states, games, seats)
         area = np.where(self._safe, seen["area"][:, :, 0], -1)
         by_food, elsewhere = (
             np.where(way, area, -1).max(1) for way in (self._toward, ~self._toward)

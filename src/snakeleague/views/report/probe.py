@@ -40,8 +40,8 @@ def _seeds(players: int) -> NDArray[np.uint64]:
 class SelfPlay(NamedTuple):
     games: dict[str, list[ArenaGame]]
     """By player."""
-    positions: Array
-    """[N] a sample from all of those games."""
+    positions: Simulator
+    """A sample of N positions from all of those games."""
     origins: NDArray[np.intp]
     """[N] the game that each is from."""
 
@@ -51,19 +51,25 @@ def self_play(settings: Settings, players: Mapping[str, Agent]) -> SelfPlay:
     rng, seeds = np.random.default_rng(1), _seeds(len(players))
     noise = noise_from(np.random.default_rng(0), seating)
     history: list[Moves] = []
-    positions, origins = [], []
+    positions: dict[str, list[Array]] = {name: [] for name in batch.arrays()}
+    origins = []
     for moves in play_out(batch, dict(enumerate(players.values())), seating, noise):
         due = (np.arange(len(moves)) + len(history)) % _EVERY == 0
         origins.append(np.flatnonzero(due & ~batch.status.over))
-        positions.append(batch.states.view(np.uint8).reshape(len(moves), -1)[origins[-1]])
+        for name, array in batch.arrays().items():
+            positions[name].append(array.reshape(len(moves), -1)[origins[-1]])
         history.append(moves)
     identities = tuple(Identity(name, "network", name) for name in players)
     plan = Plan(players=identities, game=_shortened(settings))
     fixtures = Fixtures(list(range(len(seating))), seeds, seating, seeds)
-    games = [ArenaGame(plan, r, "a sample") for r in records_of(fixtures, batch, np.stack(history))]
+    records = records_of(fixtures, batch, np.stack(history), plan.stake)
+    games = [ArenaGame(plan, r, "a sample") for r in records]
     kept = np.sort(rng.permutation(sum(map(len, origins)))[:_POSITIONS])
+    sample = Battlesnake(plan.game).batch(len(kept))
+    for name, array in sample.arrays().items():
+        array[...] = np.concatenate(positions[name])[kept].reshape(array.shape)
     return SelfPlay(
         {name: games[i * GAMES : (i + 1) * GAMES] for i, name in enumerate(players)},
-        np.concatenate(positions)[kept].view(batch.states.dtype).ravel(),
+        sample.resumed(),
         np.concatenate(origins)[kept],
     )
