@@ -30,8 +30,9 @@ def _finishes(game, agents, games, rng):
     for _ in play_out(batch, agents, seating, noise_from(rng, seating)):
         status.over[~status.live[mine]] = True  # The rest of the game changes nothing for it.
         status.acting[status.over] = False
-    own = status.score[mine, None]
-    ahead, level = (status.score > own).sum(1), (status.score == own).sum(1) - 1
+    lived = batch.positions.lifetimes
+    own = lived[mine, None]
+    ahead, level = (lived > own).sum(1), (lived == own).sum(1) - 1
     return [*map(Finish, ahead.tolist(), level.tolist())]
 
 

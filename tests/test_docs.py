@@ -40,7 +40,8 @@ def documented_settings():
 
 
 def test_the_tables_of_settings_hold_every_key_and_no_other():
-    optional = {"game": {"height": 9, "snakes": 3, "rewards": {"extra": "a:b"}}}
+    optional = {"game": {"height": 9, "snakes": 3, "view_radius": 2}}
+    optional["game"]["rewards"] = {"extra": "a:b", "third": -1}
     config = as_tree(resolve(optional | {"learn": {"loss": "ppo"}}))
     keys = {re.sub(r"\.(start|end|shape)$", "", key) for key, _ in flattened(config) if "." in key}
     assert documented_settings() == keys

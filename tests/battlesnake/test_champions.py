@@ -23,7 +23,7 @@ def test_they_are_small_and_the_manual_says_how_each_was_made():
     assert sorted(made) == sorted(champion.path.stem for champion in champions())
 
 
-@pytest.mark.parametrize("ladder", ["standard", "duel", "royale", "constrictor"])
+@pytest.mark.parametrize("ladder", ["standard", "duel", "royale", "constrictor", "blackout"])
 def test_each_ladders_recipe_needs_nothing_and_makes_a_network_like_its_champion(ladder):
     config, made = first_network(overrides_of(None, None, {"game.mode": ladder}))
     shipped = champion_for(config.game.rules, config.game.seats).network
@@ -41,6 +41,9 @@ def test_each_ladders_recipe_needs_nothing_and_makes_a_network_like_its_champion
         ({"mode": "royale", "snakes": 2}, "royale-duel"),
         ({"snakes": 3}, "standard"),
         ({"snakes": 8}, "standard"),
+        ({"view_radius": 3, "snakes": 2}, "blackout"),
+        ({"mode": "royale", "view_radius": 3}, "royale"),
+        ({"mode": "blackout", "view_radius": 0}, "standard-19"),
         ({"size": 7}, "standard-7"),
         ({"size": 25}, "standard-19"),
     ],

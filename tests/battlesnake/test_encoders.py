@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import json
 
@@ -32,6 +33,10 @@ def digests():
                 else:
                     noise = np.full(len(seats[0]), frame["turn"] % 7 / 7)
                     digest.update(simulator.bot_moves(name, *seats, noise).tobytes())
+    hashes["fog-1 under fog"] = digest = hashlib.sha256()
+    for turns in json.loads(gzip.decompress((DATA / "hisss-blackout.json.gz").read_bytes())):
+        for body in (body for turn in turns for body in turn["requests"]):
+            digest.update(observe(body, "fog-1")[0].tobytes())
     return {name: digest.hexdigest() for name, digest in hashes.items()}
 
 

@@ -65,6 +65,15 @@ def test_one_kernel_plays_exactly_what_the_loop_over_turns_does(mode, seats, mon
     assert len(expected[1].episodes.turns)
 
 
+def test_the_kernel_remembers_under_fog_as_the_loop_over_turns_does(monkeypatch):
+    game = Battlesnake(Settings(mode="blackout", size=7, view_radius=2))
+    terms = game, policy(game, 0, encoder="fog-1", greedy=False), {}, [LEARNER] * 4
+    expected = rollouts(Actors, *terms)
+    monkeypatch.delattr(Shard, "roll_out")
+    np.testing.assert_equal(rollouts(UnrolledActors, *terms), expected)
+    assert len(expected[1].episodes.turns)
+
+
 def test_the_kernel_plays_openings_at_random_and_leaves_them_out():
     game = Battlesnake(Settings(mode="constrictor"))
     learner = policy(game, 0, Network, "chambers-1")

@@ -54,9 +54,10 @@ def ask(port, route, body=None, headers=None):
     return answer
 
 
-def test_a_whole_game(port):
+@pytest.mark.parametrize("mode", ["standard", "blackout"])
+def test_a_whole_game(port, mode):
     assert ask(port, "/")[1].items() >= {"apiversion": "1", "color": "#123456"}.items()
-    board = Board.new("standard", seed=1)
+    board = Board.new(mode, size=11, seed=1)
     assert ask(port, "/start", board.to_request("snake-0"))[0] == 200
     while not board.over:
         living = [snake.id for snake in board.snakes if not snake.cause]

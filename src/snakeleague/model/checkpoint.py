@@ -16,7 +16,7 @@ from snakeleague.model.network import Network, Shape
 from snakeleague.system.files import write_whole
 
 FORMAT_VERSION = 3
-"""Version 1 had no `shape.outcomes` and no `gamma`."""
+"""Version 1 had no `shape.outcomes` and no `gamma`. Version 2 had fewer settings of the game."""
 MAX_BYTES = 2**30
 
 Arrays = Mapping[str, NDArray[Any]]

@@ -55,6 +55,11 @@ class Positions:
         return np.asarray(self._per_snake("cause") == ALIVE)
 
     @property
+    def lifetimes(self) -> NDArray[np.int64]:
+        """Count the positions in which each snake has been alive, as [G, S]. They rank snakes."""
+        return np.where(self.alive, self.turn[:, None] + 1, self._per_snake("died"))
+
+    @property
     def health(self) -> NDArray[np.int64]:
         """Give each snake's health from 0 to 100, as [G, S]."""
         return self._per_snake("health")

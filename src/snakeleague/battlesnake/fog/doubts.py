@@ -9,10 +9,10 @@ from snakeleague.battlesnake.encoders.features2.hunger import Notes3
 from snakeleague.battlesnake.encoders.features2.layout import FOG_FEATURES, FogFeatures
 from snakeleague.battlesnake.encoders.observer import ONE, RIVALS, held
 from snakeleague.battlesnake.encoders.orientation import NEARNESS, ROOT, own_action
-from snakeleague.battlesnake.engine.state import State, bits, next_cell, reader_of
+from snakeleague.battlesnake.engine.state import State, bits, reader_of
 from snakeleague.battlesnake.engine.territory import ACTIONS
 from snakeleague.battlesnake.fog.guess import fill_in
-from snakeleague.battlesnake.fog.memory import Recollection, steps_between, still_there
+from snakeleague.battlesnake.fog.memory import Recollection, steps_between
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.calls import call_at
 from snakeleague.jit.records import Array
@@ -37,16 +37,16 @@ def _describe_rival(guess: State, m: Recollection, w: Notes3, f: FogFeatures, sl
     f.in_view[slot] = ROOT[count_bits(bits(m.bodies[rival]) & bits(m.visible)) & 1023]
     f.placed[slot] = min(ONE * count_bits(bits(m.bodies[rival])) // m.length[rival], ONE)
     f.length_age[slot] = _age(now - m.measured[rival])
-    f.length_doubt[slot] = min(int(np.float32(8) * (m.expected[rival] - m.least[rival])), 3 * ONE)
+    f.length_doubt[slot] = held(int(np.float32(8) * (m.expected[rival] - m.least[rival])), 3 * ONE)
     f.at_most_longer_by[slot, min(max(length - m.least[rival], -1), 3) + 1] = ONE
     f.likely_longer_by[slot] = held(int(np.float32(16) * (length - m.expected[rival])), 2 * ONE)
 
 
 @inline
 def _describe_food(guess: State, m: Recollection, w: Notes3, f: FogFeatures) -> None:
-    me, cell = w.seen[0] & 7, next_cell(guess, m.food, 0)
-    while cell:
-        chance = still_there(m, cell, guess.turn)
+    me = w.seen[0] & 7
+    for food in range(m.foods):
+        cell, chance = m.food_cell[food], m.chance[food] + 1e-6
         f.likely_food = min(f.likely_food + int(8 * chance), 3 * ONE)
         for action in range(ACTIONS):
             own = own_action(w, action)
@@ -54,7 +54,6 @@ def _describe_food(guess: State, m: Recollection, w: Notes3, f: FogFeatures) -> 
                 pull = int(chance * NEARNESS[steps_between(guess, w.targets[me, own], cell) & 63])
                 f.food_pull[action] = min(f.food_pull[action] + pull, 3 * ONE)
                 f.best_food[action] = max(f.best_food[action], pull)
-        cell = next_cell(guess, m.food, cell)
 
 
 @kernel

@@ -29,8 +29,6 @@ from snakeleague.jit.simd import any_bit, store
 
 RIVAL_HEALTH = 80
 """Nobody sees a rival's health."""
-STALE = 20
-"""Food that has not been seen for more turns is taken to be gone."""
 
 
 @inline
@@ -94,12 +92,7 @@ def fill_in(g: State, m: Recollection, me: int, guess: State) -> None:
     """Write a living seat's guess into a record of the same rules, which is never stepped."""
     _copy_public(g, guess)
     _copy_own(g, me, guess)
-    store(guess.food, 0, nothing(g))
-    cell = next_cell(g, m.food, 0)
-    while cell:
-        if g.turn - m.since[cell] <= STALE:
-            add(guess.food, cell)
-        cell = next_cell(g, m.food, cell)
+    store(guess.food, 0, bits(m.food))
     for rival in range(g.snakes):
         if rival != me and alive(g, rival):
             _guess_rival(m, rival, g.head[me], guess)

@@ -6,8 +6,6 @@ each hidden run, as in a request. It never counts hidden segments, so both give 
 
 from typing import Annotated
 
-import numpy as np
-
 from snakeleague.battlesnake.encoders.observer import gap
 from snakeleague.battlesnake.engine.maps import START_LENGTH
 from snakeleague.battlesnake.engine.state import (
@@ -31,15 +29,24 @@ from snakeleague.battlesnake.engine.state import (
     x_of,
     y_of,
 )
+from snakeleague.battlesnake.fog.food import (
+    TRACKED,
+    FoodBelief,
+    count_new,
+    forget,
+    look_at,
+    may_be_eaten,
+    track,
+    weigh_up,
+)
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array, Int
-from snakeleague.jit.simd import Vector, any_bit, store
+from snakeleague.jit.simd import Vector, any_bit, count_bits, store
 
 NEVER = -(2**20)
 """The turn of something that has not happened."""
-FORGOTTEN = 80
-STILL_THERE = np.array([0.95**age for age in range(FORGOTTEN)] + [0], np.float32)
-"""The chance that no rival has eaten a food, by the turns since it was last seen."""
+_LIKELY, _HOPELESS = 0.35, 0.02
+"""Food with more than the first chance is taken to be there, and with the second is forgotten."""
 
 PerSnakeTurn = Annotated[Array, "i4", MAX_SNAKES]
 
@@ -51,7 +58,7 @@ class FoodLog:
     spawned: Annotated[Array, "i4", "cells"]
 
 
-class Recollection:
+class Recollection(FoodBelief):
     """The fields of one seat's memory. Arrays by snake leave the seat's own place unused."""
 
     radius: Int
@@ -60,11 +67,11 @@ class Recollection:
     """Of its last look, or NEVER."""
     visible: Bitboard
     food: Bitboard
-    """Where it has seen food, and has not seen it gone."""
+    """Where it takes food to be."""
     bodies: Annotated[Array, "row", MAX_SNAKES, "rows"]
     """Where it has seen each rival, as long as the tail may not have passed."""
     since: Annotated[Array, "i4", "cells"]
-    """The turn on which a food was last seen, or on which a rival's head was on this cell."""
+    """The turn on which a rival's head was on each of those cells."""
     timed: Bitboard
     """The segments in view whose `since` is known, and not estimated."""
 
@@ -83,18 +90,15 @@ class Recollection:
 
     ate: PerSnake
     """1 if the rival's head is on a cell that was known to hold food a turn ago."""
+    earlier_chance: Annotated[Array, "f8", TRACKED]
     scratch: Bitboard
+    """These last three are working memory."""
 
 
 @inline
 def steps_between(g: State, cell: int, other: int) -> int:
     dx, dy = gap(g, cell, other)
     return abs(dx) + abs(dy)
-
-
-@inline
-def still_there(m: Recollection, cell: int, turn: int) -> float:
-    return float(STILL_THERE[min(max(turn - m.since[cell], 0), FORGOTTEN)])
 
 
 @inline
@@ -109,8 +113,7 @@ def _look_round(g: State, m: Recollection, head: int) -> None:
 @inline
 def _start_afresh(g: State, m: Recollection, me: int) -> None:
     """Take each rival to be as long as we are, and where we are after a quarter turn or more."""
-    m.turn = g.turn - 1
-    store(m.food, 0, nothing(g))
+    m.turn, m.foods, m.odds[0] = g.turn - 1, 0, 1
     store(m.timed, 0, nothing(g))
     x, y = x_of(g.head[me]), y_of(g.head[me])
     for snake in range(g.snakes):
@@ -133,28 +136,58 @@ def _lies_on(g: State, m: Recollection, me: int, cell: int) -> int:
 
 
 @inline
-def _note_food(g: State, m: Recollection, me: int, shown: Vector) -> None:
+def _appetite(g: State, m: Recollection, rival: int, cell: int) -> float:
+    """Estimate the chance that a hidden rival eats a food on this turn, from our last look."""
+    if not alive(g, rival) or has(m.visible, g.head[rival]):
+        return 0.0
+    steps, lost_for = steps_between(g, m.head[rival], cell), g.turn - m.head_seen[rival]
+    return 0.0 if steps >= 2 * lost_for else 0.02 + 0.2 / max(steps, 1) ** 2
+
+
+@inline
+def _credit_meal(g: State, m: Recollection, me: int, food: int, before: float) -> None:
     """Food that is gone has made a snake longer. If we cannot tell which, the hidden share it."""
-    gone, cell = 0.0, next_cell(g, m.food, 0)
+    cell, gone = m.food_cell[food], before - m.chance[food]
+    eater, total = _lies_on(g, m, me, cell), 1e-9
+    if eater != NOBODY:
+        m.expected[eater] += 1
+        m.ate[eater] |= g.head[eater] == cell and m.food_seen[food] == g.turn - 1
+        gone -= 1
+    for rival in range(g.snakes):
+        total += _appetite(g, m, rival, cell) ** 2
+    for rival in range(g.snakes):
+        m.expected[rival] += gone * _appetite(g, m, rival, cell) ** 2 / total
+
+
+@inline
+def _note_food(g: State, m: Recollection, me: int, shown: Vector) -> None:
+    new = shown
+    for food in range(m.foods):
+        cell, appetite = m.food_cell[food], 0.0
+        for rival in range(g.snakes):
+            appetite += _appetite(g, m, rival, cell)
+        m.earlier_chance[food], there = m.chance[food], any_bit(shown & just(g, cell))
+        may_be_eaten(m, food, min(appetite * (g.turn - m.turn), 0.9))
+        if there or has(m.visible, cell) or _lies_on(g, m, me, cell) != NOBODY:
+            look_at(m, food, there)
+        m.food_seen[food] = g.turn if there else m.food_seen[food]
+        new &= ~just(g, cell)
+    if g.turn == m.turn + 1:
+        count_new(g, m, count_bits(new))
+    weigh_up(m)
+    likely = shown
+    for food in range(m.foods - 1, -1, -1):
+        _credit_meal(g, m, me, food, m.earlier_chance[food])
+        if m.chance[food] > _LIKELY:
+            likely |= just(g, m.food_cell[food])
+        elif m.chance[food] < _HOPELESS:
+            forget(m, food)
+    store(m.food, 0, likely)
+    store(m.scratch, 0, new)
+    cell = next_cell(g, m.scratch, 0)
     while cell:
-        before, now = still_there(m, cell, m.turn), still_there(m, cell, g.turn)
-        eater = _lies_on(g, m, me, cell)
-        if any_bit(shown & just(g, cell)):
-            now = 1.0
-        elif eater != NOBODY or has(m.visible, cell) or now == 0:
-            now = 0.0
-            remove(m.food, cell)
-        if eater != NOBODY:
-            m.expected[eater] += 1
-            m.ate[eater] |= g.head[eater] == cell and m.since[cell] == g.turn - 1
-        gone += before - now - (eater != NOBODY)
-        cell = next_cell(g, m.food, cell)
-    hidden = 0
-    for snake in range(g.snakes):
-        hidden += alive(g, snake) and not has(m.visible, g.head[snake])
-    for snake in range(g.snakes):
-        if alive(g, snake) and not has(m.visible, g.head[snake]):
-            m.expected[snake] += gone / hidden
+        track(m, cell, g.turn)
+        cell = next_cell(g, m.scratch, cell)
 
 
 @inline
@@ -217,7 +250,10 @@ def _note_body(g: State, m: Recollection, rival: int, timed: Vector) -> None:
         m.tail_seen[rival] = g.turn
         if certain:
             m.measured[rival], expected = g.turn, float(least)
-    m.expected[rival] = expected = min(max(expected, least), g.width * g.height)
+    expected = min(max(expected, least), g.width * g.height)
+    for other in range(g.snakes):  # What this one has eaten, the others have not.
+        m.expected[other] -= (other != rival) * (expected - m.expected[rival]) / (g.snakes - 1)
+    m.expected[rival] = expected
     m.length[rival] = min(max(int(expected + 0.5), likely + beyond), g.ring.shape[1])
     store(m.bodies[rival], 0, bits(m.bodies[rival]) & ~bits(m.visible) | seen)
 
@@ -232,12 +268,23 @@ def _forget_passed(g: State, m: Recollection, rival: int) -> None:
 
 
 @inline
-def _towards_food(g: State, m: Recollection, head: int) -> int:
-    """Return the cell one step nearer to the nearest food that we remember."""
-    goal, nearest, cell = head, 1000, next_cell(g, m.food, 0)
+def _first_at(g: State, m: Recollection, cell: int) -> int:
+    """Count the steps to a cell from the nearest head, as far as we know."""
+    nearest = 1000
+    for snake in range(g.snakes):
+        head = g.head[snake] if has(m.visible, g.head[snake]) else m.head[snake]
+        nearest = min(nearest, steps_between(g, head, cell) if alive(g, snake) else 1000)
+    return nearest
+
+
+@inline
+def _one_step_on(g: State, m: Recollection, head: int) -> int:
+    """Step towards the nearest food that no other head is nearer to, or drift to the centre."""
+    goal = cell_at(g.width // 2, g.height // 2) if g.turn & 1 else head
+    nearest, cell = 1000, next_cell(g, m.food, 0)
     while cell:
         steps = steps_between(g, head, cell)
-        if steps < nearest:
+        if steps < nearest and steps <= _first_at(g, m, cell):
             goal, nearest = cell, steps
         cell = next_cell(g, m.food, cell)
     dx, dy = x_of(goal) - x_of(head), y_of(goal) - y_of(head)
@@ -248,8 +295,8 @@ def _towards_food(g: State, m: Recollection, head: int) -> int:
 
 @inline
 def _hidden_head(g: State, m: Recollection, rival: int, free: Vector) -> int:
-    """Move a head that we cannot see towards food, but no further from its body than it can be."""
-    head = _towards_food(g, m, m.head[rival])
+    """Move on a head that we cannot see, but no further from its body than it can be."""
+    head = _one_step_on(g, m, m.head[rival])
     for index in range(g.length[rival]):
         cell = segment(g, rival, index)
         if has(m.visible, cell):
@@ -290,12 +337,6 @@ def _remember(g: State, m: Recollection, me: int, new_food: Vector) -> None:
             else:
                 m.head[rival] = _hidden_head(g, m, rival, bits(g.inside) & ~taken)
                 taken |= just(g, m.head[rival])
-    store(m.scratch, 0, shown)
-    cell = next_cell(g, m.scratch, 0)
-    while cell:
-        m.since[cell] = g.turn
-        cell = next_cell(g, m.scratch, cell)
-    store(m.food, 0, bits(m.food) | shown)
     m.turn = g.turn
 
 

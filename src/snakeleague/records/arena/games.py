@@ -68,9 +68,8 @@ class Record(msgspec.Struct, omit_defaults=True, gc=False):
 def _seats(fixtures: Fixtures, batch: Batch, history: Moves) -> list[Seat]:
     """The seats of all games in a row. Only Battlesnake's have moves and causes."""
     score, turns = batch.status.score, batch.status.turn
-    if isinstance(batch, Simulator):  # Its score may pay two places alike.
-        died = batch.states["died"][:, : score.shape[1]]
-        score = np.where(batch.positions.alive, turns[:, None] + 1, died).astype(np.float32)
+    if isinstance(batch, Simulator):  # Its own score may pay two places alike.
+        score = batch.positions.lifetimes.astype(np.float32)
     places = 1 + (score[:, None, :] > score[:, :, None]).sum(axis=2)
     if not isinstance(batch, Simulator):
         pairs = zip(fixtures.seating.ravel().tolist(), places.ravel().tolist(), strict=True)
