@@ -229,6 +229,14 @@ def test_a_player_that_joins_late_or_misses_turns_moves_safely_and_catches_up():
     assert np.mean(agreed) > 0.6
 
 
+def test_another_position_on_the_same_turn_is_not_taken_for_the_first():
+    last = [[*turns_of(BLACKOUT, seed, turns=20)][-1] for seed in (1, 2)]
+    one, other = (request_to(batch, 0) for batch in last)
+    alone = snakeleague.observe(other | {"game": other["game"] | {"id": "alone"}}, "fog-1")
+    snakeleague.observe(one, "fog-1")
+    np.testing.assert_equal(snakeleague.observe(other, "fog-1"), alone)
+
+
 @given(st.data())
 def test_any_fogged_request_gets_a_move_or_a_clear_error(data):
     cell = st.fixed_dictionaries({"x": st.integers(-1, 14), "y": st.integers(0, 14)})

@@ -44,6 +44,8 @@ def warn_of_faults(player: Json) -> None:
 def _heading(result: Json) -> str:
     rules = result["game"]
     game = rules.get("factory") or "{mode}, {size}x{height}, snakes: {snakes}".format(**rules)
+    if radius := rules.get("view_radius"):
+        game += f", view radius: {radius}"
     kind = "Gauntlet" if result["gauntlet"] else "Round robin"
     games = f"{result['games']:,}" + " (unfinished)" * (not result["finished"])
     return f"{kind}: {game}, games: {games}, seed: {result['seed']}"

@@ -15,7 +15,8 @@ from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.engine.state import sized
 from snakeleague.battlesnake.fog.doubts import encode_guesses
 from snakeleague.battlesnake.fog.guess import guess_all
-from snakeleague.battlesnake.fog.memory import NEVER, FoodLog, Recollection, remember
+from snakeleague.battlesnake.fog.memory import remember
+from snakeleague.battlesnake.fog.recollection import NEVER, FoodLog, Recollection
 from snakeleague.games import Indices, Moves, View
 from snakeleague.jit.ahead import Call
 from snakeleague.jit.calls import address_of

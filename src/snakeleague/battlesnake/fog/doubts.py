@@ -12,7 +12,7 @@ from snakeleague.battlesnake.encoders.orientation import NEARNESS, ROOT, own_act
 from snakeleague.battlesnake.engine.state import State, bits, reader_of
 from snakeleague.battlesnake.engine.territory import ACTIONS
 from snakeleague.battlesnake.fog.guess import fill_in
-from snakeleague.battlesnake.fog.memory import Recollection, steps_between
+from snakeleague.battlesnake.fog.recollection import Recollection, steps_between
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.calls import call_at
 from snakeleague.jit.records import Array

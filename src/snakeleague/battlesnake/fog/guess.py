@@ -22,7 +22,7 @@ from snakeleague.battlesnake.engine.state import (
     x_of,
     y_of,
 )
-from snakeleague.battlesnake.fog.memory import Recollection
+from snakeleague.battlesnake.fog.recollection import Recollection
 from snakeleague.jit import inline, kernel
 from snakeleague.jit.records import Array
 from snakeleague.jit.simd import any_bit, store

@@ -23,8 +23,9 @@ class Past(NamedTuple):
     rules: Rules
     ids: tuple[int, ...]
     """A hash of each snake's id, by seat. The dead keep their seats, though requests drop them."""
-    memory: Array
-    """An array of one `Recollection`."""
+    before: Array
+    after: Array
+    """Its `Recollection` before and after its last look, each as an array of one."""
 
 
 def _looked_at(request: wire.Request, past: Past | None) -> tuple[FoggedSimulator, int, Past]:
@@ -46,10 +47,11 @@ def _looked_at(request: wire.Request, past: Past | None) -> tuple[FoggedSimulato
     fog.memories["radius"][0, np.arange(len(ids)) != seat] = 0
     own = fog.memories[0, seat : seat + 1]
     if past:
-        own.view(np.uint8)[:] = past.memory.view(np.uint8)
-    position = FoggedSimulator(rules, states, fog=fog).resumed()
+        again = past.after["turn"][0] == request.turn  # It replaces that turn's earlier request.
+        own.view(np.uint8)[:] = (past.before if again else past.after).view(np.uint8)
+    before, position = copied(own), FoggedSimulator(rules, states, fog=fog).resumed()
     position.look()
-    return position, seat, Past(rules, ids, copied(own))
+    return position, seat, Past(rules, ids, before, copied(own))
 
 
 def _head_key(request: wire.Request, turns_ago: int = 0) -> Hashable:
