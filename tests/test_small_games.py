@@ -42,7 +42,7 @@ class Translated(spiel_policy.Policy):
             else:
                 steps = zip(moves[::2], moves[1::2], strict=False)
             for step in steps:
-                (node,) = self.ours.children(np.array([node]), np.array([step]))
+                (node,) = self.ours.branches.children(np.array([node]), np.array([step]))
             row = self.ours.game_tree.states[node, seat]
             assert (
                 np.flatnonzero(self.ours.game_tree.allowed[row]).tolist() == state.legal_actions()

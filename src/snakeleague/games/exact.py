@@ -34,8 +34,9 @@ class SequenceForm:
                 onward.append(own.tolist() if state >= 0 else [before])
             if max(turn) >= 0:
                 paths += itertools.product(*onward)
+            paths += [paths[node]] * int(tree.outcomes[node])
         self._size = 1 + states * actions
-        entries = tree.gains / tree.starts, tuple(np.transpose(paths))
+        entries = tree.gains * tree.reach, tuple(np.transpose(paths))
         self._gains = scipy.sparse.coo_array(entries, (self._size, self._size)).tocsr()
 
     def _sequences(self, state: int) -> slice:

@@ -1,4 +1,4 @@
-"""A small game by its name, or one of the user's own from `package.module:factory`."""
+"""A small game or one of OpenSpiel's by its name, or the user's own from `module:factory`."""
 
 import functools
 from collections.abc import Callable
@@ -10,11 +10,32 @@ from snakeleague.games.contract import check_game
 from snakeleague.games.native import with_defaults
 from snakeleague.games.protocol import Game
 from snakeleague.system import plugins
+from snakeleague.system.extras import need
 
+OPENSPIEL = "openspiel:"
+"""It starts the name of one of OpenSpiel's games."""
 _MEMBERS = "seats", "encoders", "bots", "encoding", "describe", "batch"
 
 
+def names_code(source: str) -> bool:
+    """Say whether loading this game would import a module that the name points to."""
+    return ":" in source and not source.startswith(OPENSPIEL)
+
+
+def _is_openspiels(game: object) -> bool:
+    return any(base.__module__.startswith("pyspiel") for base in type(game).__mro__)
+
+
+def _from_openspiel(rules: Any) -> Game:
+    need("pyspiel", "openspiel")
+    from snakeleague.games.spiel.game import SpielGame
+
+    return SpielGame(rules)
+
+
 def _as_game(factory: Callable[[], Any], made: Any, source: str) -> Game:
+    if _is_openspiels(made):
+        return _from_openspiel(made)
     if any(base.__module__.startswith("pettingzoo.") for base in type(made).__mro__):
         from snakeleague.games.zoo import ZooGame
 
@@ -37,9 +58,14 @@ def load_game(source: str) -> Game:
     """
     if source in CLASSICS:
         return CLASSICS[source]()
+    if source.startswith(OPENSPIEL):
+        with located(f"cannot use {source}"), plugins.blaming("OpenSpiel"):
+            check_game(game := _from_openspiel(source.removeprefix(OPENSPIEL)))
+        return game
     if ":" not in source:
         raise SnakeleagueError(
-            f"a game is {', '.join(CLASSICS)}, or your own as package.module:name; not {source!r}"
+            f"a game is {', '.join(CLASSICS)}, {OPENSPIEL}NAME, or your own as "
+            f"package.module:name; not {source!r}"
         )
     factory = plugins.import_object(source)
     with located(f"cannot use {source}"), plugins.blaming("a trial game"):
@@ -51,6 +77,8 @@ def game_name(game: Any) -> str | None:
     """Return a name under which `load_game` finds a class or factory that came from Python."""
     if game is None or isinstance(game, str):
         return game
+    if _is_openspiels(game):
+        return f"{OPENSPIEL}{game}"
     if not callable(game):
         raise SnakeleagueError(
             f"game takes a name, a class, or a function that makes one, not a {type(game).__name__}"

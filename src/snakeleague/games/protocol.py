@@ -6,7 +6,7 @@ A *move* is what the game understands. An *action* is what a network chooses; ea
 which move each of its actions stands for. So networks with different encoders can share a game.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -83,13 +83,21 @@ class GameTree(NamedTuple):
     """A zero-sum game of two seats, written out whole. Its nodes are numbered breadth first."""
 
     starts: int
-    """The first so many nodes begin a game, and are equally likely."""
+    """The first so many nodes begin a game."""
     states: Indices
     """[nodes, 2] each seat's information state, or -1 if it does not move."""
     gains: NDArray[np.float64]
     """[nodes] what the first seat wins if the game ends there."""
     allowed: NDArray[np.bool_]
-    """[states, A] the actions in each information state. A network sees the state one-hot."""
+    """[states, A] the actions in each information state."""
+    features: NDArray[Any]
+    """[states, features] what a network sees in each."""
+    knows: Sequence[Hashable]
+    """For each, all that the seat has seen and done, as a user would read it."""
+    outcomes: Indices
+    """[nodes] among how many children chance picks there, or 0 if it does not."""
+    reach: NDArray[np.float64]
+    """[nodes] the probability that all chance on the way to the node falls as it did."""
 
 
 class Batch(Protocol):
@@ -114,7 +122,11 @@ class Batch(Protocol):
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         """Return the arrays that, with `status`, hold all state. Writing to them restores it."""
 
-    # The rest is optional, and only a search uses it.
+    # The rest is optional. A search uses all of it but the first.
+
+    def knowledge(self, game: int, seat: int) -> Any:
+        """Return what an acting seat knows, in the game's own terms, for a user's function."""
+        return None
 
     def position_of(self, game: int) -> Any:
         """Return where one game stands, for `set_up`. It is good until that game is changed."""
@@ -165,6 +177,9 @@ class Game(Protocol):
     perfect_information: bool = False
     """Whether a copy of a position tells a seat nothing of coming chance or of hidden moves. If
     not, a search needs `Batch.determinize`."""
+    needs_mixing: bool = False
+    """Whether a predictable player gives itself away, as in poker. Networks then sample their
+    moves by default, and do not take the likeliest."""
     game_tree: GameTree | None = None
     """With it, networks are measured exactly, and not by playing."""
     takes_plugins: bool = False
@@ -197,6 +212,16 @@ def started(game: Game, seeds: NDArray[np.uint64]) -> Batch:
     batch = game.batch(len(seeds))
     batch.reset(np.arange(len(seeds)), seeds.copy())
     return batch
+
+
+def is_for(stored: Mapping[str, Any], game: Game) -> bool:
+    """Say whether a checkpoint's description is of this game.
+
+    One that was stored without a `family` was named before the variants of one were told apart.
+    """
+    ours = game.describe()
+    name = ours["name"] if "family" in stored else ours.get("family", ours["name"])
+    return bool(stored.get("name") == name)
 
 
 def encoding_of(game: Game, encoder: str) -> Encoding:

@@ -41,12 +41,33 @@ Turn = tuple[InformationState | None, InformationState | None]
 """For each seat; None if it waits."""
 
 
+class Branches:
+    """How the nodes of a `GameTree` hang together."""
+
+    def __init__(self, tree: GameTree) -> None:
+        self.tree, self._ranks = tree, tree.allowed.cumsum(1) - 1
+        self._choices = np.where(tree.states < 0, 1, tree.allowed.sum(1)[tree.states])
+        counts = np.where((tree.states >= 0).any(1), self._choices.prod(1), tree.outcomes)
+        self.first_child: Indices = tree.starts + counts.cumsum() - counts
+        """[nodes] the others follow it, ordered by the first seat's action, then the second's."""
+        self.parents = np.append(np.arange(tree.starts), np.arange(len(counts)).repeat(counts))
+        """[nodes] a start is its own."""
+
+    def children(self, nodes: Indices, moves: Moves) -> Indices:
+        """Return where [N, 2] moves lead from nodes in which a seat moves."""
+        acts = (states := self.tree.states[nodes]) >= 0
+        rank = (acts * self._ranks[states, acts * moves]).clip(0)
+        return np.asarray(
+            self.first_child[nodes] + rank[:, 0] * self._choices[nodes, 1] + rank[:, 1]
+        )
+
+
 class SmallGame(Game):
     """A `Game` from its `rules`. Its first nodes are the starts, one for each deal."""
 
     seats, encoders, bots = 2, (ENCODER,), ("random",)
-    has_chance = True
-    """It lies in the players, who have to mix. A random opening would make it another game."""
+    needs_mixing = has_chance = True
+    """Its chance lies in the players' mixing. A random opening would make it another game."""
     game_tree: GameTree
     name: str
     deals: Sequence[Any] = (None,)
@@ -59,13 +80,12 @@ class SmallGame(Game):
     def __init__(self) -> None:
         nodes: list[tuple[Any, History]] = [(deal, ()) for deal in self.deals]
         numbers: dict[InformationState, int] = {}
-        states, gains, first = [], [], []
+        states, gains = [], []
         for deal, history in nodes:
             found = self.rules(deal, history)
             turn, gain = (found, 0.0) if isinstance(found, tuple) else ((None, None), found)
             states.append([numbers.setdefault(each, len(numbers)) if each else -1 for each in turn])
             gains.append(gain)
-            first.append(len(nodes))
             if any(turn):
                 own = (sorted(each.actions) if each else [0] for each in turn)
                 nodes += [(deal, (*history, (a, b))) for a, b in itertools.product(*own)]
@@ -76,23 +96,23 @@ class SmallGame(Game):
                 )
         actions = range(max(max(choice.actions) for choice in numbers) + 1)
         allowed = np.array([[a in choice.actions for a in actions] for choice in numbers])
-        tree = GameTree(len(self.deals), np.array(states), np.array(gains, np.float64), allowed)
-        self.game_tree = tree
-        self._first_child: Indices = np.array(first)
-        """[nodes] the others follow it, ordered by the first seat's action, then the second's."""
+        self.game_tree = tree = GameTree(
+            starts=len(self.deals),
+            states=np.array(states),
+            gains=np.array(gains, np.float64),
+            allowed=allowed,
+            features=np.eye(len(numbers), dtype=np.int8),
+            knows=[choice.knows for choice in numbers],
+            outcomes=np.zeros(len(nodes), np.intp),
+            reach=np.full(len(nodes), 1 / len(self.deals)),
+        )
+        self.branches = Branches(tree)
         amounts = np.unique(abs(tree.gains[tree.gains != 0]))
         self.stake = float(amounts[-1]) if len(amounts) > 1 else None
         """It is a game of stakes if some wins pay more than others."""
         faced = [own[own >= 0] for own in tree.states.T]
         self.perfect_information = all(len(set(own)) == len(own) for own in faced)
         """Nothing is hidden if each information state of a seat is a single node."""
-
-    def children(self, nodes: Indices, moves: Moves) -> Indices:
-        """Return where [N, 2] moves lead from nodes that are no ends."""
-        states, ranks = self.game_tree.states[nodes], self.game_tree.allowed.cumsum(1)
-        rank = np.where(states < 0, 0, ranks[states, np.where(states < 0, 0, moves)] - 1).clip(0)
-        width = np.where(states[:, 1] < 0, 1, ranks[states[:, 1], -1])
-        return np.asarray(self._first_child[nodes] + rank[:, 0] * width + rank[:, 1])
 
     def encoding(self, encoder: str) -> Encoding:
         states, actions = self.game_tree.allowed.shape
@@ -102,12 +122,12 @@ class SmallGame(Game):
         return {"name": self.name}
 
     def batch(self, games: int) -> "SmallBatch":
-        return SmallBatch(self, games)
+        return SmallBatch(self.branches, games)
 
 
 class SmallBatch(Batch):
-    def __init__(self, game: SmallGame, games: int) -> None:
-        self._game, self._tree, self._nodes = game, game.game_tree, np.zeros(games, np.intp)
+    def __init__(self, branches: Branches, games: int) -> None:
+        self._branches, self._tree, self._nodes = branches, branches.tree, np.zeros(games, np.intp)
         self.status = Status.blank(games, 2)
 
     def _enter(self, games: Indices, nodes: Indices) -> None:
@@ -122,10 +142,11 @@ class SmallBatch(Batch):
 
     def observe(self, encoder: str, games: Indices, seats: Indices) -> View:
         states, allowed = self._tree.states[self._nodes[games], seats], self._tree.allowed
-        features = np.zeros((len(states), len(allowed)), np.int8)
-        features[np.arange(len(states)), states] = 1
         actions = np.arange(allowed.shape[1], dtype=np.int16)
-        return View(features, np.where(allowed[states], actions, np.int16(-1)))
+        return View(self._tree.features[states], np.where(allowed[states], actions, np.int16(-1)))
+
+    def knowledge(self, game: int, seat: int) -> Any:
+        return self._tree.knows[self._tree.states[self._nodes[game], seat]]
 
     def bot_moves(
         self, bot: str, games: Indices, seats: Indices, noise: NDArray[np.float64]
@@ -134,7 +155,7 @@ class SmallBatch(Batch):
 
     def step(self, moves: Moves) -> NDArray[np.float32]:
         games, rewards = np.flatnonzero(~self.status.over), np.zeros(moves.shape, np.float32)
-        self._enter(games, self._game.children(self._nodes[games], moves[games]))
+        self._enter(games, self._branches.children(self._nodes[games], moves[games]))
         self.status.turn[games] += 1
         rewards[games] = self.status.score[games]
         return rewards
@@ -143,6 +164,8 @@ class SmallBatch(Batch):
         return {"nodes": self._nodes}
 
     def determinize(self, seat: int, rng: np.random.Generator) -> None:
-        """Go to any node of the seat's information state."""
+        """Go to any node of the seat's information state, as likely as chance makes it."""
         states = self._tree.states[:, seat]
-        self._enter(np.arange(1), rng.choice(np.flatnonzero(states == states[self._nodes[0]]), 1))
+        alike = np.flatnonzero(states == states[self._nodes[0]])
+        reach = self._tree.reach[alike]
+        self._enter(np.arange(1), rng.choice(alike, 1, p=reach / reach.sum()))

@@ -29,6 +29,7 @@ from snakeleague.games.protocol import (
     pick_unmasked,
 )
 from snakeleague.games.trials import shows_chance, shows_everything
+from snakeleague.games.variants import variant_of
 
 ENCODER = "flat-1"
 """The flattened observation, each number scaled by its bounds; then the seat, one-hot."""
@@ -120,7 +121,8 @@ class ZooGame(Game):
         if not getattr(env, "possible_agents", None):
             raise SnakeleagueError(f"{name} does not list its possible_agents")
         self._stated = getattr(env, "metadata", {})
-        self.factory, self._name = factory, str(self._stated.get("name", name))
+        self.factory, self._family = factory, str(self._stated.get("name", name))
+        self._name = self._family + variant_of(env.unwrapped, factory, name)
         self.agents = [_Seat(env, agent) for agent in env.possible_agents]
         self.seats, self.scoring = len(self.agents), Scoring()
         self.scoring = Scoring.of(self._trials(), self._stated.get("stake"))
@@ -135,6 +137,11 @@ class ZooGame(Game):
     def perfect_information(self) -> bool:  # type: ignore[override]
         stated = self._stated.get("perfect_information")
         return shows_everything(self) if stated is None else bool(stated)
+
+    @functools.cached_property
+    def needs_mixing(self) -> bool:  # type: ignore[override]
+        stated = self._stated.get("needs_mixing")
+        return bool(self.stake and not self.perfect_information if stated is None else stated)
 
     def _trials(self) -> list[Ledger]:
         batch, rng = self.batch(_TRIALS), np.random.default_rng(0)
@@ -153,7 +160,7 @@ class ZooGame(Game):
         return Encoding(ENCODER, (features,), max(seat.actions for seat in self.agents))
 
     def describe(self) -> dict[str, Any]:
-        return {"name": self._name}
+        return {"name": self._name, "family": self._family}
 
     def batch(self, games: int) -> "ZooBatch":
         return ZooBatch(self, games)
