@@ -21,6 +21,7 @@ from snakeleague.players import Effort, networks, resolve_player
 from snakeleague.records.run import Member
 from snakeleague.server.responder import Responder, most_effort
 from snakeleague.server.service import Service
+from snakeleague.training.recipes import sparring
 
 MODEL = DATA / "run-2"
 BODY = Board.new("duel", snakes=["a", "b"], seed=0).to_request("a")
@@ -136,9 +137,13 @@ def test_where_a_player_cannot_work_the_error_says_what_to_do(words, cause, star
     assert not starter.with_name("out").exists()
 
 
-def test_a_callable_cannot_be_a_member(tmp_path):
+def test_a_callable_is_a_member_by_its_clone_and_no_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sparring, "_MOVES", 60)
+    monkeypatch.setattr(sparring, "REAL_GAMES", 2)
+    settings = TINY | {"league.members": [lambda body: "up"]}
+    assert "Against the real" in train(tmp_path / "run", iterations=1, settings=settings).verdict
     with pytest.raises(SnakeleagueError, match="snakeleague imitate FILE"):
-        train(tmp_path / "run", settings={"league.members": [lambda body: "up"]})
+        train(tmp_path / "other", settings={"init": lambda body: "up"})
 
 
 def test_a_network_is_another_player_once_the_search_has_changed(monkeypatch):

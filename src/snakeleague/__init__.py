@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from snakeleague.envs.gym import BattlesnakeEnv as gym_env  # noqa: N813
     from snakeleague.envs.gym import BattlesnakeVectorEnv as vector_env  # noqa: N813
     from snakeleague.envs.parallel import BattlesnakeParallelEnv as parallel_env  # noqa: N813
+    from snakeleague.players.strategy import Strategy
     from snakeleague.server.player import Player
     from snakeleague.system.plugins import use
     from snakeleague.training.recipes.run import train
@@ -26,6 +27,7 @@ __all__ = [
     "Player",
     "Snake",
     "SnakeleagueError",
+    "Strategy",
     "gym_env",
     "observe",
     "parallel_env",
@@ -43,6 +45,7 @@ _HOMES = {
     "ratings": "ratings",
     "Snake": "battlesnake.api.board:Snake",
     "Player": "server.player:Player",
+    "Strategy": "players.strategy:Strategy",
     "observe": "battlesnake.api.observing:observe",
     "tournament": "arena.api:tournament",
     "train": "training.recipes.run:train",

@@ -43,8 +43,8 @@ OtherGame = Annotated[
     typer.Option(
         "--game",
         metavar="GAME",
-        help="Instead: rps, rps-double, blotto, goofspiel, kuhn, or MODULE:FACTORY of a "
-        "PettingZoo or native game.",
+        help="Instead: rps, rps-double, blotto, goofspiel, kuhn, openspiel:NAME, or "
+        "MODULE:FACTORY of a PettingZoo or native game.",
     ),
 ]
 Ray = Annotated[

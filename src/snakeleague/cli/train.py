@@ -40,7 +40,7 @@ def train(
     member: Annotated[
         list[str] | None,
         typer.Option(
-            help="A player that joins the pool; a URL or Python snake does so as a clone."
+            help="A player that joins the pool; in Battlesnake, a URL or function as a clone."
         ),
     ] = None,
     assignments: options.Assignments = None,
@@ -106,7 +106,6 @@ def train(
     purpose, command = "To play live games", ["serve", os.fspath(trained)]
     if trained.game:
         purpose = "To measure it"
-        player = os.fspath(trained) + ",sample" * bool(trained.exploitability)
-        command = ["arena", player, trained.scale.anchor, "--game", trained.game]
+        command = ["arena", os.fspath(trained), trained.scale.anchor, "--game", trained.game]
     command += [word for name in trained.plugins for word in ("--plugin", name)]
     print(f"{purpose}:\n\n    {pasteable(program, *command)}")

@@ -1,6 +1,7 @@
 """Telling apart the games that one class of environment makes from different arguments."""
 
 import inspect
+import itertools
 import re
 from typing import Any
 
@@ -9,11 +10,14 @@ _LOOKS = re.compile(r"render_\w+|screen_\w+")
 _UNKNOWN = object()
 
 
-def _arguments(env: Any) -> dict[str, Any]:
-    """Those that differ from their defaults, as `EzPickle` or attributes of their name have them."""
+def _arguments(env: Any, factory: Any) -> dict[str, Any]:
+    """Those that differ from their defaults, read from `EzPickle` or from attributes."""
     parameters = inspect.signature(type(env)).parameters
     if hasattr(env, "_ezpickle_args"):
-        found = dict(zip(parameters, env._ezpickle_args, strict=False)) | env._ezpickle_kwargs
+        names = itertools.chain(parameters, map(str, itertools.count()))
+        found = dict(zip(names, env._ezpickle_args, strict=False)) | env._ezpickle_kwargs
+    elif factory is type(env):
+        found = {}
     else:
         found = {name: getattr(env, name, _UNKNOWN) for name in parameters}
     defaults = {name: repr(parameter.default) for name, parameter in parameters.items()}
@@ -28,7 +32,9 @@ def _is_plain(value: Any) -> bool:
     """Say whether it prints in full, and the same in every process."""
     if isinstance(value, list | tuple | dict):
         return all(map(_is_plain, value.items() if isinstance(value, dict) else value))
-    return isinstance(value, str | int | float | None) or type(value).__module__ == "pyspiel"
+    return isinstance(value, str | int | float | None) or type(value).__module__.startswith(
+        "pyspiel"
+    )
 
 
 def variant_of(env: Any, factory: Any, source: str) -> str:
@@ -36,7 +42,7 @@ def variant_of(env: Any, factory: Any, source: str) -> str:
 
     Where an argument cannot be found or printed, the factory's name `source` stands for it.
     """
-    arguments = {} if factory is type(env) else _arguments(env)
+    arguments = _arguments(env, factory)
     parts = [f"{name}={value}" for name, value in arguments.items() if _is_plain(value)]
     parts += [source] * (len(parts) < len(arguments))
     return f"({','.join(parts)})" if parts else ""

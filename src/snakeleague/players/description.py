@@ -15,8 +15,8 @@ from snakeleague.search.effort import Effort
 from snakeleague.system.text import tidy
 
 MAX_LABEL = 200
-OPTION_NAMES = ",sample ,think-ms=N ,simulations=N ,threads=N ,objective=NAME and ,draw=X"
-_OPTION = r",sample(?![^,])|,(?:think-ms|simulations|threads|objective|draw)=[^,/=]*"
+OPTION_NAMES = ",sample ,greedy ,think-ms=N ,simulations=N ,threads=N ,objective=NAME and ,draw=X"
+_OPTION = r",(?:sample|greedy)(?![^,])|,(?:think-ms|simulations|threads|objective|draw)=[^,/=]*"
 _OPTIONS, _WITH_PARAMETERS = (
     re.compile(rf"(?:{_OPTION}{more})*\Z") for more in ("", f"|{PARAMETER}")
 )
@@ -53,6 +53,8 @@ class PlayerDescription(NamedTuple):
         options = self.search_options
         parts = options.replace("think-ms", "think_ms").split(",")
         own = dict(part.partition("=")[::2] for part in parts)
+        if own.keys() >= {"sample", "greedy"}:
+            raise SnakeleagueError(f"{options}: a network samples or is greedy, but not both")
         if sets_limits(options):
             sample, effort = "sample" in own, dataclasses.replace(effort, think_ms=0, simulations=0)
         with located(f"bad options {options!r}", msgspec.ValidationError):
@@ -66,7 +68,7 @@ class PlayerDescription(NamedTuple):
 
 def sets_limits(options: str) -> bool:
     """Tell whether options say how long to search. They then replace all flags that say so."""
-    return bool(re.search(r",(sample(?![^,])|think-ms=|simulations=)", options))
+    return bool(re.search(r",((sample|greedy)(?![^,])|think-ms=|simulations=)", options))
 
 
 def parse_player(given: Source) -> PlayerDescription:

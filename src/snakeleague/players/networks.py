@@ -13,7 +13,7 @@ import numpy as np
 
 from snakeleague.errors import SnakeleagueError, located
 from snakeleague.games import Batch, Game
-from snakeleague.games.protocol import encoding_of
+from snakeleague.games.protocol import encoding_of, is_for
 from snakeleague.model import Network, load_network
 from snakeleague.model.checkpoint import checkpoint_file, checksum
 from snakeleague.model.mixture import BEST_MIXTURE, SUFFIX
@@ -61,7 +61,7 @@ class NetworkEntrant(Entrant):
                 "the objective win needs a network trained with network.outcomes"
             )
         if not effort:
-            greedy = self.greedy and not sample
+            greedy = "greedy" in self.options.split(",") or (self._greedy_in(game) and not sample)
             player = dataclasses.replace(self, greedy=greedy, effort=effort)
             return player.known_as(play="greedy" if greedy else "sampled")
         planner = planner_for(game, effort)
@@ -69,10 +69,14 @@ class NetworkEntrant(Entrant):
         player = dataclasses.replace(self, greedy=True, effort=effort, planner=planner)
         return player.known_as(play="searched", effort=effort, sha256=digest)
 
+    def _greedy_in(self, game: Game) -> bool:
+        """Whether it takes its likeliest move unless it is told otherwise."""
+        return self.greedy and not game.needs_mixing
+
     def _check_fit(self, game: Game) -> None:
         network, label = self.networks[0], self.identity.source
-        theirs, ours = network.game.get("name"), game.describe()["name"]
-        if theirs != ours:
+        if not is_for(network.game, game):
+            theirs, ours = network.game.get("name"), game.describe()["name"]
             raise SnakeleagueError(f"{label} plays {theirs}, not {ours}")
         with located(label):
             offered = encoding_of(game, network.encoding.name)
@@ -133,6 +137,9 @@ class MixtureEntrant(NetworkEntrant):
     @property
     def main_network(self) -> str:
         return str(self.mixture.files[np.argsort(self.mixture.weights, kind="stable")[-1]])
+
+    def _greedy_in(self, game: Game) -> bool:
+        return self.greedy  # as its file says
 
     def agent_for(self, game: Game) -> Agent:
         self._check_fit(game)

@@ -1,6 +1,7 @@
 """From what the user gave to a player. Every command and every part of the API comes through here.
 
-Any game has its bots and checkpoints. Further kinds come from its `player_kinds`, and from plugins.
+Any game has its bots, checkpoints and the user's functions. Further kinds come from its
+`player_kinds`, and from plugins.
 """
 
 import dataclasses
@@ -13,6 +14,7 @@ from snakeleague.games import Game
 from snakeleague.players.description import OPTION_NAMES, Source, parse_player
 from snakeleague.players.entrant import AgentEntrant, Entrant, Identity, PlayerKind
 from snakeleague.players.networks import load_networks
+from snakeleague.players.own import OWN_KIND
 from snakeleague.players.privacy import public
 from snakeleague.players.protocol import Bot
 from snakeleague.search.effort import Effort
@@ -26,16 +28,17 @@ _NO_SEARCH = Effort()
 
 
 def _load(source: Any, game: Game) -> Entrant:
-    if source in game.bots:
+    source = plugins.recalled(source)
+    if isinstance(source, str) and source in game.bots:
         return AgentEntrant(Identity(source, "bot", source), Bot(source))
     kinds: Sequence[PlayerKind] = game.player_kinds
-    kinds = [*kinds, *plugins.having(*PlayerKind._fields)]
+    kinds = [*kinds, *plugins.having(*PlayerKind._fields), OWN_KIND]
     for kind in kinds:
         if entrant := kind.load(source):
             return entrant
     if isinstance(source, str) and os.path.exists(source):  # noqa: PTH110  # a long one is none
         return load_networks(source)
-    known = ", ".join([*game.bots, *(kind.example for kind in kinds)])
+    known = ", ".join(dict.fromkeys([*game.bots, *(kind.example for kind in kinds)]))
     raise SnakeleagueError(
         f"{public(str(source))!r} is not a player of {game.describe()['name']}: give {known}, or "
         f"a checkpoint or run folder that exists. Only networks take options, which are "

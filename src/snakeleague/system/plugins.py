@@ -85,10 +85,15 @@ def name_of(part: Any) -> str:
     return f"{named.__module__}:{named.__qualname__}"
 
 
-def remember(part: Any) -> str:
+def remember(part: Any, suffix: str = "") -> str:
     """Return a name under which `import_object` finds this object, even one made in a function."""
-    _remembered[name := name_of(part)] = part
+    _remembered[name := name_of(part) + suffix] = part
     return name
+
+
+def recalled(source: Any) -> Any:
+    """Return the object that was remembered under this name, or else the source as it is."""
+    return _remembered.get(source, source) if isinstance(source, str) else source
 
 
 def load(part: Any) -> Any:

@@ -1,1 +1,1 @@
-"""OpenSpiel's games. A small one is written out as arrays, and any other is played in its states."""
+"""OpenSpiel's games. A small one is written out as arrays, and any other stepped in states."""

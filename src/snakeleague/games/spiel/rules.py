@@ -67,7 +67,9 @@ class Rules:
         self.has_strings = bool(game.get_type().provides_information_state_string)
         self._recalls = bool(game.get_type().provides_information_state_tensor)
         size = self.seats + (
-            game.information_state_tensor_size() if self._recalls else game.observation_tensor_size()
+            game.information_state_tensor_size()
+            if self._recalls
+            else game.observation_tensor_size()
         )
         encoder = "information-state-1" if self._recalls else "observation-1"
         self.encoding = Encoding(encoder, (size,), game.num_distinct_actions())

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-import scipy
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games.exact import Floats, SequenceForm
 from snakeleague.games.protocol import GameTree
 from snakeleague.players import Agent, Bot, Policy
 from snakeleague.players.mixture import Mixture
+from snakeleague.players.strategy import action_probabilities
 
 
 class Exact:
@@ -19,7 +19,7 @@ class Exact:
 
     def __init__(self, tree: GameTree) -> None:
         self._allowed, self._form = tree.allowed, SequenceForm(tree)
-        self._features = np.eye(len(tree.allowed), dtype=np.int8)
+        self._features = tree.features
         self._plan: Callable[[Any], Floats] = functools.lru_cache(1024)(self._plan_of)
         self.stake = float(abs(tree.gains).max()) or 1.0
         """The most that one game pays."""
@@ -33,11 +33,7 @@ class Exact:
             return self._form.plan(allowed / allowed.sum(1, keepdims=True))
         if not isinstance(agent, Policy) or agent.planner:
             raise SnakeleagueError("exact values are for players that do not search")
-        logits = agent.network.outputs(self._features)[:, : allowed.shape[1]].astype(float)
-        logits[~allowed] = -np.inf
-        if agent.greedy:
-            return self._form.plan(np.eye(allowed.shape[1])[logits.argmax(1)])
-        return self._form.plan(scipy.special.softmax(logits, 1))
+        return self._form.plan(action_probabilities(agent, self._features, allowed))
 
     def gains(self, agents: Sequence[Agent]) -> Floats:
         """Return what each agent gains against each, on average over both seats."""

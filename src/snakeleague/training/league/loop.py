@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from snakeleague.games import Game
 from snakeleague.model import Network, save_network
 from snakeleague.model.mixture import BEST_MIXTURE, save_mixture
-from snakeleague.players import Agent, Entrant, Policy, play_matches
+from snakeleague.players import Agent, Entrant, Policy, play_matches, resolve_player
 from snakeleague.players.resolver import Identity
 from snakeleague.records.run import (
     BEST,
@@ -118,8 +118,11 @@ class League:
         self.rater.open()
         rng, numbers = self._rng(_RATE), itertools.count(1)
         for entrant in members:
-            if entrant.identity.source in self.game.bots:
-                self.pool.members[self.game.bots.index(entrant.identity.source)].active = True
+            if (source := entrant.identity.source) in self.game.bots:
+                self.pool.members[self.game.bots.index(source)].active = True
+            elif not entrant.networks:
+                name = _outside_name(next(numbers), entrant)
+                self.pool.add_bot(name, source, entrant.agent_for(self.game))
         for entrant in members:
             if entrant.networks:
                 name = _outside_name(next(numbers), entrant)
@@ -137,6 +140,9 @@ class League:
         for member in self.state.members:
             if member.kind != "bot":
                 self.pool.networks[member.number] = self.folder.network(member.name)
+            elif member.clone_of:
+                entrant = resolve_player(member.clone_of, self.game)
+                self.pool.own_bots[member.number] = entrant.agent_for(self.game)
         self.rater.open()
         self.folder.rewind(self.state.iteration)
         self._refit()
@@ -266,7 +272,8 @@ class League:
         ours = self.pool.newest.name if state.best == start else state.best
         # Fine-tuning gains little, so it takes more games to tell.
         games = self.settings.gate_games if state.start else self.settings.rating_games
-        agent, rival = (Policy(self.folder.network(name)) for name in (ours, start))
+        greedy = not self.game.needs_mixing
+        agent, rival = (Policy(self.folder.network(name), greedy) for name in (ours, start))
         (match,) = play_matches(self.game, agent, [(rival, games)], rng, self.workers)
         self.folder.add_row("verdicts", **MatchResult(state.iteration, ours, start, match).row)
         low, high = match.interval
@@ -317,9 +324,11 @@ class League:
         names = [member.name for member in self.pool.active]
         self.rater.keep({*names, *self.state.recent, self.state.best})
         self._payoffs = payoffs_of(self.rater.results, names, self.rater.ratings)
-        if self._exact:
-            gains = self._exact.gains([self._as_met(member) for member in self.pool.active])
-            self._payoffs = gains / (2 * self._exact.stake)
+        if self._exact:  # The user's functions are known only by their games.
+            active = self.pool.active
+            known = [i for i, each in enumerate(active) if each.number not in self.pool.own_bots]
+            gains = self._exact.gains([self._as_met(active[i]) for i in known])
+            self._payoffs[np.ix_(known, known)] = gains / (2 * self._exact.stake)
 
     def _as_met(self, member: Member) -> Agent:
         return self.pool.agent(member, greedy=self.settings.greedy_opponents)

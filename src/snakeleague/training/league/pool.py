@@ -27,6 +27,8 @@ class Pool:
             for number, name in enumerate(game.bots)
         }
         self.networks: dict[int, Network] = {}
+        self.own_bots: dict[int, Agent] = {}
+        """The user's functions, which play as themselves. Their kind is `bot`."""
 
     @property
     def active(self) -> list[Member]:
@@ -37,9 +39,11 @@ class Pool:
         """The latest snapshot."""
         return [member for member in self.members.values() if member.kind == "snapshot"][-1]
 
-    def agent(self, member: Member, *, greedy: bool = True) -> Agent:
+    def agent(self, member: Member, *, greedy: bool | None = None) -> Agent:
+        """By default it plays as in rated games: greedily, unless the game needs mixing."""
         if member.kind == "bot":
-            return Bot(member.name)
+            return self.own_bots.get(member.number) or Bot(member.name)
+        greedy = not self.game.needs_mixing if greedy is None else greedy
         planner = planner_for(self.game, member.effort) if member.effort else None
         return Policy(self.networks[member.number], greedy and not member.sample, planner=planner)
 
@@ -56,6 +60,11 @@ class Pool:
         member = Member(max(self.members) + 1, name, kind, snapshot)
         self.members[member.number], self.networks[member.number] = member, network
         return member
+
+    def add_bot(self, name: str, source: str, agent: Agent) -> None:
+        """Add a player of the user's that has no weights. A resumed run loads its source again."""
+        member = Member(max(self.members) + 1, name, "bot", 0, clone_of=source)
+        self.members[member.number], self.own_bots[member.number] = member, agent
 
     def lineup(self, payoffs: NDArray[np.float64]) -> Lineup:
         """Choose how new games are seated. `payoffs` is among the active members."""

@@ -92,7 +92,7 @@ class Rater:
             counts = choose_rivals(guess, fixed, members, settings.rating_games, rng)
             rivals = [(agents[rival], games) for rival, games in counts.items()]
             if gatekeeper:
-                keeper = Policy(self._folder.network(gatekeeper))
+                keeper = Policy(self._folder.network(gatekeeper), not game.needs_mixing)
                 passed, matches = challenge(
                     game, agent, keeper, settings, rng, self._workers, rivals
                 )

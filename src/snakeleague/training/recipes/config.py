@@ -15,8 +15,8 @@ from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Game, load_game
+from snakeleague.games.loading import OPENSPIEL, names_code
 from snakeleague.model import Shape
-from snakeleague.players import resolve_player
 from snakeleague.records.run import STATE, read_toml
 from snakeleague.system import plugins
 from snakeleague.system.text import pasteable
@@ -149,6 +149,9 @@ def _recipe_defaults(
     else:
         game = base.playable()
         recipe, encoder = "small-game" if game.game_tree else "other-game", game.encoders[0]
+        if game.game_tree and game.needs_mixing and base.game.startswith(OPENSPIEL):
+            recipe = recipe if asked.get("league.reset") else "small-poker"
+            choices["poker-members"] = recipe == "small-poker" and bool(asked.get("league.members"))
         choices["small-best-response"] = bool(game.game_tree and asked.get("league.reset"))
     usual = recipe == "default" and not asked.get("learn.loss") and asked.get("learn.horizon") != 0
     choices["no-overlap"] = not asked.get("learn.overlap", usual)
@@ -229,7 +232,7 @@ def refuse_unnamed_code(stored: Tree, snakes: Iterable[Any], given: Tree, owner:
     A folder may be someone else's, so nothing that it names is imported or run on its word alone.
     """
     flags, python = [], []
-    if ":" in str(game := dict(flattened(stored)).get("game")) and game != given.get("game"):
+    if names_code(str(game := dict(flattened(stored)).get("game"))) and game != given.get("game"):
         flags += ["--game", str(game)]
         python += [f"game={game!r}"]
     for name in map(str, _plugins_in(stored).values()):
@@ -247,11 +250,13 @@ def refuse_unnamed_code(stored: Tree, snakes: Iterable[Any], given: Tree, owner:
         )
 
 
-def _as_text(player: Any) -> Any:
-    """A player that is given from Python, as a config holds it. A callable cannot be stored."""
-    if callable(player):
-        resolve_player(player, game := Battlesnake()).network_for(game)
-    return os.fspath(player) if isinstance(player, os.PathLike) else player
+def _as_text(player: Any, number: int = 0) -> Any:
+    """A player that is given from Python, as a config holds it. Of an object that is its name."""
+    if isinstance(player, os.PathLike):
+        return os.fspath(player)
+    if isinstance(player, str | int | float | dict):
+        return player
+    return plugins.remember(player, f"#{number}")
 
 
 def overrides_of(
@@ -266,7 +271,7 @@ def overrides_of(
         raise SnakeleagueError(f"{own[0]} is Battlesnake's, and cannot go with another game")
     own_settings = with_plugins(nested(settings))
     if members := _members_in(own_settings):
-        own_settings["league"]["members"] = [*map(_as_text, members)]
+        own_settings["league"]["members"] = [_as_text(each, n) for n, each in enumerate(members, 1)]
     if "init" in own_settings:
         own_settings["init"] = _as_text(own_settings["init"])
     file = read_toml(Path(config)) if config else {}

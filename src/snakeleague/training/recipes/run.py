@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from snakeleague.battlesnake.bots import BOTS
 from snakeleague.battlesnake.compiling import compiling_game
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import game_name
 from snakeleague.model import Network
-from snakeleague.players import Entrant, resolve_player
+from snakeleague.players import Bot, Entrant, play_matches, resolve_player
 from snakeleague.ratings import Ratings
 from snakeleague.records import PLAN_FILE
 from snakeleague.records.heartbeat import Beat, heartbeat
@@ -29,7 +30,7 @@ from snakeleague.training.league.rated import Scale
 from snakeleague.training.league.verdict import verdict
 from snakeleague.training.recipes import config as configs
 from snakeleague.training.recipes.config import Config, Tree
-from snakeleague.training.recipes.sparring import Sparring, needs_clone
+from snakeleague.training.recipes.sparring import Sparring
 from snakeleague.training.recipes.start import first_network
 from snakeleague.views.notebook import framed
 from snakeleague.views.report.build import write_report
@@ -67,6 +68,8 @@ class Trained:
     """The exploitability of the last snapshot and of the mixture, in a small game."""
     exploitabilities: dict[str, float]
     """The exploitability of each snapshot, in a small game."""
+    sampled: bool = False
+    """Whether its networks sample their moves by default, and did so in its rated games."""
 
     def __fspath__(self) -> str:
         """So a run is a player."""
@@ -93,9 +96,11 @@ def _start(overrides: Tree, workers: Workers) -> tuple[Config, Network, list[Ent
                 "a run stores its members, so a member takes no password, query or key. Export a "
                 "command's key in the environment, or put `snakeleague serve URL` in between"
             )
-        with member.seated(game):
-            if member.networks or (isinstance(config.game, str) and needs_clone(member, game)):
+        with member.seated(game) as agent:
+            if member.networks:
                 member.network_for(game)
+            elif isinstance(config.game, str):  # A bad answer should show before a run begins.
+                play_matches(game, agent, [(Bot(game.bots[0]), 2)], np.random.default_rng(0))
     return config, network, members
 
 
@@ -219,4 +224,5 @@ def _trained(league: League, report: Path, sparring: Sparring) -> Trained:
         mixture=folder.path / MIXTURE,
         exploitability=state.exploitability,
         exploitabilities=folder.exploitabilities(state.iteration),
+        sampled=league.game.needs_mixing,
     )

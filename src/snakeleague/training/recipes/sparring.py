@@ -106,7 +106,7 @@ class Sparring:
 
     def _members(self, league: League) -> Iterator[tuple[Member, Partner]]:
         for member in league.pool.active:
-            if member.clone_of:
+            if member.clone_of and member.kind != "bot":
                 clone = league.pool.networks[member.number]
                 yield member, self._partner(member.clone_of, league, clone)
 
@@ -114,6 +114,8 @@ class Sparring:
         """Return a new run's member as it joins the pool: itself, or else its first clone."""
         if not needs_clone(real, league.game):
             return real
+        if not isinstance(league.game, Battlesnake):  # Its functions are quick enough to be seated.
+            return real.known_as(source=source)
         partner = self._partner(source, league, league.trainer.network)
         partner.refresh(league.trainer.network, np.random.default_rng(league.recipe.seed))
         clone = CheckpointEntrant(real.identity, partner.clone, options=real.options)
