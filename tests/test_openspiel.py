@@ -115,7 +115,7 @@ def test_chance_falls_by_its_probabilities():
 
 @pytest.mark.parametrize(
     ("name", "file", "sample"),
-    [(LEDUC, "pool.mixture", True), (KUHN, "pool.mixture", False), (KUHN, "a.safetensors", True)],
+    [(LEDUC, "a.safetensors", True), (KUHN, "pool.mixture", False), (KUHN, "pool.mixture", True)],
 )
 def test_openspiel_finds_the_exploitability_that_we_do(name, file, sample, tmp_path):
     mixture_in(tmp_path, game := load_game(name), sample)

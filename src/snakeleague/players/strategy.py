@@ -74,7 +74,7 @@ class Strategy:
         self, observation: ArrayLike, actions: Iterable[int], earlier: Sequence[Decision] = ()
     ) -> dict[int, float]:
         """Return each allowed action's probability. A mixture needs the `earlier` choices."""
-        rows = [self._row(*each[:2]) for each in (*earlier, (observation, actions))]
+        rows = [self._row(seen, legal) for seen, legal, _ in (*earlier, (observation, actions, 0))]
         features, allowed = map(np.array, zip(*rows, strict=True))
         taken = [action for _, _, action in earlier]
         if not all(a in np.flatnonzero(row) for a, row in zip(taken, allowed, strict=False)):

@@ -79,7 +79,9 @@ def written_out(rules: Rules) -> Table | None:
     waiting, encoding = deque([rules.game.new_initial_state()]), rules.encoding
     numbers: dict[tuple[int, str | None], int] = {}
     ways: list[Way] = [0]
-    states, gains, outcomes, reach, features, allowed = [], [], [], [1.0], [], []
+    states: list[list[int]] = []
+    features: list[NDArray[np.float32]] = []
+    gains, outcomes, reach, allowed = [], [], [1.0], []
     while waiting:
         state, turn = waiting.popleft(), [-1, -1]
         for seat in rules.movers(state):
