@@ -128,7 +128,7 @@ def test_an_exploiter_meets_the_search_that_is_named(command):
         ("train --init level-6", "no weights.*snakeleague imitate level-6"),
         ("train --member nobody", "'nobody' is not a player.*champion"),
         ("imitate random,sample", "random is no network"),
-        ("train --game zoo:Guess --member champion", "not a player of guess: give random, or"),
+        ("train --game zoo:Guess --member champion", "not a player of guess: give random, file.py"),
     ],
 )
 def test_where_a_player_cannot_work_the_error_says_what_to_do(words, cause, starter, command):

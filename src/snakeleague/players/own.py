@@ -45,22 +45,20 @@ class Situation(NamedTuple):
 
 def _takes_state(player: Any) -> bool:
     """Say whether it is one of OpenSpiel's bots or policies."""
-    is_theirs = hasattr(player, "action_probabilities") or hasattr(player, "step")
-    return is_theirs and not hasattr(player, "move")
+    is_bot = hasattr(player, "step") and not callable(player)
+    return (is_bot or hasattr(player, "action_probabilities")) and not hasattr(player, "move")
 
 
 def _ask_with_state(player: Any, state: Any, seat: int) -> Any:
     if hasattr(player, "action_probabilities"):
         return player.action_probabilities(state, *[seat] * state.is_simultaneous_node())
     if type(player).__module__ == "pyspiel" and player.provides_policy():
-        answer = dict(player.get_policy(state))  # Its `step` would crash in a seat not its own.
-    elif not (callable(own := getattr(player, "player_id", None)) and own() != seat):
+        # In a seat that is not its own, its policy is empty, and its `step` would crash.
+        if policy := dict(player.get_policy(state)):
+            return policy
+    elif not callable(getattr(player, "player_id", None)) or player.player_id() == seat:
         return player.step(state)
-    else:
-        answer = {}
-    if not answer:
-        raise SnakeleagueError(f"a bot is not made for seat {seat}; give a list, one for each seat")
-    return answer
+    raise SnakeleagueError(f"a bot is not made for seat {seat}; give a list, one for each seat")
 
 
 def _odds_in(answer: Any, legal: tuple[int, ...]) -> NDArray[np.float64] | None:
@@ -71,9 +69,8 @@ def _odds_in(answer: Any, legal: tuple[int, ...]) -> NDArray[np.float64] | None:
     except (TypeError, ValueError):
         return None
     odds = np.array([given.pop(action, 0.0) for action in legal])
-    return (
-        odds if not any(given.values()) and odds.min() >= 0 and abs(odds.sum() - 1) < 1e-3 else None
-    )
+    is_distribution = odds.min() >= 0 and abs(odds.sum() - 1) < 1e-3
+    return odds if is_distribution and not any(given.values()) else None
 
 
 @dataclass(frozen=True, eq=False)
