@@ -32,8 +32,8 @@ def figures(*players, game=KUHN, games=200):
 
 @pytest.mark.parametrize("player", [Guesser, Guesser(), Guesser().move])
 def test_it_plays_by_what_its_seat_sees(player):
-    first = tournament(player, "random", game=FACTORIES["guess"], games=10)["players"][0]
-    assert (first["losses"], first["wins"] >= 8) == (0, True)
+    first = tournament(player, "random", game=FACTORIES["guess"], games=40)["players"][0]
+    assert first["score_low"] > 0.7  # Its random opening may cost it a game.
 
 
 @pytest.mark.parametrize("game", ["kuhn", KUHN, "openspiel:kuhn_poker(players=3)"])
