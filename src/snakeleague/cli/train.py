@@ -99,7 +99,9 @@ def train(
         print("\nStopped. The same command resumes from the last snapshot.", file=sys.stderr)
         raise typer.Exit(130) from None
     print()
-    print_snapshots(trained.best_name, trained.ratings, trained.scale, trained.exploitabilities)
+    print_snapshots(
+        trained.best_name, trained.ratings, trained.scale, trained.exploitabilities, trained.sampled
+    )
     print(f"\n{trained.verdict}")
     print(f"The report is {pasteable(trained.report)}")
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"

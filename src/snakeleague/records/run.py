@@ -76,7 +76,7 @@ class Member(msgspec.Struct):
     effort: Effort | None = None
     """The options that an outside member was given."""
     clone_of: str = ""
-    """The URL or function that it stands in for."""
+    """The URL or function that it stands in for; or, of a bot, the user's function that it is."""
 
     @property
     def learner_score(self) -> float:

@@ -23,7 +23,11 @@ def _figures(ratings: "Ratings", scale: "Scale") -> tuple[list[str], dict[str, l
 
 
 def print_snapshots(
-    best: str, ratings: "Ratings", scale: "Scale", exploitabilities: Mapping[str, float]
+    best: str,
+    ratings: "Ratings",
+    scale: "Scale",
+    exploitabilities: Mapping[str, float],
+    sampled: bool,
 ) -> None:
     """Print the snapshots. Of many, it shows the best, the last and an even spread of others."""
     if exploitabilities:
@@ -33,7 +37,8 @@ def print_snapshots(
     else:
         headings, cells = _figures(ratings, scale)
         unit = "Return is the mean against" if scale.stake else "Elo is measured from"
-        note = f"{unit} {scale.anchor}. In rated games networks play greedily."
+        way = "sample their moves" if sampled else "play greedily"
+        note = f"{unit} {scale.anchor}. In rated games networks {way}."
     snapshots = sorted(
         (name for name in cells if name.startswith("snapshot-")), key=lambda name: (len(name), name)
     )
