@@ -40,7 +40,7 @@ def train(
     member: Annotated[
         list[str] | None,
         typer.Option(
-            help="A player that joins the pool; a URL or Python snake does so as a clone."
+            help="A player that joins the pool; in Battlesnake, a URL or function as a clone."
         ),
     ] = None,
     assignments: options.Assignments = None,
@@ -99,14 +99,15 @@ def train(
         print("\nStopped. The same command resumes from the last snapshot.", file=sys.stderr)
         raise typer.Exit(130) from None
     print()
-    print_snapshots(trained.best_name, trained.ratings, trained.scale, trained.exploitabilities)
+    print_snapshots(
+        trained.best_name, trained.ratings, trained.scale, trained.exploitabilities, trained.sampled
+    )
     print(f"\n{trained.verdict}")
     print(f"The report is {pasteable(trained.report)}")
     program = sys.argv[0] if Path(sys.argv[0]).stem == "snakeleague" else "snakeleague"
     purpose, command = "To play live games", ["serve", os.fspath(trained)]
     if trained.game:
         purpose = "To measure it"
-        player = os.fspath(trained) + ",sample" * bool(trained.exploitability)
-        command = ["arena", player, trained.scale.anchor, "--game", trained.game]
+        command = ["arena", os.fspath(trained), trained.scale.anchor, "--game", trained.game]
     command += [word for name in trained.plugins for word in ("--plugin", name)]
     print(f"{purpose}:\n\n    {pasteable(program, *command)}")
