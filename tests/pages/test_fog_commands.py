@@ -68,6 +68,14 @@ def test_a_replay_shows_one_snakes_view(cup, command, visit, tmp_path):
         command("replay", cup[0], "--terminal", "--snake", "nobody")
 
 
+def test_imitation_learns_from_what_each_snake_saw(cup, command, tmp_path):
+    command("imitate", cup[0], "--epochs", 1, "--out", tmp_path / "clone.safetensors")
+    clone = load_network(tmp_path / "clone.safetensors")
+    assert (clone.encoding.name, clone.game["settings"]["mode"]) == ("fog-1", "blackout")
+    with pytest.raises(SnakeleagueError, match="needs the whole board"):
+        command("imitate", SERVED, "--out", tmp_path / "other.safetensors")
+
+
 def test_a_served_game_can_be_watched(command):
     (game,) = read_games(SERVED)
     assert [turn.board.turn for turn in game.turns()][:3] == [0, 1, 2]

@@ -31,7 +31,7 @@ Mode = Annotated[
     str | None,
     typer.Option(
         help="standard (four snakes), duel, royale, constrictor, wrapped, wrapped-constrictor, "
-        "snail or solo."
+        "snail, solo or blackout."
     ),
 ]
 LadderMode = Annotated[

@@ -3,7 +3,7 @@
 from typing import Any
 
 from snakeleague.games.protocol import Batch, Encoding, Game
-from snakeleague.games.spiel.rules import Kind, Rules
+from snakeleague.games.spiel.rules import Kind, SpielRules
 from snakeleague.games.spiel.states import StateBatch
 from snakeleague.games.spiel.table import TableBatch, written_out
 
@@ -14,7 +14,7 @@ class SpielGame(Game):
     bots = ("random",)
 
     def __init__(self, game: Any) -> None:
-        self.rules = rules = Rules(game)
+        self.rules = rules = SpielRules(game)
         self.seats, self.encoders = rules.seats, (rules.encoding.name,)
         kind = rules.game.get_type()
         hides = kind.information == Kind.Information.IMPERFECT_INFORMATION

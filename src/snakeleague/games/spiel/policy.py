@@ -6,12 +6,12 @@ from typing import Any
 from open_spiel.python.policy import Policy
 
 from snakeleague.errors import SnakeleagueError
-from snakeleague.games.spiel.rules import Rules
+from snakeleague.games.spiel.rules import SpielRules
 
 
 class SpielPolicy(Policy):  # type: ignore[misc]
     def __init__(
-        self, rules: Rules, probabilities: Callable[..., dict[int, float]], recalls: bool
+        self, rules: SpielRules, probabilities: Callable[..., dict[int, float]], recalls: bool
     ) -> None:
         """`probabilities` is a `Strategy`'s. If it `recalls`, it is told of earlier choices."""
         super().__init__(rules.game, list(range(rules.seats)))

@@ -57,7 +57,7 @@ def _name_of(game: Any) -> str:
     return OPENSPIEL + str(pyspiel.game_parameters_to_string(own)).removesuffix("()")
 
 
-class Rules:
+class SpielRules:
     """It reads and steps the states of a `pyspiel.Game`, which may be given by its string."""
 
     def __init__(self, game: Any) -> None:

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games.protocol import Batch, Indices, Moves, Status, View, pick_unmasked
-from snakeleague.games.spiel.rules import Kind, Rules, chance_draw
+from snakeleague.games.spiel.rules import Kind, SpielRules, chance_draw
 
 MAX_STEPS = 5_000
 """A game that has not ended by then is scored as it stands."""
 
 
 class StateBatch(Batch):
-    def __init__(self, rules: Rules, games: int, unit: float) -> None:
+    def __init__(self, rules: SpielRules, games: int, unit: float) -> None:
         self._rules, self._unit, self.status = rules, unit, Status.blank(games, rules.seats)
         self._seeds = np.zeros(games, np.uint64)
         self._history = np.zeros((games, MAX_STEPS, rules.seats), np.int16)

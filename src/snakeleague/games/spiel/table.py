@@ -12,7 +12,7 @@ from snakeleague.errors import SnakeleagueError
 from snakeleague.games.exact import SequenceForm
 from snakeleague.games.protocol import GameTree, Indices, Moves
 from snakeleague.games.small import Branches, SmallBatch
-from snakeleague.games.spiel.rules import Rules, chance_draw
+from snakeleague.games.spiel.rules import SpielRules, chance_draw
 
 MAX_NODES, MAX_NUMBERS = 400_000, 20_000_000
 """The second limit is on the features and actions of all information states."""
@@ -30,7 +30,7 @@ def _ways(state: Any) -> list[tuple[Way, float]]:
     return [] if state.is_terminal() else [(moves, 1.0) for moves in itertools.product(*own)]
 
 
-def _follow(rules: Rules, state: Any, way: Way) -> Any:
+def _follow(rules: SpielRules, state: Any, way: Way) -> Any:
     if isinstance(way, tuple):
         rules.play(state, way)
     else:
@@ -38,7 +38,7 @@ def _follow(rules: Rules, state: Any, way: Way) -> Any:
     return state
 
 
-def _looks_small(rules: Rules) -> bool:
+def _looks_small(rules: SpielRules) -> bool:
     """Estimate the number of nodes from the choices in a few random games (Knuth, 1975)."""
     total, rng = 0, np.random.default_rng(0)
     for _ in range(_PROBES):
@@ -54,7 +54,7 @@ def _looks_small(rules: Rules) -> bool:
 class Table(Branches):
     """A tree with chance in it, and the way that leads to each node."""
 
-    def __init__(self, tree: GameTree, rules: Rules, ways: list[Way]) -> None:
+    def __init__(self, tree: GameTree, rules: SpielRules, ways: list[Way]) -> None:
         super().__init__(tree)
         self._rules, self._ways = rules, ways
         self._bounds = (tree.reach / tree.reach[self.parents]).cumsum()
@@ -72,7 +72,7 @@ class Table(Branches):
         return _follow(self._rules, self.state_at(self.parents[node]), self._ways[node])
 
 
-def written_out(rules: Rules) -> Table | None:
+def written_out(rules: SpielRules) -> Table | None:
     """Return the game's table, unless it is too large or a seat forgets what it saw or did."""
     if not _looks_small(rules):
         return None

@@ -114,7 +114,7 @@ def _checked(tree: Tree) -> Config:
         if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
             key = f"{place}.{unknown[1]}".lstrip(".")
             known = [name for name, _ in flattened(msgspec.to_builtins(_DEFAULT))]
-            known.append("game.rewards.extra")
+            known += ["game.rewards.extra", "game.rewards.third"]
             known += {name.rpartition(".")[0] for name in known}
             near = [name for name in known if name.endswith(f".{unknown[1]}")]
             near += difflib.get_close_matches(key, known, 1)
@@ -125,10 +125,16 @@ def _checked(tree: Tree) -> Config:
         raise SnakeleagueError(f"bad setting{place and ' '}{place}: {problem}") from None
 
 
-def _payoff_rewards(snakes: int) -> Tree:
-    """Return the ladder's payoff as rewards. With those, two snakes would learn to die together."""
-    rewards = {"second": (snakes - 3) / max(snakes - 1, 1), "draw": "mean"}
-    return {"game": {"rewards": rewards}} if snakes > 2 else {}
+def _payoff_rewards(game: Settings) -> Tree:
+    """Return the game's payoff as rewards. With those, two snakes would learn to die together."""
+    if (snakes := game.seats) <= 2:
+        return {}
+    places = {"second": (snakes - 3) / (snakes - 1)}
+    if game.payoffs:
+        first, second, third, *_, last = game.payoffs
+        own = {"second": second, "third": third}
+        places = {name: 2 * (paid - last) / (first - last) - 1 for name, paid in own.items()}
+    return {"game": {"rewards": {**places, "draw": "mean"}}}
 
 
 def _recipe_defaults(
@@ -145,7 +151,8 @@ def _recipe_defaults(
         encoder = PLANES if cnn else FEATURES_2
         if recipe == "default" and for_ladder:
             choices["constrictor"] = base.game.rules.constrictor and base.game.seats > 2
-            choices["royale"], rewards = base.game.rules.royale, _payoff_rewards(base.game.seats)
+            choices["royale"], rewards = base.game.rules.royale, _payoff_rewards(base.game)
+            choices["fog"] = base.game.rules.view_radius > 0
     else:
         game = base.playable()
         recipe, encoder = "small-game" if game.game_tree else "other-game", game.encoders[0]

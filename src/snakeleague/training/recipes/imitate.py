@@ -8,7 +8,6 @@ import numpy as np
 
 from snakeleague.arena.tournament import play_games
 from snakeleague.battlesnake import encoders
-from snakeleague.battlesnake.engine.batch import Simulator
 from snakeleague.battlesnake.engine.settings import MODES
 from snakeleague.battlesnake.engine.state import MOVES
 from snakeleague.battlesnake.game import Battlesnake
@@ -44,9 +43,11 @@ class Clone(NamedTuple):
 def _game_of(recorded: RecordedGame) -> Tree:
     rules, snakes = recorded.rules, len(recorded.names)
     fitting = [name for name, mode in MODES.items() if mode[:2] == (rules.ruleset, rules.map)]
-    fitting.sort(key=lambda name: MODES[name].snakes != snakes)
+    fog = rules.view_radius
+    fitting.sort(key=lambda name: (MODES[name].view_radius != fog, MODES[name].snakes != snakes))
     mode = fitting[0] if fitting else "royale" if rules.royale else "standard"
-    return {"mode": mode, "size": rules.width, "height": rules.height, "snakes": snakes}
+    board = {"size": rules.width, "height": rules.height} | ({"view_radius": fog} if fog else {})
+    return {"mode": mode, "snakes": snakes, **board}
 
 
 def _replayed(
@@ -60,17 +61,14 @@ def _replayed(
                 "only the board size that the network is made for"
             )
         wanted = {snake for snake, name in game.names.items() if player in (None, name)}
-        states, seats, moves = [], [], []
+        views, moves = [], []
         for board, chosen in game.turns():
-            for snake in sorted(wanted & chosen.keys()):
-                states.append(board.simulator().states)
-                seats.append(board.seat(snake))
-                moves.append(MOVES.index(chosen[snake]))
-        if states:
-            # The first position has the most snakes, and the simulator takes its seats from it.
-            positions = Simulator(rules, np.concatenate(states, dtype=states[0].dtype))
-            view = positions.observe(encoding.name, np.arange(len(seats)), np.array(seats))
-            yield Demonstrations.of(view, np.array(moves, np.int8))
+            if snakes := sorted(wanted & chosen.keys()):
+                seats = np.array([*map(board.seat, snakes)])
+                views.append(board.simulator().observe(encoding.name, 0 * seats, seats))
+                moves += [MOVES.index(chosen[snake]) for snake in snakes]
+        if views:
+            yield Demonstrations.of(joined(views), np.array(moves, np.int8))
 
 
 def _taught(

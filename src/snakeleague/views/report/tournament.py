@@ -27,7 +27,7 @@ _BINS = 30
 def _terms(plan: Plan) -> str:
     kind, game = "Gauntlet" if plan.gauntlet else "Round robin", plan.played
     terms = [f"{kind}: {game.caption}", f"at most {plural(game.turn_limit, 'turn')}"]
-    if any(player.kind in ("url", "function") for player in plan.players):
+    if not plan.other and any(player.kind in ("url", "function") for player in plan.players):
         terms.append(f"{plan.timeout:,} ms to answer")
     return "; ".join([*terms, f"seed {plan.seed}"])
 
