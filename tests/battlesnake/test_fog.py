@@ -23,6 +23,8 @@ from snakeleague.battlesnake.game import Battlesnake
 from snakeleague.games import started
 from snakeleague.players import Bot, choose_moves, play_out, resolve_player
 from snakeleague.players.playout import noise_from
+from snakeleague.training.recipes.config import overrides_of
+from snakeleague.training.recipes.start import first_network
 
 HISSS = Path(__file__).parents[1] / "data" / "hisss-blackout.json.gz"
 BLACKOUT = Battlesnake(Settings(mode="blackout"))
@@ -259,6 +261,19 @@ def test_hidden_cells_without_a_radius_are_refused_and_not_taken_for_deaths():
     del body["game"]["ruleset"]["settings"]["viewRadius"]
     with pytest.raises(SnakeleagueError, match=r"snake-1.*hidden.*viewRadius"):
         snakeleague.Player().move(body)
+
+
+def test_a_network_that_never_met_fog_can_start_a_run_with_its_encoder():
+    settings = {"game.mode": "royale", "game.view_radius": 3, "init": "champion"}
+    (_, plain), (config, wide) = (
+        first_network(overrides_of(None, None, settings | more))
+        for more in ({}, {"encoder": "fog-1"})
+    )
+    *_, batch = turns_of(config.playable(), seed=0, turns=30)
+    views = [batch.observe(n.encoding.name, *batch.status.acting.nonzero()) for n in (plain, wide)]
+    assert (plain.encoding.name, wide.encoding.name) == ("features-3", "fog-1")
+    outputs = plain.outputs(views[0].features), wide.outputs(views[1].features)
+    np.testing.assert_allclose(*outputs, atol=1e-4)
 
 
 def test_only_the_fog_encoder_has_its_width():

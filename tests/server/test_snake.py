@@ -17,7 +17,7 @@ from snakeleague.search import jobs
 from snakeleague.server.clock import Clock
 from snakeleague.server.memory import Memories
 from snakeleague.server.player import MAX_GAMES
-from snakeleague.server.responder import Responder
+from snakeleague.server.responder import Responder, most_effort
 from snakeleague.server.watch import Watch
 from snakeleague.system.listening import listen
 
@@ -145,6 +145,16 @@ def test_trees_keep_to_their_size_as_they_are_reused():
         board = board.step({"snake-0": move, "snake-1": player.move(board.to_request("snake-1"))})
     assert 250 <= max(sizes) < 300
     assert snake.memories.forget(asked).take_tree(asked.turn) is None
+
+
+@pytest.mark.parametrize(("simulations", "nodes"), [(0, 65), (200, 201)])
+def test_a_search_under_fog_is_short_by_default(simulations, nodes):
+    player = Player(simulations=simulations)
+    snake = Responder(lambda: player, most_effort(player, 0 if simulations else None))
+    asked = wire.parse_request(Board.new("blackout", seed=0).to_request("snake-0"))
+    asked.game.timeout = 600_000
+    asyncio.run(snake.move(asked, time.perf_counter()))
+    assert snake.memories.recall(asked)._trees[0].nodes == pytest.approx(nodes, abs=1)
 
 
 def test_a_watched_model_changes_between_games_and_survives_damage(tmp_path, caplog):

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -96,6 +96,13 @@ class Network:
             weights[f"{name}.weight"] = rng.normal(0, spread, size).astype(np.float32)
             weights[f"{name}.bias"] = np.zeros(size[-1], np.float32)
         return cls(shape, encoding, game, weights)
+
+    def widened(self, encoding: Encoding) -> Self:
+        """Return the same MLP for an encoder that appends inputs, which it ignores at first."""
+        first = f"{self.shape.dense_layers[0]}.weight"
+        added = encoding.shape[0] - self.encoding.shape[0]
+        weight = np.pad(self.weights[first], ((0, added), (0, 0)))
+        return replace(self, encoding=encoding, weights={**self.weights, first: weight})
 
     @functools.cached_property
     def trunk(self) -> Trunk | None:

@@ -19,6 +19,8 @@ from snakeleague.search.effort import MAX_THINK_MS
 from snakeleague.server.memory import Memories, Memory
 from snakeleague.server.player import BoardSizeError, Decision, Player
 
+FOG_SIMULATIONS = 64
+"""The default limit of a search under fog, whose guess is good only for the next few turns."""
 _CROWD_FADE = 0.25
 """With each move."""
 _SLACK = 1.25
@@ -64,6 +66,8 @@ class Responder:
             return
         self._crowd = max(self._thinking, self._crowd - _CROWD_FADE)
         effort = self._most.within(memory.clock.allowance(request, self._crowd))
+        if request.rules.view_radius and self._most.think_ms == MAX_THINK_MS:
+            effort = dataclasses.replace(effort, simulations=effort.simulations or FOG_SIMULATIONS)
         room = effort.simulations or effort.room // (self._thinking + 1) + 1
         earlier = memory.take_tree(request.turn - 1)
         if self._tree_size:  # A new tree has room for the earlier one's nodes besides its own.

@@ -21,6 +21,8 @@ from snakeleague.system import plugins
 
 FEATURES_2, FEATURES, PLANES = "features-2", "features-1", "planes-1"
 FEATURES_3, CHAMBERS, FOG = "features-3", "chambers-1", "fog-1"
+EXTENDED_BY = {FEATURES_2: (FEATURES_3, FOG), FEATURES_3: (FOG,)}
+"""The encoders whose inputs begin with all those of another."""
 
 
 class Encoder(Protocol):

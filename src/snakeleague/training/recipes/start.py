@@ -6,7 +6,7 @@ import math
 import msgspec
 import numpy as np
 
-from snakeleague.battlesnake.encoders import ENCODERS
+from snakeleague.battlesnake.encoders import ENCODERS, EXTENDED_BY
 from snakeleague.errors import SnakeleagueError
 from snakeleague.games import Encoding
 from snakeleague.games.protocol import encoding_of
@@ -40,6 +40,9 @@ def first_network(overrides: Tree, workers: Workers = THREADS) -> tuple[Config, 
         if start.options:
             raise SnakeleagueError(f"--init takes only weights, so leave out {start.options}")
         network = dataclasses.replace(start.network_for(game), game=game.describe())
+        wider = EXTENDED_BY.get(network.encoding.name, ())
+        if overrides.get("encoder") in wider and not network.trunk:
+            network = network.widened(game.encoding(overrides["encoder"]))
         its_own = {"encoder": network.encoding.name, "network": configs.as_tree(network.shape)}
         config = configs.resolve(configs.layered(its_own, overrides), workers)
         fitting = configs.resolve(configs.layered(overrides, its_own), workers)
