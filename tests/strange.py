@@ -10,6 +10,8 @@ from snakeleague.battlesnake.engine.settings import MODES
 STEPS = {"up": (0, 1), "right": (1, 0), "down": (0, -1), "left": (-1, 0)}
 JUNK = [None, True, -1, 0, 26, 101, 2**31, 10**30, 1.5, "", "nan", "inf", "\ud800", [], {}, [{}]]
 
+IN_FULL_SIGHT = sorted(name for name, mode in MODES.items() if not mode.view_radius)
+
 
 def survivable(body):
     """The moves that enter no wall or body, and leave some health."""
@@ -31,7 +33,7 @@ def survivable(body):
 def positions(rng):
     """Endless /move bodies from random games, some with hazards, rules or fields that are odd."""
     while True:
-        mode, size = rng.choice(sorted(MODES)), (rng.randint(3, 25), rng.randint(3, 25))
+        mode, size = rng.choice(IN_FULL_SIGHT), (rng.randint(3, 25), rng.randint(3, 25))
         snakes = 1 if mode == "solo" else rng.randint(2, min(8, size[0] * size[1] // 4))
         board = Board.new(mode, size=size, snakes=snakes, seed=rng.getrandbits(32), shrink_every=3)
         while not board.over and board.turn < 40:

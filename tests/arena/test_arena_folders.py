@@ -13,9 +13,10 @@ import pytest
 from recordings import places_in
 from snakeleague import SnakeleagueError
 from snakeleague.arena.tournament import play_games
-from snakeleague.battlesnake.engine.settings import MODES, Settings
+from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.records.archive import read_games
 from snakeleague.views.report.tournament import describe_tournament
+from strange import IN_FULL_SIGHT
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "arena-1"
 DUEL = "random", "random"
@@ -201,7 +202,7 @@ def test_export_writes_each_game_and_overwrites_nothing(command, tmp_path):
         command(*export, "--game", 5)
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", IN_FULL_SIGHT)
 def test_an_exported_game_reads_back(tmp_path, mode):
     games = list(play_games(["random"], Settings(mode=mode, size=7, shrink_every=3), 2))
     (tmp_path / "two.jsonl").write_bytes(b"".join(game.official() for game in games))

@@ -131,7 +131,7 @@ def test_one_player_may_fill_every_seat_of_recorded_games():
     [
         ("heuristic", "needs an opponent"),
         ("heuristic huristic", "'huristic' is not a player"),
-        ("heuristic champion,greedy", "options, which are ,sample ,think-ms"),
+        ("heuristic champion,eager", "options, which are ,sample ,greedy ,think-ms"),
         ("heuristic random --think-ms 5", "only networks sample or search"),
         ("heuristic random --resume", "needs the --out"),
         ("heuristic a=", "'' is not a player"),

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from boards import request
 from snakeleague import Board, SnakeleagueError
-from snakeleague.battlesnake.engine.settings import MODES
 from snakeleague.battlesnake.engine.state import MOVES
+from strange import IN_FULL_SIGHT
 
 games = given(
-    mode=st.sampled_from(sorted(MODES)),
+    mode=st.sampled_from(IN_FULL_SIGHT),
     size=st.tuples(st.integers(5, 14), st.integers(5, 14)),
     seed=st.integers(0, 2**32),
 )

@@ -20,9 +20,11 @@ from snakeleague.battlesnake.engine.settings import MODES, Rules, Settings
 from snakeleague.battlesnake.engine.state import ALIVE, MOVES, ROW, STARVED
 from snakeleague.battlesnake.fog.requests import Pasts
 from snakeleague.battlesnake.game import Battlesnake
+from snakeleague.battlesnake.search.objective import rewards_for
 from snakeleague.games import started
 from snakeleague.players import Bot, choose_moves, play_out, resolve_player
 from snakeleague.players.playout import noise_from
+from snakeleague.search.effort import Goal
 from snakeleague.training.recipes.config import overrides_of
 from snakeleague.training.recipes.start import first_network
 
@@ -279,6 +281,12 @@ def test_a_network_that_never_met_fog_can_start_a_run_with_its_encoder():
 def test_only_the_fog_encoder_has_its_width():
     widths = [encoder.features.itemsize for encoder in COMPILED.values()]
     assert widths.count(COMPILED["fog-1"].features.itemsize) == 1
+
+
+def test_a_search_plays_for_the_contests_points():
+    network = resolve_player("champion", BLACKOUT).network_for(BLACKOUT)
+    table = rewards_for(network, (True,) * 4, Goal("ladder"), 0).own
+    assert (table.win, table.second, table.third, table.loss, table.draw) == (1, 0, -1, -1, 0.5)
 
 
 def test_blackout_is_the_contests_game_and_pays_its_points():

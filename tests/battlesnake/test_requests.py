@@ -23,7 +23,6 @@ UNUSED = [
     *(f"{at}.{name}" for at in ("you", "board.snakes.1") for name in OF_A_SNAKE.split()),
     *(f"game.ruleset.settings.{name}" for name in ("hazardMap", "hazardMapAuthor", "squad")),
     "game.ruleset.settings.squad.sharedHealth",
-    "game.ruleset.settings.viewRadius",
     "game.ruleset.version",
     "game.source",
     "board.food.0.spawn_turn",

@@ -85,7 +85,7 @@ def test_cut_off_and_foreign_files_are_named_by_line(verb, command, nasty_game, 
         (b'{\n  "game": {}\n}', "one whole JSON object on each line"),
         (served[0], "line 1: the game is cut off"),
         (served[0] + b"{}", "line 2: not a line from"),
-        (served[0].replace(b"1", b"2"), "upgrade"),
+        (served[0].replace(b"1", b"99"), "upgrade"),
     ):
         (tmp_path / "game.jsonl").write_bytes(content)
         with pytest.raises(SnakeleagueError, match=message):

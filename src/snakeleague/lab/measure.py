@@ -19,7 +19,7 @@ TRACE_POINTS = 100
 
 
 @dataclass(frozen=True)
-class Strategy:
+class FinalStrategy:
     """A learner's current or time-averaged strategy at the end. Lists follow the moves."""
 
     first_run: list[float]
@@ -35,13 +35,13 @@ class Outcome:
     """How one learner ended."""
 
     seat: int
-    current: Strategy
-    average: Strategy
+    current: FinalStrategy
+    average: FinalStrategy
     swing: Estimate
     """The first move's highest probability less its lowest, in the last quarter of the rounds."""
     circling: Estimate
     """The share of runs in which that swing is wide although the move's average is near Nash."""
-    pool: Strategy | None
+    pool: FinalStrategy | None
     """A league's snapshots, blended as its matchmaking draws them."""
 
 
@@ -144,8 +144,8 @@ def _play_until(end: int, contest: Contest, trace: Trace, solution: Solution) ->
     return np.asarray(high - low)
 
 
-def _strategy(seat: int, mix: Floats, solution: Solution) -> Strategy:
-    return Strategy(
+def _strategy(seat: int, mix: Floats, solution: Solution) -> FinalStrategy:
+    return FinalStrategy(
         first_run=mix[:, 0].tolist(),
         best_replies=solution.best_replies(seat, mix[:, 0]),
         median=[estimates.quantile(probability, 0.5) for probability in mix],

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from snakeleague.battlesnake.api import wire
-from snakeleague.battlesnake.api.coordinates import head_of, points_of
+from snakeleague.battlesnake.api.wire import head_of, points_of
 from snakeleague.records.official import from_go_cli
 
 _CHANCE = 0.02

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.api.board import Board, Snake
-from snakeleague.battlesnake.api.coordinates import XY, points_of
+from snakeleague.battlesnake.api.coordinates import XY
 from snakeleague.battlesnake.api.corpses import unheard
+from snakeleague.battlesnake.api.wire import points_of
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.engine.state import DX, DY, MOVES
 from snakeleague.errors import SnakeleagueError, located

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from snakeleague.battlesnake.api import corpses, wire
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.battlesnake.api.coordinates import points_of
+from snakeleague.battlesnake.api.wire import points_of
 from snakeleague.errors import SnakeleagueError, check_version, located
 from snakeleague.records.game_files import SERVED
 from snakeleague.records.lines import decode, lines_of

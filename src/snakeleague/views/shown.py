@@ -4,7 +4,8 @@ from typing import NamedTuple, Self
 
 from snakeleague.battlesnake.api import wire
 from snakeleague.battlesnake.api.board import Board
-from snakeleague.battlesnake.api.coordinates import HIDDEN, XY, head_of, points_of
+from snakeleague.battlesnake.api.coordinates import XY
+from snakeleague.battlesnake.api.wire import HIDDEN, head_of, points_of
 from snakeleague.coach.position import alive
 
 

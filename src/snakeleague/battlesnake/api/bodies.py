@@ -12,7 +12,8 @@ import msgspec
 from msgspec.structs import replace
 
 from snakeleague.battlesnake.api import wire
-from snakeleague.battlesnake.api.coordinates import body_of, food_of, hazards_of, head_of
+from snakeleague.battlesnake.api.coordinates import body_of, food_of, hazards_of
+from snakeleague.battlesnake.api.wire import head_of
 from snakeleague.battlesnake.engine.batch import Simulator
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.battlesnake.engine.state import ALIVE, ROW

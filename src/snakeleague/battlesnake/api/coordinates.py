@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from snakeleague.battlesnake.api.wire import Point, Request, SnakeBody
+from snakeleague.battlesnake.api.wire import HIDDEN, Request, SnakeBody, points_of
 from snakeleague.battlesnake.engine.batch import blank_states
 from snakeleague.battlesnake.engine.positions import copied
 from snakeleague.battlesnake.engine.settings import MAX_SETTING, Rules
@@ -28,8 +28,6 @@ from snakeleague.jit.records import Array
 
 XY = tuple[int, int]
 
-HIDDEN = -1, -1
-"""Stands for a run of segments that fog hides. Its cell is 0, which is never in view."""
 MAX_COPIES = 10_000
 """The most copies of a hazard on one cell."""
 _XY = [(cell % ROW - 1, cell // ROW - 1) for cell in range(ROW * ROW)]
@@ -39,14 +37,6 @@ _blank = functools.lru_cache(64)(blank_states)
 
 def _cell(point: XY) -> int:
     return (point[1] + 1) * ROW + point[0] + 1
-
-
-def points_of(points: Sequence[Point | None] | None) -> list[XY]:
-    return [HIDDEN if point is None else (point.x, point.y) for point in points or ()]
-
-
-def head_of(snake: SnakeBody) -> XY:
-    return points_of(snake.body[:1])[0]
 
 
 def _inside(rules: Rules, point: XY, margin: int = 0) -> bool:

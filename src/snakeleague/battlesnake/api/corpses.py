@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from snakeleague.battlesnake.api import wire
-from snakeleague.battlesnake.api.coordinates import XY, head_of, plain_death, points_of
+from snakeleague.battlesnake.api.coordinates import XY, plain_death
+from snakeleague.battlesnake.api.wire import head_of, points_of
 from snakeleague.battlesnake.engine.state import ALIVE, OWN_BODY
 from snakeleague.errors import check_range
 

@@ -7,7 +7,7 @@ that no move depends on, if it is of another type than the official engine sends
 import contextlib
 import functools
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import msgspec
@@ -15,6 +15,8 @@ import msgspec
 from snakeleague.battlesnake.engine.settings import Rules
 from snakeleague.errors import SnakeleagueError, located
 
+HIDDEN = -1, -1
+"""Stands for a run of segments that fog hides. In a record it is cell 0, which is never in view."""
 _DEFAULTS = Rules()
 _rules = functools.lru_cache(256, typed=True)(Rules)
 _LONGEST_NAME = 64
@@ -61,6 +63,14 @@ class SnakeBody(msgspec.Struct, kw_only=True):
             return max(0.0, float(self.latency or 0))
         except ValueError:
             return 0.0
+
+
+def points_of(points: Sequence[Point | None] | None) -> list[tuple[int, int]]:
+    return [HIDDEN if point is None else (point.x, point.y) for point in points or ()]
+
+
+def head_of(snake: SnakeBody) -> tuple[int, int]:
+    return points_of(snake.body[:1])[0]
 
 
 class Royale(msgspec.Struct, rename="camel"):
@@ -191,6 +201,7 @@ _PARTS: dict[str, type[msgspec.Struct]] = {
 """These fields hold objects with fields of their own."""
 _INCIDENTAL: dict[type[msgspec.Struct], set[str]] = {
     GameInfo: {"source"},
+    Food: {"spawn_turn"},
     Ruleset: {"version"},
     RulesetSettings: {"hazard_map", "hazard_map_author", "squad"},
     SnakeBody: set(SnakeBody.__struct_fields__) - {"id", "health", "body"},
@@ -225,6 +236,8 @@ def _mended(given: Any, kind: type[msgspec.Struct]) -> Any:
             value = _mended(value, _PARTS[field.name])
         elif field.name == "snakes" and isinstance(value, list):
             value = [_mended(each, SnakeBody) for each in value if not _is_marked_dead(each)]
+        elif field.name == "food" and isinstance(value, list):
+            value = [_mended(each, Food) for each in value]
         odd = field.name in _INCIDENTAL.get(kind, ()) and not _fits(value, field.type)
         if field.encode_name in given and (field.required or not (value is None or odd)):
             kept[field.encode_name] = value

@@ -183,6 +183,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return tuple(each - sum(points) / self.seats for each in (*points, *unpaid))
 
     @property
+    def place_rewards(self) -> dict[str, float]:
+        """The payoff of three snakes or more as `Rewards`, from 1 for a win to -1 for a loss."""
+        if not self.payoffs:
+            return {"second": (self.seats - 3) / (self.seats - 1)}
+        first, second, third, *_, last = self.payoffs
+        own = {"second": second, "third": third}
+        return {name: 2 * (paid - last) / (first - last) - 1 for name, paid in own.items()}
+
+    @property
     def stake(self) -> float | None:
         """As in `Game`."""
         return max(self.payoffs, default=None)

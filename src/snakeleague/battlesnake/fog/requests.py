@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from snakeleague.battlesnake.api import wire
-from snakeleague.battlesnake.api.coordinates import points_of, record_of
+from snakeleague.battlesnake.api.coordinates import record_of
+from snakeleague.battlesnake.api.wire import points_of
 from snakeleague.battlesnake.engine.batch import Simulator
 from snakeleague.battlesnake.engine.positions import copied
 from snakeleague.battlesnake.engine.settings import Rules

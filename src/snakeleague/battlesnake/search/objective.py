@@ -17,14 +17,16 @@ from snakeleague.search.effort import Goal, Objective
 _place_reward = place_reward.py_func  # type: ignore[attr-defined]
 
 
-def _by_place(trained: RewardTable, second: float) -> RewardTable:
+def _by_place(trained: RewardTable, second: float, third: float = INTERPOLATED) -> RewardTable:
     """Return rewards from 1 down to -1 that pay for nothing but the place."""
-    places = trained._replace(win=1.0, second=second, third=INTERPOLATED, loss=-1.0)
+    places = trained._replace(win=1.0, second=second, third=third, loss=-1.0)
     return places._replace(food=0.0, survival=0.0)
 
 
-def _table_for(objective: Objective, trained: RewardTable, outcomes: bool) -> RewardTable:
-    """`win` pays for first place alone, and `ladder` and `place` fall evenly from first to last.
+def _table_for(
+    objective: Objective, trained: RewardTable, outcomes: bool, home: Settings
+) -> RewardTable:
+    """`win` pays for first place alone, and `ladder` and `place` the payoff of the `home` game.
 
     A network that predicts no `outcomes` has values in its own rewards, which therefore stay.
     Only its ties can be paid anew.
@@ -33,8 +35,8 @@ def _table_for(objective: Objective, trained: RewardTable, outcomes: bool) -> Re
         return trained
     if objective == "win":
         return _by_place(trained, -1.0)._replace(draw=-1.0, mean_ties=False, mean_draws=False)
-    table = _by_place(trained, 1 - 2 / (trained.snakes - 1)) if outcomes else trained
-    return table.with_mean_ties()
+    places = home.place_rewards if home.payoffs else {"second": 1 - 2 / (trained.snakes - 1)}
+    return (_by_place(trained, **places) if outcomes else trained).with_mean_ties()
 
 
 def _outcome_rewards(table: RewardTable, living: Sequence[bool]) -> NDArray[np.float32]:
@@ -77,7 +79,7 @@ def rewards_for(network: Network, living: tuple[bool, ...], goal: Goal, seat: in
     trained, no_gains = RewardTable.of(home.rewards, snakes), np.zeros((len(living), 0), np.float32)
     if snakes == 1:
         return SearchRewards(seat, trained, trained, no_gains)
-    own = rivals = _table_for(goal.objective, trained, outcomes)
+    own = rivals = _table_for(goal.objective, trained, outcomes, home)
     if goal.draw is not None:
         own = own._replace(draw=float(goal.draw), mean_draws=False)
     if seat == EVERYBODY:

@@ -51,7 +51,7 @@ def _looks_small(rules: SpielRules) -> bool:
     return total <= _PROBES * MAX_NODES
 
 
-class Table(Branches):
+class SpielTable(Branches):
     """A tree with chance in it, and the way that leads to each node."""
 
     def __init__(self, tree: GameTree, rules: SpielRules, ways: list[Way]) -> None:
@@ -72,7 +72,7 @@ class Table(Branches):
         return _follow(self._rules, self.state_at(self.parents[node]), self._ways[node])
 
 
-def written_out(rules: SpielRules) -> Table | None:
+def written_out(rules: SpielRules) -> SpielTable | None:
     """Return the game's table, unless it is too large or a seat forgets what it saw or did."""
     if not _looks_small(rules):
         return None
@@ -113,13 +113,13 @@ def written_out(rules: SpielRules) -> Table | None:
         SequenceForm(tree)
     except SnakeleagueError:
         return None
-    return Table(tree, rules, ways)
+    return SpielTable(tree, rules, ways)
 
 
 class TableBatch(SmallBatch):
     """On the same seeds and moves, it plays the same games as a `StateBatch`."""
 
-    def __init__(self, table: Table, games: int, unit: float) -> None:
+    def __init__(self, table: SpielTable, games: int, unit: float) -> None:
         super().__init__(table, games)
         self._table, self._unit = table, np.float32(unit)
         self._seeds, self._draws = np.zeros(games, np.uint64), np.zeros(games, np.uint64)

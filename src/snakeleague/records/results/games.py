@@ -6,7 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from snakeleague.battlesnake.api.coordinates import points_of
+from snakeleague.battlesnake.api.wire import points_of
 from snakeleague.errors import located
 from snakeleague.records.game_files import kind_of
 from snakeleague.records.ladder.files import read_logs

@@ -127,14 +127,7 @@ def _checked(tree: Tree) -> Config:
 
 def _payoff_rewards(game: Settings) -> Tree:
     """Return the game's payoff as rewards. With those, two snakes would learn to die together."""
-    if (snakes := game.seats) <= 2:
-        return {}
-    places = {"second": (snakes - 3) / (snakes - 1)}
-    if game.payoffs:
-        first, second, third, *_, last = game.payoffs
-        own = {"second": second, "third": third}
-        places = {name: 2 * (paid - last) / (first - last) - 1 for name, paid in own.items()}
-    return {"game": {"rewards": {**places, "draw": "mean"}}}
+    return {"game": {"rewards": game.place_rewards | {"draw": "mean"}}} if game.seats > 2 else {}
 
 
 def _recipe_defaults(
