@@ -283,10 +283,12 @@ def test_only_the_fog_encoder_has_its_width():
     assert widths.count(COMPILED["fog-1"].features.itemsize) == 1
 
 
-def test_a_search_plays_for_the_contests_points():
+def test_a_search_plays_for_the_contests_points_but_shuns_a_draw():
     network = resolve_player("champion", BLACKOUT).network_for(BLACKOUT)
-    table = rewards_for(network, (True,) * 4, Goal("ladder"), 0).own
-    assert (table.win, table.second, table.third, table.loss, table.draw) == (1, 0, -1, -1, 0.5)
+    _, own, rivals, *_ = rewards_for(network, (True,) * 4, Goal("ladder"), 0)
+    assert (own.win, own.second, own.third, own.loss) == (1, 0, -1, -1)
+    assert (own.draw, rivals.draw) == (-0.5, 0.5)
+    assert rewards_for(network, (True,) * 4, Goal("ladder", 0.5), 0).own.draw == 0.5
 
 
 def test_blackout_is_the_contests_game_and_pays_its_points():

@@ -12,8 +12,11 @@ from snakeleague.battlesnake.engine.settings import Settings
 from snakeleague.battlesnake.search.rivals import EVERYBODY
 from snakeleague.model import Network
 from snakeleague.model.outcomes import OUTCOMES
-from snakeleague.search.effort import Goal, Objective
+from snakeleague.search.effort import PAYOFF, Goal, Objective
 
+FOG_DRAW = -0.5
+"""A draw's worth to a network that was trained under fog. Its critic takes every rival for an
+equal, so at the true worth it would share first place with snakes that it could beat."""
 _place_reward = place_reward.py_func  # type: ignore[attr-defined]
 
 
@@ -80,8 +83,11 @@ def rewards_for(network: Network, living: tuple[bool, ...], goal: Goal, seat: in
     if snakes == 1:
         return SearchRewards(seat, trained, trained, no_gains)
     own = rivals = _table_for(goal.objective, trained, outcomes, home)
-    if goal.draw is not None:
-        own = own._replace(draw=float(goal.draw), mean_draws=False)
+    draw = goal.draw
+    if draw is None and home.rules.view_radius and goal.objective in (PAYOFF, "place"):
+        draw = FOG_DRAW
+    if draw is not None:
+        own = own._replace(draw=float(draw), mean_draws=False)
     if seat == EVERYBODY:
         rivals = own
     elif not rivals.mean_draws:
